@@ -1,0 +1,1 @@
+"""From files to words to predictions. No Qt and no SQLite."""

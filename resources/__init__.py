@@ -1,0 +1,1 @@
+"""Icons, field presets and made-up sample documents."""

@@ -1,0 +1,1 @@
+"""The project file, decisions, import, export and background jobs. No Qt."""
