@@ -1,0 +1,111 @@
+"""What a project wants from each document: its fields, its tables and the rules between them."""
+
+import json
+from dataclasses import MISSING, dataclass, field
+from dataclasses import fields as keys_of
+from pathlib import Path
+from typing import Any
+
+from fieldmark.extraction.answers import SURE
+from fieldmark.extraction.errors import WrongCallError
+
+
+class FieldsError(WrongCallError):
+    """The fields cannot be used as they are described."""
+
+
+@dataclass(frozen=True)
+class Field:
+    """A field, or a table's column."""
+
+    name: str
+    type: str
+    label: str = ""
+    """What the clerk sees. Left empty, it is made from the name."""
+    question: str = ""
+    required: bool = False
+    many: bool = False
+    choices: tuple[str, ...] = ()
+    units: tuple[str, ...] = ()
+    threshold: float = SURE
+    """The confidence from which a value needs no look."""
+    credits_positive: bool = False
+    """`12.50 CR` is positive and `12.50 DR` negative, as on a bank statement."""
+    keyed: bool = False
+    """Only ever typed, never predicted, like a ledger code."""
+    key: bool = False
+    """Two documents that agree in all their key fields are likely duplicates."""
+    pattern: str = ""
+    """A regular expression that the whole canonical value must match."""
+    min: str = ""
+    max: str = ""
+    checksum: str = ""
+    """The name of a kind of number that python-stdnum can check, such as `iban`."""
+
+    def __post_init__(self) -> None:
+        if not self.label:
+            words = self.name.replace("_", " ").strip()
+            object.__setattr__(self, "label", words[:1].upper() + words[1:])
+
+    def described(self) -> dict[str, Any]:
+        """The keys that a fields file would give."""
+        values = ((key, getattr(self, key.name)) for key in keys_of(self) if key.name != "name")
+        return {
+            key.name: list(value) if isinstance(value, tuple) else value
+            for key, value in values
+            if key.default is MISSING or value != key.default
+        }
+
+
+@dataclass(frozen=True)
+class Schema:
+    name: str = ""
+    locale: str = "en_US"
+    rules: tuple[str, ...] = ()
+    fields: dict[str, Field] = field(default_factory=dict)
+    tables: dict[str, dict[str, Field]] = field(default_factory=dict)
+
+    def described(self) -> dict[str, Any]:
+        """In the shape of a fields file."""
+        return {
+            "name": self.name,
+            "locale": self.locale,
+            "rules": list(self.rules),
+            "fields": _described(self.fields),
+            "tables": {name: _described(columns) for name, columns in self.tables.items()},
+        }
+
+    def to_json(self) -> str:
+        return json.dumps(self.described(), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> "Schema":
+        """The way back from `to_json`."""
+        return cls.from_described(json.loads(text))
+
+    @classmethod
+    def from_described(cls, top: dict[str, Any]) -> "Schema":
+        """The way back from `described`. What a person wrote goes through `check_schema` instead."""
+        tables = {name: _fields(columns) for name, columns in top["tables"].items()}
+        return cls(top["name"], top["locale"], tuple(top["rules"]), _fields(top["fields"]), tables)
+
+
+def load_schema(path: Path) -> Schema:
+    """Reads a fields file, or raises `FieldsError` with the place of each fault and its remedy."""
+    from fieldmark.extraction.fields_file import read_fields_file
+
+    return read_fields_file(path)
+
+
+def _described(fields: dict[str, Field]) -> dict[str, Any]:
+    return {name: field.described() for name, field in fields.items()}
+
+
+def _fields(described: dict[str, dict[str, Any]]) -> dict[str, Field]:
+    return {
+        name: Field(name, **{key: _frozen(value) for key, value in keys.items()}) for name, keys in described.items()
+    }
+
+
+def _frozen(value: Any) -> Any:
+    return tuple(value) if isinstance(value, list) else value
