@@ -1,1 +1,5 @@
-"""Icons, field presets and made-up sample documents."""
+"""Icons, field presets and sample documents."""
+
+from pathlib import Path
+
+ICON = Path(__file__).with_name("icons") / "fieldmark.svg"
