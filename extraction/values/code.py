@@ -1,0 +1,63 @@
+"""Identifiers, kept as they are printed: `INV-0042`, `DE89 3704 0044 0532 0130 00`."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from fieldmark.extraction.values.characters import LETTER, UNSPACED, plain
+from fieldmark.extraction.values.value_type import Found, ValueType
+
+LONGEST = 48
+
+_TOKEN = re.compile(r"(?<!\S)[^\s\d]*+\d\S*")
+_LABEL = re.compile(rf"(?:[^\d]*[:#№]|(?:{LETTER}+[.-]?)?(?:n[or]|num|ref)(?:\.|(?=\s))|n\.?[°º]|[{UNSPACED}]+)[\s.:]*")
+_CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
+_PARTS = re.compile(r"[^,;|()\[\]]+")
+_HALVES = re.compile(r"([\w.]{4,})[/-]([\w.]+)")
+_GROUPS = re.compile(r"(?<![^\s:#])[A-Z\d][A-Z\d./-]{0,11}(?: (?:[/-] )?[A-Z./-]{0,4}\d[A-Z\d./-]{0,15}){1,8}(?!\w)")
+
+
+def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
+    """Without the label before it and the punctuation around it, in a `plain` text."""
+    label = _LABEL.match(text, start, end)
+    core = (label and _CORE.search(text, label.end(), end)) or _CORE.search(text, start, end)
+    if not core:
+        return start, end
+    closes = "(" in core[0] and ")" not in core[0] and text[core.end() : core.end() + 1] == ")"
+    return core.start(), min(end, core.end() + closes)
+
+
+def _trim(text: str) -> str:
+    start, end = _trimmed(plain(text), 0, len(text))
+    return text[start:end]
+
+
+def _stretches(text: str) -> Iterator[tuple[int, int]]:
+    simple = plain(text)
+    for token in _TOKEN.finditer(simple):
+        if token[0].isdigit():
+            yield token.span()
+        elif len(token[0]) <= 2 * LONGEST:
+            start, end = _trimmed(simple, *token.span())
+            yield start, end
+            if halves := _HALVES.fullmatch(simple, start, end):
+                yield from (halves.span(half) for half in (1, 2) if len(halves[half]) >= 4)
+            elif len(parts := list(_PARTS.finditer(simple, start, end))) > 1:
+                yield from (_trimmed(simple, *part.span()) for part in parts)
+    for groups in _GROUPS.finditer(text):
+        yield _trimmed(simple, *groups.span())
+
+
+@lru_cache(maxsize=4)
+def _all_codes(text: str) -> tuple[Found, ...]:
+    codes = (Found(start, end, text[start:end]) for start, end in sorted(set(_stretches(text))))
+    return tuple(code for code in codes if len(code.canonical) <= LONGEST and re.search(r"\d", code.canonical))
+
+
+CODE = ValueType(
+    lambda field, text, conventions: text,
+    lambda field, conventions: "a code as it is printed",
+    lambda field, text, conventions: _all_codes(text),
+    identity=lambda code: plain(code).replace(" ", ""),
+    trim=_trim,
+)
