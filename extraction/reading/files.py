@@ -1,0 +1,46 @@
+"""From a file's bytes to its pages of words. One process reads on one core."""
+
+import pymupdf
+
+from fieldmark.extraction.document import Page
+from fieldmark.extraction.reading.arranging import arrange
+from fieldmark.extraction.reading.images import ImageFile
+from fieldmark.extraction.reading.opening import open_file, viewable
+from fieldmark.extraction.reading.pdf_pages import read_pdf_page
+from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError
+from fieldmark.extraction.reading.spelling import tidy
+
+__all__ = ["READER_VERSION", "SUFFIXES", "count_pages", "read_file", "viewable"]
+
+READER_VERSION = 1
+"""Goes up whenever the same file would give other words."""
+
+LONGEST_SIDE = 3000
+"""Pixels that are enough for OCR. A picture is only ever shrunk by a whole factor."""
+
+
+def count_pages(data: bytes, name: str, password: str | None = None) -> int:
+    """Quick, and refuses whatever can be refused without reading the pages."""
+    return len(open_file(data, name, password))
+
+
+def read_file(
+    data: bytes, name: str, *, locale: str = "en_US", password: str | None = None, pages: range | None = None
+) -> list[Page]:
+    """A page gives the same words whichever others are read with it."""
+    file = open_file(data, name, password)
+    numbers = [number for number in range(len(file)) if pages is None or number in pages]
+    if isinstance(file, ImageFile):
+        return [_read_image_page(file, number) for number in numbers]
+    try:
+        return [read_pdf_page(file[number]) for number in numbers]
+    except pymupdf.mupdf.FzErrorBase as error:
+        raise UnreadableError.damaged(name) from error
+
+
+def _read_image_page(file: ImageFile, number: int) -> Page:
+    from fieldmark.extraction.reading.scans import read_scan
+
+    width, height = file.size(number)
+    marks = read_scan(file.picture(number, "L", LONGEST_SIDE), width)
+    return arrange(list(tidy(marks)), [], width, height, scanned=True)
