@@ -33,7 +33,7 @@ class Layout:
 
     def _numbered(self, numbers: list[int]) -> Ints:
         changes = (np.diff(numbers, prepend=-1) != 0) | (np.diff(self.page, prepend=-1) != 0)
-        return np.cumsum(changes) - 1
+        return np.asarray(np.cumsum(changes) - 1, dtype=np.intp)
 
     @cached_property
     def lines(self) -> list[range]:

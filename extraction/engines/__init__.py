@@ -1,0 +1,1 @@
+"""The engines that propose values, and the combiner that chooses among them."""

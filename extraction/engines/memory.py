@@ -1,0 +1,138 @@
+"""Names and codes that were confirmed before: they are likelier again, and a misread one is offered as it is known."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+import numpy as np
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import Levenshtein
+
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
+from fieldmark.extraction.engines.likeness import Likeness
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.study.candidates import WORDED, bare
+from fieldmark.extraction.study.study import Study
+
+_LEAST_LIKENESS = 75
+
+
+@dataclass(frozen=True)
+class _Use:
+    document: str
+    spelling: str
+    printed: str
+    """Bare, like the key that it is filed under."""
+
+
+class Memory:
+    """Goes after the engines that find values, since it rates and respells what they found."""
+
+    trust: Mapping[str, float] = MappingProxyType(
+        {
+            "known": 1.0,
+            "known well": 0.3,
+            "known on its like": 2.5,
+            "respelled": 0.0,
+            "respelled much": -1.5,
+            "respelled digits": -1.5,
+            "respelled clean text": -4.0,
+            "respelled so before": 3.0,
+            "respelled longer": 0.0,
+            "respelled shorter": 0.0,
+            "misread before": -2.0,
+        }
+    )
+
+    def __init__(self, likeness: Likeness) -> None:
+        self._likeness = likeness
+        self._uses: dict[str, dict[str, list[_Use]]] = {}
+        self._read: dict[Lesson, list[tuple[str, str, _Use]]] = {}
+
+    def learn(self, lessons: Sequence[Lesson], pile: Sequence[Document]) -> None:
+        self._read = {lesson: self._read.get(lesson) or _uses_in(lesson) for lesson in lessons}
+        self._uses = {}
+        for uses in self._read.values():
+            for name, key, use in uses:
+                self._uses.setdefault(name, {}).setdefault(key, []).append(use)
+
+    def propose(self, study: Study, field: Field, ballot: Ballot) -> None:
+        if field.type not in WORDED:
+            return
+        own = study.document.key
+        known = {
+            key: others
+            for key, uses in self._uses.get(field.name, {}).items()
+            if (others := [use for use in uses if use.document != own])
+        }
+        if field.type == "text":
+            self._respell(study, known, ballot)
+        alike = self._likeness.of(study.document)
+        for key in ballot.keys() & known.keys():
+            option, uses = ballot[key], known[key]
+            option.evidence["known"] = float(field.type == "text")
+            option.evidence["known well"] = math.log(len(uses))
+            option.evidence["known on its like"] = max(alike[use.document] for use in uses) * (field.type == "text")
+            if field.type == "text":
+                option.spelling = Counter(use.spelling for use in reversed(uses)).most_common(1)[0][0]
+
+    def _respell(self, study: Study, known: dict[str, list[_Use]], ballot: Ballot) -> None:
+        read = [key for key in ballot if key != ABSENT]
+        forms = list(
+            {(form, key): None for key, uses in known.items() for form in (key, *(use.printed for use in uses))}
+        )
+        if not read or not forms:
+            return
+        likeness = process.cdist(read, [form for form, _ in forms], scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS)
+        sources: dict[str, dict[str, float]] = defaultdict(dict)
+        for row, column in np.argwhere(likeness).tolist():
+            found = sources[forms[column][1]]
+            found[read[row]] = max(found.get(read[row], 0), likeness[row, column] / 100)
+        found_by = {key: dict(option.evidence) for key, option in ballot.items()}
+        for key, likes in sources.items():
+            if key in read and len(likes) == 1:
+                continue
+            # It stands for whichever reading gives it the best chance: itself, or a likelier one that is nearly it.
+            source = max(
+                likes, key=lambda near: found_by[near].get("ranked", 0) - 15 * (1 - likes[near]) + (near == key)
+            )
+            if source == key:
+                continue
+            origin = ballot[source]
+            assert origin.candidate is not None
+            tokens, candidates = study.tokens, study.candidates(Field("", "text"))
+            scanned = study.document.pages[tokens.page[candidates.first[origin.candidate]]].scanned
+            before = any(use.printed == source for use in known[key])
+            evidence = found_by[source] | {
+                "respelled": 1.0,
+                "respelled much": 10 * (1 - likes[source]),
+                "respelled digits": float(not before and _other_number(source, key)),
+                "respelled clean text": float(not scanned and not before and key not in read),
+                "respelled so before": float(before),
+                "respelled longer": min(max(len(key) - len(source) - 1, 0), 8) / 4,
+                "respelled shorter": min(max(len(source) - len(key) - 1, 0), 8) / 4,
+            }
+            ballot[key] = Option(origin.candidate, key, evidence, origin.guide)
+            if before and source not in known:
+                origin.evidence["misread before"] = 1.0
+
+
+def _uses_in(lesson: Lesson) -> list[tuple[str, str, _Use]]:
+    return [
+        (name, key, _Use(lesson.key, value.canonical, bare(value.printed) or key))
+        for name, answer in lesson.example.fields.items()
+        for value in answer
+        if (key := bare(value.canonical))
+    ]
+
+
+def _other_number(read: str, known: str) -> bool:
+    """Whether a digit would become another digit, or come or go, as between two houses in one street."""
+    return any(
+        (read[edit.src_start : edit.src_end] + known[edit.dest_start : edit.dest_end]).isdigit()
+        for edit in Levenshtein.opcodes(read, known)
+        if edit.tag != "equal"
+    )

@@ -1,0 +1,98 @@
+"""All the engines for fields, with the combiner that hears them and the trials that it learns from."""
+
+from collections.abc import Mapping, Sequence
+
+from fieldmark.extraction.answers import Answer, Prediction, Value
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.combiner import Case, Combiner, Trial
+from fieldmark.extraction.engines.interface import ABSENT, Ballot, Engine, Lesson, Option
+from fieldmark.extraction.engines.likeness import Likeness
+from fieldmark.extraction.engines.memory import Memory
+from fieldmark.extraction.engines.ranker.engine import Ranker
+from fieldmark.extraction.engines.reasons import reasons
+from fieldmark.extraction.engines.tally import Tallies
+from fieldmark.extraction.engines.template.engine import TemplateEngine
+from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.study.candidates import key_of
+from fieldmark.extraction.study.study import Studies, Study
+
+_OTHERS = 5
+_RETRIED = 4
+"""How many older trials are made again with each new lesson, so that they keep up with the engines."""
+_FEW = 12
+"""Up to this many lessons, each new one changes the engines so much that every trial is made again."""
+
+
+class Panel:
+    def __init__(self, schema: Schema, likeness: Likeness, without: Sequence[str] = ()) -> None:
+        """`without` names engines to leave out, to measure what each adds."""
+        self._fields = [field for field in schema.fields.values() if not field.keyed]
+        self._studies, self._likeness = Studies(schema.locale), likeness
+        engines: dict[str, Engine] = {
+            "template": TemplateEngine(self._fields, self._studies, likeness),
+            "ranker": Ranker(self._fields, self._studies),
+            "memory": Memory(likeness),
+        }
+        self._engines = [engine for name, engine in engines.items() if name not in without]
+        trust = {name: weight for engine in self._engines for name, weight in engine.trust.items()}
+        self._tallies = Tallies(schema, self._fields, trust)
+        self._combiner = Combiner(self._fields, self._tallies.trust)
+        self._trials: dict[Lesson, Trial] = {}
+        """The oldest first."""
+        self._confirmed: set[str] = set()
+
+    def learn(self, lessons: Sequence[Lesson], pile: Sequence[Document]) -> None:
+        for engine in self._engines:
+            engine.learn(lessons, pile)
+        self._confirmed, wanted = {lesson.key for lesson in lessons}, set(lessons)
+        if wanted == self._trials.keys():
+            return
+        self._trials = {lesson: trial for lesson, trial in self._trials.items() if lesson in wanted}
+        due = [lesson for lesson in lessons if lesson not in self._trials]
+        folds = {lesson.fold for lesson in due}
+        older = [lesson for lesson in self._trials if lesson.fold in folds][: _RETRIED * len(due)]
+        # A lone lesson has no other to be predicted from, and would only teach the combiner to doubt the engines.
+        for lesson in [] if len(lessons) == 1 else lessons if len(lessons) <= _FEW else older + due:
+            self._trials.pop(lesson, None)
+            self._trials[lesson] = self._trial(lesson)
+        self._combiner.learn(list(self._trials.values()))
+
+    def predict(self, document: Document, settled: Mapping[str, Answer]) -> dict[str, Prediction]:
+        study = self._studies(document)
+        ballots, case = self._hear(study, settled)
+        return {field.name: self._prediction(study, field, ballots[field.name], case) for field in self._fields}
+
+    def likeness(self, document: Document) -> float:
+        """To the confirmed document that is most like it."""
+        return max(self._likeness.nearest(document, self._confirmed, 1).values(), default=0.0)
+
+    def _hear(self, study: Study, settled: Mapping[str, Answer]) -> tuple[dict[str, Ballot], Case]:
+        ballots = {field.name: {ABSENT: Option()} for field in self._fields}
+        for engine in self._engines:
+            for field in self._fields:
+                engine.propose(study, field, ballots[field.name])
+        scanned = any(page.scanned for page in study.document.pages)
+        return ballots, Case(self._tallies.of(study, ballots, settled), self.likeness(study.document), scanned)
+
+    def _trial(self, lesson: Lesson) -> Trial:
+        example = lesson.example
+        truth = {
+            field.name: frozenset(key_of(field, value.canonical) for value in example.fields[field.name])
+            for field in self._fields
+            if field.name in example.fields
+        }
+        return Trial(self._hear(self._studies(example.document), {})[1], truth, example.passed)
+
+    def _prediction(self, study: Study, field: Field, ballot: Ballot, case: Case) -> Prediction:
+        verdict, options = self._combiner.judge(field, case), list(ballot.values())
+
+        def values(rows: list[int]) -> list[Value]:
+            found = (options[row] for row in rows)
+            return [study.value(field, one.candidate, one.spelling) for one in found if one.candidate is not None]
+
+        answer = sorted(values(verdict.chosen), key=lambda value: (value.places[0].page, value.places[0].box.y0))
+        row = (verdict.chosen or [0])[0]
+        evidence = dict(zip(self._tallies.trust, case.tallies[field.name].evidence[row].tolist(), strict=True))
+        why = reasons(study, field, options[row], evidence, case.likeness if self._confirmed else None)
+        others = tuple(values(verdict.others[:_OTHERS]))
+        return Prediction(tuple(answer), verdict.confidence, others, why, options[row].guide)

@@ -1,0 +1,1 @@
+"""Scores typed candidates by their neighbourhood, form and place."""

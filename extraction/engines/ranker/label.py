@@ -1,0 +1,78 @@
+"""A field's label and question as terms to look for on the page."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from fieldmark.extraction.engines.ranker import vocabulary
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.layout import Floats
+from fieldmark.extraction.study.tokens import Tokens, fold, split
+
+_PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME
+"""These say what kind of value it is, but not which."""
+_USUAL_RIVALS = {"amount": vocabulary.OTHER_AMOUNTS, "date": vocabulary.OTHER_DATES, "code": vocabulary.OTHER_CODES}
+
+
+@lru_cache(maxsize=200_000)
+def _likeness(word: str, token: str) -> float:
+    if word == token:
+        return 1.0
+    short, long = sorted((word, token), key=len)
+    if len(short) >= 4 and long.startswith(short[:6]) and len(long) - len(short) <= 3:
+        return 0.9
+    # Compounds, words that OCR ran together, and scripts without spaces.
+    return 0.8 if word in token and (len(word) >= 5 or (len(word) >= 2 and word[0] > "\u2e80")) else 0.0
+
+
+@lru_cache(maxsize=100_000)
+def _meanings(token: str) -> frozenset[frozenset[str]]:
+    return frozenset(group for group in vocabulary.SYNONYMS if token in group or _compound_of(token, group))
+
+
+def _compound_of(token: str, words: frozenset[str]) -> bool:
+    return (len(token) > 7 or token > "\u2e80") and any(word in token and _likeness(word, token) for word in words)
+
+
+def _terms(text: str) -> list[str]:
+    words = (fold(token) for token in split(text))
+    return list(dict.fromkeys(word for word in words if word not in vocabulary.FILLERS and word.isalpha()))
+
+
+class Label:
+    def __init__(self, field: Field, others: list[Field]) -> None:
+        self.terms = _terms(field.label) or _terms(field.name)
+        self._asked = [word for word in _terms(f"{field.question or ''} {field.name}") if word not in self.terms]
+        self._meanings = {meaning for word in self.terms for meaning in _meanings(word)}
+        self._all_meanings = self._meanings | {meaning for word in self._asked for meaning in _meanings(word)}
+        weights = np.array([0.5 if word in _PLAIN else 1.0 for word in self.terms])
+        self.weights: Floats = weights / max(weights.sum(), 0.5)
+        self._rivals = _USUAL_RIVALS.get(field.type, frozenset()) | {
+            word for other in others if other.type == field.type for word in _terms(other.label) if word not in _PLAIN
+        }
+        self._seen: dict[str, list[float]] = {}
+
+    def means(self, meaning: frozenset[str], *, or_asks: bool = False) -> bool:
+        return meaning in (self._all_meanings if or_asks else self._meanings)
+
+    def matches(self, tokens: Tokens) -> Floats:
+        """For each token, how well it matches each term, then the question, and whether it names something else."""
+        if len(self._seen) > 50_000:
+            self._seen.clear()
+        numbers: dict[str, int] = {"": 0}
+        words = zip([*tokens.folded, ""], tokens.lettered.tolist(), strict=True)
+        rows = [numbers.setdefault(word, len(numbers)) if lettered else 0 for word, lettered in words]
+        for word in numbers.keys() - self._seen.keys():
+            self._seen[word] = self._match(word)
+        return np.array([self._seen[word] for word in numbers], dtype=np.float64)[rows]
+
+    def _match(self, token: str) -> list[float]:
+        def match(word: str) -> float:
+            shared = _meanings(word) & _meanings(token)
+            return max(_likeness(word, token), 0.8 * len(shared) / max(len(_meanings(word)), 1))
+
+        terms = [match(word) for word in self.terms]
+        asked = max((match(word) for word in self._asked if word not in _PLAIN), default=0.0)
+        rival = token in self._rivals or _compound_of(token, self._rivals)
+        own = max([*terms, asked]) >= (0.9 if token not in self._rivals and len(token) > 7 else 0.7)
+        return [*terms, asked, float(rival and not own)]

@@ -1,0 +1,109 @@
+"""Words that business documents use for the same thing, so that a label is understood before anything is confirmed.
+
+All are written without case or accents. English, German, French, Spanish, Portuguese, Italian and Dutch are covered,
+with a few words of other languages; elsewhere a label still matches its own words.
+"""
+
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+FILLERS = _words(
+    "a an the of on in at is are was were what which who whom when where how does do did this that it its s or and "
+    "for by with has have much many document shown stated printed given "
+    "der die das des den dem ein eine ist wie wer wann welche welcher und oder "
+    "le la les l d du de un une est quel quelle qui et ou el los las del es cual que y o da dos qual e il di het een"
+)
+
+NUMBER = _words("number no nr num nbr # № nummer numero n id nº 番号 번호 号码 编号")
+DATE = _words("date dated dates datum vom data fecha tanggal tarikh 日付 発行日 날짜 일자 日期")
+TOTAL = _words(
+    "total totals gross grand payable gesamt gesamtbetrag brutto bruttobetrag bruttosumme endbetrag rechnungsbetrag "
+    "rechnungssumme ttc totale totaal jumlah 合計 합계 合计 总计"
+)
+AMOUNT = _words("amount amt sum betrag summe montant importe valor importo bedrag 金額 금액 金额")
+NET = _words("net nett subtotal sub netto nettobetrag nettosumme zwischensumme ht imponibile subtotaal 小計 소계 小计")
+TAX = _words(
+    "tax vat gst sst hst mwst ust umsatzsteuer mehrwertsteuer steuer steuerbetrag tva taxe taxes iva imposto impuesto "
+    "btw pajak ppn 消費税 부가세 税额"
+)
+START = _words("start starts starting begin begins beginning commence commencement from beginn von debut inicio desde")
+END = _words("end ends ending until through thru expiry expiration expires ende bis fin fim hasta")
+SELLER = _words(
+    "seller supplier vendor issuer issued company merchant shop store business bank provider verkaufer lieferant "
+    "rechnungssteller firma vendeur fournisseur vendedor proveedor fornecedor emitente empresa fornitore leverancier"
+)
+BUYER = _words(
+    "buyer customer client purchaser recipient billed sold kaufer kunde empfanger rechnungsempfanger acheteur "
+    "destinataire comprador cliente klant"
+)
+ADDRESS = _words("address addr adresse anschrift direccion domicilio endereco morada indirizzo adres alamat 住所 주소")
+NAME = _words("name nom nombre nome naam nama 氏名 성명 姓名")
+PARTY = _words("party parties between among partei parteien zwischen partie entre parte partes tra tussen")
+LAW = _words("law laws jurisdiction governs governed governing construed recht gerichtsstand droit loi ley lei foro")
+DURATION = _words("term duration last lasts period expire expires terminate laufzeit dauer duree plazo prazo durata")
+
+SYNONYMS = (
+    NUMBER,
+    DATE,
+    TOTAL,
+    AMOUNT,
+    NET,
+    TAX,
+    START,
+    END,
+    SELLER,
+    BUYER,
+    ADDRESS,
+    NAME,
+    PARTY,
+    LAW,
+    DURATION,
+    _words("invoice inv bill rechnung facture factura fatura fattura factuur 請求書 发票"),
+    _words("receipt rcpt quittung beleg kassenbon recu ticket recibo ricevuta 領収書 영수증"),
+    _words("order po bestellung bestell auftrag commande pedido encomenda ordine"),
+    _words("contract agreement vertrag contrat contrato contratto overeenkomst"),
+    _words("due fallig falligkeit zahlbar echeance vencimiento vencimento scadenza vervaldatum"),
+    _words("effective entered made wirksam effet vigencia"),
+    _words("delivery delivered shipped lieferung liefer livraison entrega consegna levering"),
+    _words("account acct konto compte cuenta conta conto rekening"),
+    _words("balance saldo kontostand solde"),
+    _words("opening previous brought anfang alter ancien anterior"),
+    _words("closing carried neuer nouveau final"),
+    _words("currency wahrung devise moneda moeda valuta"),
+    _words("phone telephone tel mobile telefon telefono telefone telefoon"),
+    _words("email mail courriel correo"),
+    _words("birth born dob geburt geboren naissance nacimiento nascimento nascita"),
+    _words("surname family nachname familienname apellido sobrenome cognome achternaam"),
+    _words("area flache superficie surface oppervlakte"),
+    _words("reference ref referenz zeichen referencia riferimento kenmerk"),
+    _words("discount rabatt skonto remise descuento desconto sconto korting diskon"),
+)
+
+OTHER_AMOUNTS = (
+    NET
+    | TAX
+    | _words(
+        "cash change tendered tender paid discount disc savings saving rounding excl excluding exclusive before qty "
+        "quantity items item price rate commission shipping deposit bar ruckgeld gegeben rabatt skonto remise rendu "
+        "especes troco cambio tunai kembali"
+    )
+)
+"""What an amount is called when it is not the one that a label with none of these words asks for."""
+OTHER_DATES = _words("due print printed delivery expires expiry birth modified revised revision fallig lieferung")
+OTHER_CODES = _words("tel phone fax mobile page box vat tax gst iban bic account customer alt alternative telefon")
+INCLUDING = _words("incl including inclusive with after inkl inklusive")
+
+ORGANISATION = _words(
+    "inc incorporated corp corporation co company llc llp lp ltd limited plc pty pte gmbh ag kg ohg ug se sa sas sarl "
+    "srl spa sl lda ltda bv nv ab oy aps sdn bhd pt kk group holdings partners enterprise enterprises trading bank "
+    "associates association 株式会社 주식회사 有限公司"
+)
+STREET = _words(
+    "street st road rd avenue ave lane ln drive dr boulevard blvd way square court suite floor level unit lot block "
+    "building box park estate industrial strasse str weg platz allee gasse postfach rue chemin place cedex calle "
+    "avenida av plaza rua praca via viale piazza straat laan jalan jln"
+)
+CONTACT = _words("tel telephone phone fax email mail www http https com reg registration vat gst tax id iban telefon")
+HEADING = _words("invoice receipt statement bill order copy page welcome thank thanks rechnung facture factura seite")

@@ -1,0 +1,178 @@
+"""A document's ballots as numbers: the engines' evidence, with what the fields say about each other."""
+
+import math
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from itertools import product
+
+import numpy as np
+from scipy.special import expit
+
+from fieldmark.extraction.answers import Answer, Value
+from fieldmark.extraction.engines.choice import softmax
+from fieldmark.extraction.engines.interface import ABSENT, Ballot
+from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.layout import Floats
+
+parse_rules = lambda schema: ()
+from fieldmark.extraction.study.candidates import key_of
+from fieldmark.extraction.study.study import Study
+
+_TRUST = {
+    "absent": 0.0,
+    "absent but required": -3.0,
+    "repeats": 0.0,
+    "misread": -1.0,
+    "taken": -1.5,
+    "place taken": -2.0,
+    "fits a rule": 4.0,
+    "breaks a rule": -2.5,
+}
+_ORDERED = ("date", "amount", "number")
+_COMBINATIONS = 200
+"""How many combinations of the other fields' values are tried in a rule."""
+
+
+@dataclass(frozen=True)
+class Tally:
+    """One field on one document. The first option is "absent"."""
+
+    keys: list[str]
+    evidence: Floats
+    """A row for each option, and a column for each name in `Tallies.trust`."""
+    relations: Floats
+    """For each other field of the same type, the chances that its value is lower, equal and higher."""
+    clashes: list[set[int]]
+    """For each option of a `many` field, the others that share words with it."""
+
+
+@dataclass(frozen=True)
+class _Standing:
+    """A value's chance before the fields have heard of each other."""
+
+    key: str
+    canonical: str
+    chance: float
+    start: int = -1
+
+
+class Tallies:
+    def __init__(self, schema: Schema, fields: Sequence[Field], trust: Mapping[str, float]) -> None:
+        self.trust = {**trust, **_TRUST}
+        self._prior = np.array(list(self.trust.values()))
+        self._columns = {name: column for column, name in enumerate(self.trust)}
+        self._fields, self._schema = fields, schema
+        self._rules = [rule for rule in parse_rules(schema) if not rule.columns]
+
+    def of(self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer]) -> dict[str, Tally]:
+        evidence = {field.name: self._evidence(study, field, ballots[field.name]) for field in self._fields}
+        own = {f.name: self._standings(study, f, ballots[f.name], evidence[f.name]) for f in self._fields}
+        others = own | {
+            name: [_Standing(key_of(self._schema.fields[name], one.canonical), one.canonical, 1.0) for one in answer]
+            for name, answer in settled.items()
+        }
+        tallies = {}
+        for field in self._fields:
+            ballot, table = ballots[field.name], evidence[field.name]
+            peers = [others[peer.name] for peer in self._fields if peer.type == field.type and peer != field]
+            relations = np.zeros((len(ballot), len(peers), 3))
+            for row, option in enumerate(own[field.name], 1):
+                for column, peer in enumerate(peers if field.type != "checkbox" else ()):
+                    for other in peer:
+                        if other.chance > 0.02 and (order := _order(field, other, option)) is not None:
+                            relations[row, column, order] += other.chance
+                for name, amount in self._claims(field, option, peers).items():
+                    table[row, self._columns[name]] = amount
+                for name, amount in self._ruled(field, option, others).items():
+                    table[row, self._columns[name]] = amount
+            clashes = _clashes(study, field, ballot) if field.many else []
+            tallies[field.name] = Tally(list(ballot), table, relations.reshape(len(ballot), -1), clashes)
+        return tallies
+
+    def _evidence(self, study: Study, field: Field, ballot: Ballot) -> Floats:
+        candidates = study.candidates(field)
+        table = np.zeros((len(ballot), len(self.trust)))
+        for row, option in enumerate(ballot.values()):
+            if option.candidate is None:
+                more = {"absent": 1.0, "absent but required": float(field.required)}
+            else:
+                read = study.confidences[candidates.first[option.candidate] : candidates.last[option.candidate] + 1]
+                more = {"repeats": min(math.log(candidates.repeats[option.candidate]), 1.5), "misread": 1 - read.min()}
+            for name, amount in (option.evidence | more).items():
+                table[row, self._columns[name]] = amount
+        return table
+
+    def _standings(self, study: Study, field: Field, ballot: Ballot, evidence: Floats) -> list[_Standing]:
+        candidates = study.candidates(field)
+        return [
+            _Standing(
+                key,
+                option.spelling or candidates.canonical(option.candidate),
+                chance,
+                candidates.start[option.candidate],
+            )
+            for (key, option), chance in zip(
+                ballot.items(), chances(field, evidence @ self._prior).tolist(), strict=True
+            )
+            if option.candidate is not None
+        ]
+
+    @staticmethod
+    def _claims(field: Field, option: _Standing, peers: list[list[_Standing]]) -> dict[str, float]:
+        """How far other fields want the same value, or the very same words."""
+        rivals = [other for peer in peers for other in peer if other.key == option.key]
+        taken = max((other.chance for other in rivals if field.type in ("text", "code")), default=0)
+        placed = max((other.chance for other in rivals if other.start == option.start), default=0)
+        return {"taken": taken, "place taken": placed}
+
+    def _ruled(self, field: Field, option: _Standing, standings: Mapping[str, list[_Standing]]) -> dict[str, float]:
+        fits = breaks = 0.0
+        for rule in self._rules:
+            if field.name not in rule.fields:
+                continue
+            names = [name for name in rule.fields if name != field.name]
+            most = max(1, min(5, int(_COMBINATIONS ** (1 / max(len(names), 1)))))
+            choices = [sorted(standings.get(name, ()), key=lambda one: -one.chance)[:most] for name in names]
+            holding = failing = 0.0
+            for combination in product(*choices):
+                chance = math.prod(one.chance for one in combination)
+                if chance > 1e-4:
+                    pairs = zip((field.name, *names), (option, *combination), strict=True)
+                    verdict = rule.holds({name: (Value(one.canonical),) for name, one in pairs}, {})
+                    holding, failing = holding + chance * (verdict is True), failing + chance * (verdict is False)
+            fits, breaks = max(fits, holding**0.25), max(breaks, failing)
+        return {"fits a rule": fits, "breaks a rule": breaks}
+
+
+def chances(field: Field, scores: Floats) -> Floats:
+    """Of each option. Those of a `many` field each stand against "absent" alone."""
+    return np.asarray(expit(scores - scores[0])) if field.many else softmax(scores)
+
+
+def _order(field: Field, other: _Standing, option: _Standing) -> int | None:
+    if other.key == option.key:
+        return 1
+    if field.type not in _ORDERED:
+        return None
+    lower = other.key < option.key if field.type == "date" else float(other.key) < float(option.key)
+    return 0 if lower else 2
+
+
+def _clashes(study: Study, field: Field, ballot: Ballot) -> list[set[int]]:
+    candidates, keys = study.candidates(field), list(ballot)
+    tokens = [
+        set()
+        if option.candidate is None
+        else {t for a, b in candidates.pieces(option.candidate) for t in range(a, b + 1)}
+        for option in ballot.values()
+    ]
+
+    def clash(one: int, other: int) -> bool:
+        nested = (
+            field.type == "text"
+            and ABSENT not in (keys[one], keys[other])
+            and (keys[one] in keys[other] or keys[other] in keys[one])
+        )
+        return one != other and (nested or bool(tokens[one] & tokens[other]))
+
+    return [{other for other in range(len(keys)) if clash(one, other)} for one in range(len(keys))]

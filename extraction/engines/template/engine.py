@@ -1,0 +1,132 @@
+"""The template engine: the confirmed documents that look most like this one each point at a value."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from types import MappingProxyType
+
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
+from fieldmark.extraction.engines.likeness import SAME_LAYOUT, Likeness
+from fieldmark.extraction.engines.template.clusters import Clusters, Diff, Sheet
+from fieldmark.extraction.engines.template.marks import Mark
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.study.study import Studies, Study
+
+_GUIDES = 4
+_PEERS = 6
+_MARKS = 4
+_LEAST_LIKENESS = 0.2
+
+
+@dataclass(frozen=True)
+class _Template:
+    clusters: Clusters
+    peers: int
+    marks: dict[str, list[list[Mark]]]
+    """By field, for each of its values, the places where that stands."""
+
+
+class TemplateEngine:
+    trust: Mapping[str, float] = MappingProxyType(
+        {
+            "guided": 5.0,
+            "guided by the nearest": 1.5,
+            "place is empty": 7.0,
+            "key is missing": 5.0,
+            "guide has none": 1.0,
+        }
+    )
+
+    def __init__(self, fields: Sequence[Field], studies: Studies, likeness: Likeness) -> None:
+        self._fields, self._studies, self._likeness = fields, studies, likeness
+        self._lessons: dict[str, Lesson] = {}
+        self._documents: dict[str, Document] = {}
+        self._sheets: dict[str, Sheet] = {}
+        self._templates: dict[Lesson, _Template] = {}
+        self._diffs: dict[tuple[str, Lesson], Diff] = {}
+
+    def learn(self, lessons: Sequence[Lesson], pile: Sequence[Document]) -> None:
+        self._lessons = {lesson.key: lesson for lesson in lessons}
+        self._documents = {document.key: document for document in (*pile, *(one.example.document for one in lessons))}
+        self._sheets = {key: sheet for key, sheet in self._sheets.items() if key in self._documents}
+        # One that was made before its layout's other documents had been read cannot tell the form from its values.
+        self._templates = {
+            lesson: template
+            for lesson in lessons
+            if (template := self._templates.get(lesson))
+            and (template.peers == _PEERS or len(self._peers(lesson)) <= template.peers)
+        }
+        self._diffs = {}
+
+    def propose(self, study: Study, field: Field, ballot: Ballot) -> None:
+        known = {key for key, lesson in self._lessons.items() if field.name in lesson.example.fields}
+        guides = self._likeness.nearest(study.document, known, _GUIDES)
+        guides = {key: like for key, like in guides.items() if like >= _LEAST_LIKENESS}
+        whole = sum(like**4 for like in guides.values())
+        for rank, (key, like) in enumerate(guides.items()):
+            strength = min(1.0, (like / (1.25 * SAME_LAYOUT)) ** 2)
+            for (value, kind), (vote, candidate) in self._votes(study, field, self._lessons[key]).items():
+                option = ballot.setdefault(value, Option(candidate))
+                option.evidence[kind] = option.evidence.get(kind, 0) + vote * strength * like**4 / whole
+                if rank == 0 and kind == "guided":
+                    option.evidence["guided by the nearest"] = vote * strength
+                if option.guide is None and vote * strength > 0.25:
+                    option.guide = key
+
+    def _votes(self, study: Study, field: Field, lesson: Lesson) -> dict[tuple[str, str], tuple[float, int | None]]:
+        if not lesson.example.fields[field.name]:
+            return {(ABSENT, "guide has none"): (1.0, None)}
+        template, candidates, sheet = self._template(lesson), study.candidates(field), self._sheet(study)
+        diff = self._diff(study, lesson)
+        shares: Counter[tuple[str, str]] = Counter()
+        places: dict[str, int] = {}
+        for marks in template.marks[field.name]:
+            whole = sum(mark.weight for mark in marks)
+            for mark in marks:
+                quality, candidate, fit = mark.find(study, sheet, diff, candidates, field.type == "text")
+                share = mark.weight / whole
+                if fit > 0.05 and (key := candidates.keys[candidate]):
+                    shares[key, "guided"] += share * quality * fit
+                    places.setdefault(key, candidate)
+                shares[ABSENT, "place is empty"] += share * quality**2 * max(0.0, 1 - 4 * fit)
+                shares[ABSENT, "key is missing"] += share * max(0.0, 1 - 2 * quality)
+        return {(key, kind): (vote, places.get(key)) for (key, kind), vote in shares.items()}
+
+    def _diff(self, study: Study, lesson: Lesson) -> Diff:
+        pair = study.document.key, lesson
+        if pair not in self._diffs:
+            self._diffs = {other: diff for other, diff in self._diffs.items() if other[0] == pair[0]}
+            self._diffs[pair] = self._template(lesson).clusters.diff(self._sheet(study))
+        return self._diffs[pair]
+
+    def _sheet(self, study: Study) -> Sheet:
+        sheet = study.keep(Sheet, lambda: Sheet.of(study))
+        if study.document.key in self._documents:
+            self._sheets[study.document.key] = sheet
+        return sheet
+
+    def _peers(self, lesson: Lesson) -> list[str]:
+        """Spread over the layout, since the very nearest share values too."""
+        alike = [key for key, like in self._likeness.of(lesson.example.document).items() if like >= SAME_LAYOUT]
+        return alike[:: max(1, len(alike) // _PEERS)][:_PEERS]
+
+    def _template(self, lesson: Lesson) -> _Template:
+        if lesson not in self._templates:
+            study = self._studies(lesson.example.document)
+            sheet, peers = self._sheet(study), self._peers(lesson)
+            sheets = [self._sheets.get(key) or self._sheet(self._studies(self._documents[key])) for key in peers]
+            clusters = Clusters(sheet, sheets)
+            marks: dict[str, list[list[Mark]]] = {}
+            for field in self._fields:
+                candidates = study.candidates(field)
+                sightings = [study.sightings(field, value) for value in lesson.example.fields.get(field.name, ())]
+                marks[field.name] = [
+                    [
+                        Mark.of(study, sheet, clusters.printed, candidates, index, found[index] ** 2)
+                        for index in sorted(found, key=lambda index: -found[index])[:_MARKS]
+                    ]
+                    for found in sightings
+                ]
+            self._templates[lesson] = _Template(clusters, len(peers), marks)
+        return self._templates[lesson]

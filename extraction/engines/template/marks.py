@@ -1,0 +1,134 @@
+"""Where a confirmed value stands among a form's keys, and what stands there on another copy."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from fieldmark.extraction.engines.template.clusters import Diff, Sheet
+from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.study.candidates import Candidates
+from fieldmark.extraction.study.study import Study
+from fieldmark.extraction.study.tokens import Flags
+
+_KEYS = 8
+_LINE_GAP = 1.0
+"""A line further below than this many text heights does not continue a value."""
+
+
+@dataclass(frozen=True)
+class Outline:
+    """How some candidates sit among the form's own words."""
+
+    opens: Flags
+    closes: Flags
+    """Nothing follows on its line, or only the form's own words."""
+    ends: Flags
+    """No line of a value follows under it."""
+    rows: Ints
+    printed: Floats
+    """How many of the form's own words it holds."""
+
+    @classmethod
+    def of(cls, study: Study, candidates: Candidates, chosen: Ints, printed: Flags) -> "Outline":
+        tokens, near = study.tokens, study.neighbours
+        first, last = candidates.first[chosen], candidates.last[chosen]
+        before, after = near.word_left[first], near.word_right[last]
+        left, right = near.left[first], near.right[last]
+        opens = (first == tokens.line_first[first]) | (printed[before] & (left <= before + 1))
+        closes = (last >= tokens.line_last[last] - tokens.among(frozenset(",;"))[last + 1]) | (
+            printed[after] & (right == after)
+        )
+        start = np.where(tokens.line[first] == tokens.line[last], first, tokens.line_first[last])
+        below = near.below[start]
+        height = np.maximum(tokens.y1[last] - tokens.y0[last], study.layout.text_height)
+        apart = (tokens.y0[below] - tokens.y1[last] > _LINE_GAP * height) | (tokens.block[below] != tokens.block[last])
+        words = np.bincount(tokens.line, tokens.lettered[:-1])[tokens.line[below]]
+        own = np.bincount(tokens.line, printed[:-1])[tokens.line[below]] > words / 2
+        rows = tokens.row[last] - tokens.row[first]
+        return cls(opens, closes, (below < 0) | apart | own, rows, candidates.total(printed)[chosen])
+
+
+@dataclass(frozen=True)
+class Mark:
+    weight: float
+    x0: float
+    x1: float
+    keys: Ints
+    """Words of the confirmed sheet, the most telling first."""
+    key_weights: Floats
+    offsets: Floats
+    """From each key to the value, in x and y."""
+    outline: Outline
+
+    @classmethod
+    def of(
+        cls, study: Study, sheet: Sheet, printed: Flags, candidates: Candidates, index: int, weight: float
+    ) -> "Mark":
+        tokens = study.tokens
+        first, last = candidates.first[index], min(candidates.last[index], tokens.line_last[candidates.first[index]])
+        x0, x1, y = tokens.x0[first], tokens.x1[last], (tokens.y0[first] + tokens.y1[first]) / 2
+        words = np.flatnonzero(printed & (sheet.page == tokens.page[first]))
+        across = np.maximum(x0 - tokens.x1[sheet.token[words]], sheet.x[words] - x1).clip(0)
+        down = (y - sheet.y[words]) / study.layout.text_height
+        # A key stands left of its value or over it. What stands below moves when the value grows.
+        beside = tokens.row[sheet.token[words]] == tokens.row[first]
+        far = np.where(
+            beside,
+            across * np.where(sheet.x[words] < x1, 4, 10),
+            across * 10 + np.abs(down) * np.where(down > 0, 0.5, 1) + 0.5,
+        )
+        best = np.argsort(far)[:_KEYS]
+        keys, weights = words[best], 1 / (0.5 + far[best]) ** 2
+        offsets = np.stack([x0 - sheet.x[keys], y - sheet.y[keys]], axis=1)
+        outline = Outline.of(study, candidates, np.array([index]), by_token(study, sheet.token[printed]))
+        return cls(weight, x0, x1, keys, weights / max(weights.sum(), 1e-9), offsets, outline)
+
+    def find(
+        self, study: Study, sheet: Sheet, diff: Diff, candidates: Candidates, text: bool
+    ) -> tuple[float, int, float]:
+        """How much of the key is on the other sheet, the candidate at the value's offset from it, and how well it fits."""
+        found = diff.partner[self.keys] >= 0
+        if not found.any():
+            return 0.0, -1, 0.0
+        tokens, height = study.tokens, study.layout.text_height
+        keys = diff.partner[self.keys[found]]
+        x, y = (np.stack([sheet.x[keys], sheet.y[keys]], axis=1) + diff.scale * self.offsets[found]).T
+        agreeing = (np.abs(y - y[:, None]) < 0.7 * height) & (sheet.page[keys] == sheet.page[keys, None])
+        support = agreeing @ self.key_weights[found]
+        key = int(support.argmax())
+        quality = float(support[key] + self.key_weights[found].sum()) / 2
+
+        first = candidates.first
+        down = np.abs((tokens.y0[first] + tokens.y1[first]) / 2 - y[key]) / height
+        near = np.flatnonzero((tokens.page[first] == sheet.page[keys[key]]) & (down < 1.5))
+        if not len(near):
+            return quality, -1, 0.0
+        first = first[near]
+        left = tokens.x0[first] - x[key]
+        right = (
+            tokens.x1[np.minimum(candidates.last[near], tokens.line_last[first])]
+            - x[key]
+            - diff.scale * (self.x1 - self.x0)
+        )
+        across = np.min([np.abs(left), np.abs(right) + 0.003, np.abs(left + right) / 2 + 0.006], axis=0)
+        fit = 1 / (1 + (down[near] / 0.7) ** 4) / (1 + (across / 0.04) ** 2)
+        if text:
+            ours, theirs = (
+                self.outline,
+                Outline.of(study, candidates, near, by_token(study, sheet.token[diff.partner[diff.partner >= 0]])),
+            )
+            fit *= np.where(theirs.opens == ours.opens, 1, 0.3) * np.where(theirs.closes == ours.closes, 1, 0.3)
+            fit *= np.where(theirs.ends | ~ours.ends, 1, 0.4) * np.where(
+                theirs.rows == ours.rows, 1, np.where(ours.ends, 0.85, 0.4)
+            )
+            fit *= np.where((theirs.printed > 0) & (ours.printed == 0), 0.15, 1)
+            fit *= np.where(
+                (theirs.rows > ours.rows) & (tokens.block[first] != tokens.block[candidates.last[near]]), 0.3, 1
+            )
+        return quality, int(near[fit.argmax()]), float(fit.max())
+
+
+def by_token(study: Study, tokens: Ints) -> Flags:
+    flags = np.zeros(study.tokens.count + 1, dtype=bool)
+    flags[tokens] = True
+    return flags

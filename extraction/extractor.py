@@ -1,0 +1,52 @@
+"""Learns from confirmed documents, and predicts the fields and tables of others."""
+
+from collections.abc import Sequence
+
+from fieldmark.extraction.answers import Example, Extraction
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.interface import FOLDS, Lesson
+from fieldmark.extraction.engines.likeness import Likeness
+from fieldmark.extraction.engines.panel import Panel
+from fieldmark.extraction.fields import Schema
+
+MOST_EXAMPLES = 400
+"""Only the latest examples are learned from, which bounds the time and memory that learning takes."""
+MOST_PILE = 300
+"""So many unconfirmed documents are enough to tell a form's own words from its values."""
+
+
+class Extractor:
+    """Keeps its work between calls, so that learning one more example is quick."""
+
+    def __init__(self, schema: Schema, without: Sequence[str] = ()) -> None:
+        self._likeness = Likeness()
+        self._panel = Panel(schema, self._likeness, without)
+        self._tables = {}
+        self._lessons: dict[str, Lesson] = {}
+        self._taken = 0
+
+    def learn(self, examples: Sequence[Example], pile: Sequence[Document]) -> None:
+        """`examples` are all that are known, the oldest first. `pile` is a sample of the other documents."""
+        examples, pile = examples[-MOST_EXAMPLES:], pile[:MOST_PILE]
+        self._lessons = {example.document.key: self._lesson(example) for example in examples}
+        self._likeness.learn([*(example.document for example in examples), *pile])
+        self._panel.learn(list(self._lessons.values()), pile)
+        for engine in self._tables.values():
+            engine.learn(examples, pile)
+
+    def predict(self, document: Document, known: Example | None = None) -> Extraction:
+        """`known` holds what is settled on this document already: fields, and the first rows of tables."""
+        known = known or Example(document, {})
+        fields = self._panel.predict(document, known.fields)
+        answers = {name: prediction.answer for name, prediction in fields.items()} | dict(known.fields)
+        tables = {
+            name: engine.predict(document, known.tables.get(name, ()), answers) for name, engine in self._tables.items()
+        }
+        return Extraction(fields, tables, self._likeness.layout(document), max(0.0, 1 - self._panel.likeness(document)))
+
+    def _lesson(self, example: Example) -> Lesson:
+        if earlier := self._lessons.get(example.document.key):
+            same = all(getattr(earlier.example, part) == getattr(example, part) for part in ("fields", "passed"))
+            return earlier if same else Lesson(example, earlier.fold)
+        self._taken += 1
+        return Lesson(example, self._taken % FOLDS)

@@ -1,0 +1,1 @@
+"""What the engines look at in a document, worked out once for them all."""

@@ -1,0 +1,133 @@
+"""Every stretch of a document that could be a value of one type."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import cached_property
+
+import numpy as np
+from rapidfuzz import fuzz, process
+
+from fieldmark.extraction.document import Document, Span
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.study.phrases import Pieces
+from fieldmark.extraction.study.tokens import Flags, Tokens
+
+WORDED = ("text", "code")
+"""The types whose values are spelled, rather than parsed, and so can be nearly the same."""
+NUMERIC = ("amount", "number", "measure")
+
+_NOT_BARE = re.compile(r"[\W_]+")
+
+
+def bare(text: str) -> str:
+    """Letters and digits only, so that case, spaces and punctuation make no difference."""
+    return _NOT_BARE.sub("", unicodedata.normalize("NFKC", text).casefold().replace("&", "and"))
+
+
+def key_of(field: Field, canonical: str) -> str:
+    """Equal for two spellings of one value."""
+    if field.type in WORDED:
+        return bare(canonical)
+    number, space, unit = canonical.partition(" ")
+    return number.rstrip("0").rstrip(".") + space + unit if field.type in NUMERIC and "." in number else canonical
+
+
+class Candidates:
+    """Arrays by candidate. `first` and `last` are tokens."""
+
+    def __init__(self, document: Document, tokens: Tokens, ends: tuple[Ints, Ints], broken: Sequence[Pieces]) -> None:
+        self._document, self._tokens, self._broken, self._whole = document, tokens, broken, len(ends[0])
+        self.first: Ints = np.append(ends[0], [pieces[0][0] for pieces in broken]).astype(np.intp)
+        self.last: Ints = np.append(ends[1], [pieces[-1][1] for pieces in broken]).astype(np.intp)
+        self.start: Ints = tokens.start[self.first]
+        self.end: Ints = tokens.end[self.last]
+        self.keys: list[str] = []
+        self.canonicals: list[str] | None = None
+        """None where a value is as printed."""
+        parts = [(self._whole + index, *piece) for index, pieces in enumerate(broken) for piece in pieces]
+        self._owner, self._low, self._high = np.concatenate(
+            [np.stack([np.arange(self._whole), *ends]), np.array(parts, dtype=np.intp).reshape(-1, 3).T], axis=1
+        )
+
+    @classmethod
+    def of_phrases(
+        cls, document: Document, tokens: Tokens, first: Ints, last: Ints, broken: Sequence[Pieces]
+    ) -> "Candidates":
+        candidates = cls(document, tokens, (first, last), broken)
+        printed = [document.text[start:end] for start, end in np.stack([tokens.start, tokens.end], 1).tolist()]
+        known = {token: bare(token) for token in set(printed)}
+        letters = [known[token] for token in printed]
+        text, offsets = "".join(letters), np.cumsum([0, *map(len, letters)])
+        candidates.keys = [""] * len(candidates.first)
+        bounds = np.stack([candidates._owner, offsets[candidates._low], offsets[candidates._high + 1]], 1)
+        for owner, start, end in bounds.tolist():
+            candidates.keys[owner] += text[start:end]
+        return candidates
+
+    @classmethod
+    def of_values(
+        cls, document: Document, tokens: Tokens, field: Field, found: Sequence[tuple[int, int, str]]
+    ) -> "Candidates":
+        start, end = np.array([value[:2] for value in found], dtype=np.intp).reshape(-1, 2).T
+        candidates = cls(document, tokens, (tokens.holding(start), tokens.holding(end - 1)), ())
+        candidates.start, candidates.end = start, end
+        candidates.canonicals = [value[2] for value in found]
+        candidates.keys = [key_of(field, canonical) for canonical in candidates.canonicals]
+        return candidates
+
+    def __len__(self) -> int:
+        return len(self.first)
+
+    @cached_property
+    def by_key(self) -> dict[str, list[int]]:
+        """The candidates that give each value."""
+        found = defaultdict(list)
+        for index, key in enumerate(self.keys):
+            found[key].append(index)
+        return dict(found)
+
+    @cached_property
+    def group(self) -> Ints:
+        """Equal for the candidates that give one value, and counted in the order of `by_key`."""
+        numbers = {key: number for number, key in enumerate(self.by_key)}
+        return np.array([numbers[key] for key in self.keys], dtype=np.intp)
+
+    @cached_property
+    def repeats(self) -> Ints:
+        return np.bincount(self.group)[self.group]
+
+    def pieces(self, index: int) -> Pieces:
+        whole = index < self._whole
+        return ((int(self.first[index]), int(self.last[index])),) if whole else self._broken[index - self._whole]
+
+    def spans(self, index: int) -> list[Span]:
+        if index < self._whole:
+            return [Span(int(self.start[index]), int(self.end[index]))]
+        return [Span(int(self._tokens.start[first]), int(self._tokens.end[last])) for first, last in self.pieces(index)]
+
+    def canonical(self, index: int) -> str:
+        return self._document.printed(self.spans(index)) if self.canonicals is None else self.canonicals[index]
+
+    def total(self, by_token: Floats | Flags | Ints) -> Floats:
+        """The sum over each candidate's tokens."""
+        sums = np.append(0, np.cumsum(by_token, dtype=np.float64))
+        return np.bincount(self._owner, sums[self._high + 1] - sums[self._low], len(self)).astype(np.float64)
+
+    def inside(self, most: int) -> Ints:
+        """A row of each candidate's first tokens, filled up with -1."""
+        tokens = self.first[:, None] + np.arange(most)
+        tokens = np.where(tokens <= self.last[:, None], tokens, -1)
+        for index, pieces in enumerate(self._broken, self._whole):
+            own = [token for first, last in pieces for token in range(first, last + 1)][:most]
+            tokens[index] = own + [-1] * (most - len(own))
+        return tokens
+
+    def resembling(self, key: str, least: float) -> list[int]:
+        """The candidates that are spelled most like a key, if at least `least` of them agrees."""
+        if key in self.by_key:
+            return self.by_key[key]
+        best = process.extractOne(key, self.by_key.keys(), scorer=fuzz.ratio, score_cutoff=100 * least)
+        return self.by_key[best[0]] if best else []

@@ -1,0 +1,113 @@
+"""A document, with all that has been worked out about it."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from functools import cached_property
+from typing import Any, TypeVar
+
+import numpy as np
+
+from fieldmark.extraction import values
+from fieldmark.extraction.answers import Value
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.layout import Floats, Layout
+from fieldmark.extraction.study.candidates import WORDED, Candidates, key_of
+from fieldmark.extraction.study.neighbours import Neighbours
+from fieldmark.extraction.study.phrases import phrases
+from fieldmark.extraction.study.tokens import Tokens
+
+T = TypeVar("T")
+
+_LIKENESS = {"text": 0.8, "code": 0.85}
+"""How much of a misread value must still agree with the true one."""
+_KEPT_WORDS = 150_000
+
+
+def kind_of(field: Field) -> Hashable:
+    """Equal for fields that have the same candidates."""
+    return field.type, field.choices, field.units, field.credits_positive
+
+
+class Study:
+    def __init__(self, document: Document, locale: str) -> None:
+        self.document = document
+        self.layout = Layout(document)
+        self.tokens = Tokens(self.layout)
+        self._locale = locale
+        self._kept: dict[Hashable, Any] = {}
+
+    def keep(self, name: Hashable, make: Callable[[], T]) -> T:
+        """Work something out once for this document."""
+        if name not in self._kept:
+            self._kept[name] = make()
+        kept: T = self._kept[name]
+        return kept
+
+    @cached_property
+    def neighbours(self) -> Neighbours:
+        return Neighbours(self.tokens)
+
+    @cached_property
+    def conventions(self) -> values.Conventions:
+        return values.conventions(self._locale, self.document.text)
+
+    @cached_property
+    def confidences(self) -> Floats:
+        """How sure the OCR was of each token."""
+        return np.array([word.confidence for word in self.document.words], dtype=np.float64)[self.tokens.word]
+
+    def candidates(self, field: Field) -> Candidates:
+        return self.keep(kind_of(field), lambda: self._find(field))
+
+    def _find(self, field: Field) -> Candidates:
+        if field.type == "text":
+            found = phrases(self.layout, self.tokens, self.neighbours)
+            return Candidates.of_phrases(self.document, self.tokens, *found)
+        typed = sorted(values.find(field, self.document.text, self.conventions))
+        return Candidates.of_values(self.document, self.tokens, field, typed)
+
+    def value(self, field: Field, candidate: int, canonical: str | None = None) -> Value:
+        candidates = self.candidates(field)
+        spans = candidates.spans(candidate)
+        canonical = canonical or candidates.canonical(candidate)
+        return Value(canonical, self.document.printed(spans), self.document.places(spans))
+
+    def sightings(self, field: Field, value: Value) -> dict[int, float]:
+        """The candidates that show a settled value: 1 for the one at its places, less for the same value elsewhere."""
+        candidates = self.candidates(field)
+        key = key_of(field, value.canonical)
+        found = candidates.by_key.get(key, [])
+        if not found and field.type in WORDED:
+            found = candidates.resembling(key_of(field, value.printed) or key, _LIKENESS[field.type])
+        there = np.isin(self.tokens.word, self.document.words_at(value.places))
+        inside = candidates.total(there)
+        overlap = inside / np.maximum(candidates.total(np.ones(self.tokens.count)) + there.sum() - inside, 1)
+        if not found and overlap.max(initial=0) > 0.6:
+            found = [int(overlap.argmax())]
+        # A tick or a small number stands in many places by chance, a name or a date seldom does.
+        elsewhere = 0.02 if field.type == "checkbox" else 0.5
+        placed = any(overlap[index] > 0 for index in found)
+        return {index: 1.0 if overlap[index] > 0 or not placed else elsewhere for index in found}
+
+
+class Studies:
+    """The studies that were used last, up to a bound on their size."""
+
+    def __init__(self, locale: str) -> None:
+        self._locale = locale
+        self._kept: OrderedDict[str, Study] = OrderedDict()
+        self._words = 0
+
+    def __call__(self, document: Document) -> Study:
+        if document.key not in self._kept:
+            self._kept[document.key] = Study(document, self._locale)
+            self._words += len(document.words) + 100
+        self._kept.move_to_end(document.key)
+        while self._words > _KEPT_WORDS and len(self._kept) > 1:
+            self._words -= len(self._kept.popitem(last=False)[1].document.words) + 100
+        return self._kept[document.key]
+
+    def __reduce__(self) -> tuple[type["Studies"], tuple[str]]:
+        """Another process does better to study its own documents than to be sent these."""
+        return Studies, (self._locale,)

@@ -1,0 +1,99 @@
+"""Words cut into runs of letters, numbers and single marks, so that "Date:01/02" has a label and a value."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from fieldmark.extraction.layout import Floats, Ints, Layout
+
+Hashes = NDArray[np.uint32]
+Flags = NDArray[np.bool_]
+
+_TOKEN = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u064b-\u0652\u0900-\u0dff])*|\d+(?:[.,/:'-]\d+)*|\S")
+_STEM = 5
+NOTHING, NUMBER, MARK, LOWER, TITLE, UPPER = range(6)
+
+
+def fold(text: str) -> str:
+    """Without case or accents."""
+    letters = unicodedata.normalize("NFKD", text.casefold())
+    return unicodedata.normalize("NFC", "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f"))
+
+
+def split(text: str) -> list[str]:
+    return _TOKEN.findall(text)
+
+
+def hashed(text: str) -> int:
+    """The same in every process, which `hash` is not."""
+    return crc32(text.encode(errors="replace"))
+
+
+@lru_cache(maxsize=100_000)
+def _describe(token: str) -> tuple[str, tuple[int, int, int, int]]:
+    folded = fold(token)
+    if token[0].isdigit():
+        pattern = re.sub(r"\d", "0", token)
+        return folded, (NUMBER, hashed(pattern), hashed(re.sub("0+", "0", pattern)), hashed(pattern))
+    if token[0].isalpha() or token in "#№":
+        # Scripts without case count as titled: any of their words may be a name.
+        kind = LOWER if token[0].islower() else UPPER if token.isupper() and len(token) > 1 else TITLE
+        return folded, (kind, hashed(folded), hashed(folded[:_STEM]), hashed(f"{kind}{min(len(token), 4)}"))
+    return folded, (MARK, hashed(folded), hashed(folded), hashed(folded))
+
+
+class Tokens:
+    """Arrays by token, in reading order. Those that describe a token end in a blank, so that -1 means "none"."""
+
+    def __init__(self, layout: Layout) -> None:
+        document = layout.document
+        found = [
+            (index, *match.span(), *_describe(match.group()))
+            for index, word in enumerate(document.words)
+            for match in _TOKEN.finditer(word.text)
+        ]
+        self.count = len(found)
+        self.folded: list[str] = [token[3] for token in found]
+        described = np.array([token[4] for token in found] + [(NOTHING, 0, 0, 0)], dtype=np.uint32)
+        self.kind: Hashes = described[:, 0]
+        self.text: Hashes = described[:, 1]
+        """Numbers are known by their pattern of digits."""
+        self.stem: Hashes = described[:, 2]
+        self.shape: Hashes = described[:, 3]
+        self.lettered: Flags = self.kind >= LOWER
+
+        word, low, high = np.array([token[:3] for token in found], dtype=np.intp).reshape(-1, 3).T
+        offset = np.array(document.starts, dtype=np.intp)[word]
+        self.word: Ints = word
+        self.start: Ints = offset + low
+        self.end: Ints = offset + high
+        self.line: Ints = layout.line[word]
+        self.block: Ints = layout.block[word]
+        self.page: Ints = layout.page[word]
+
+        letter = ((layout.x1 - layout.x0) / [max(1, len(word.text)) for word in document.words])[word]
+        self.x0: Floats = layout.x0[word] + low * letter
+        self.x1: Floats = layout.x0[word] + high * letter
+        self.y0: Floats = layout.line_boxes[self.line, 1]
+        self.y1: Floats = layout.line_boxes[self.line, 3]
+
+        row_of, rank_of = np.zeros((2, len(layout.lines)), dtype=np.intp)
+        in_rows = [line for row in layout.rows for line in row]
+        row_of[in_rows] = np.repeat(np.arange(len(layout.rows)), [len(row) for row in layout.rows])
+        rank_of[in_rows] = np.arange(len(in_rows))
+        self.row: Ints = row_of[self.line]
+        self.by_rows: Ints = np.argsort(rank_of[self.line], kind="stable")
+        """The tokens row by row, whatever the reading order."""
+        self.line_first: Ints = np.searchsorted(self.line, self.line, "left")
+        self.line_last: Ints = np.searchsorted(self.line, self.line, "right") - 1
+
+    def holding(self, offsets: Ints) -> Ints:
+        """The tokens at offsets of the document's text."""
+        return np.maximum(np.searchsorted(self.start, offsets, "right") - 1, 0)
+
+    def among(self, words: frozenset[str]) -> Flags:
+        return np.array([token in words for token in self.folded] + [False])
