@@ -1,16 +1,18 @@
 """What a project wants from each document: its fields, its tables and the rules between them."""
 
+import difflib
 import json
+from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, field
 from dataclasses import fields as keys_of
 from pathlib import Path
 from typing import Any
 
 from fieldmark.extraction.answers import SURE
-from fieldmark.extraction.errors import WrongCallError
+from fieldmark.extraction.errors import FieldmarkError
 
 
-class FieldsError(WrongCallError):
+class FieldsError(FieldmarkError):
     """The fields cannot be used as they are described."""
 
 
@@ -85,7 +87,7 @@ class Schema:
 
     @classmethod
     def from_described(cls, top: dict[str, Any]) -> "Schema":
-        """The way back from `described`. What a person wrote goes through `check_schema` instead."""
+        """The way back from `described`. What a person wrote goes through `fields_file.check_schema` instead."""
         tables = {name: _fields(columns) for name, columns in top["tables"].items()}
         return cls(top["name"], top["locale"], tuple(top["rules"]), _fields(top["fields"]), tables)
 
@@ -95,6 +97,14 @@ def load_schema(path: Path) -> Schema:
     from fieldmark.extraction.fields_file import read_fields_file
 
     return read_fields_file(path)
+
+
+def nearest(wrong: str, known: Iterable[str]) -> str:
+    """The remedy for a name that is not among the known ones."""
+    names = {name.casefold(): name for name in known}
+    if close := difflib.get_close_matches(wrong.casefold(), names, n=1):
+        return f'Did you mean "{names[close[0]]}"?'
+    return f"Use one of {', '.join(list(names.values())[:20])}" if names else "Add it to the fields first"
 
 
 def _described(fields: dict[str, Field]) -> dict[str, Any]:
