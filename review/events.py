@@ -1,13 +1,27 @@
 """What the background reports. Events arrive on its threads, as soon as they happen."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
 from fieldmark.extraction.answers import TablePrediction
+from fieldmark.extraction.geometry import Box
 
-if TYPE_CHECKING:
-    from fieldmark.extraction.reading.rendering import Picture
-    from fieldmark.review.pictures import View
+
+class Picture(NamedTuple):
+    width: int
+    height: int
+    stride: int
+    samples: bytes
+
+
+class View(NamedTuple):
+    """A page of a document, or a part of it, with the whole page `width` pixels wide."""
+
+    document: int
+    page: int
+    width: int
+    clip: Box | None = None
 
 
 @dataclass(frozen=True)
@@ -17,6 +31,10 @@ class Added:
     documents: tuple[int, ...]
     already: tuple[str, ...] = ()
     """The names of files that the project held before."""
+    renamed: tuple[tuple[str, str], ...] = ()
+    """Files whose name was taken by other bytes, and the names that they got instead."""
+    skipped: tuple[str, ...] = ()
+    """Files in folders that are of no kind that Fieldmark reads."""
 
 
 @dataclass(frozen=True)
@@ -66,13 +84,13 @@ class RowsFollowed:
 
 @dataclass(frozen=True)
 class Rendered:
-    view: "View"
-    picture: "Picture"
+    view: View
+    picture: Picture
 
 
 @dataclass(frozen=True)
 class NotRendered:
-    view: "View"
+    view: View
     message: str
     needs_password: bool = False
 
@@ -102,3 +120,4 @@ Event = (
     | ChangedElsewhere
     | Failed
 )
+Report = Callable[[Event], None]

@@ -55,6 +55,8 @@ class SettledTable:
     """No row follows."""
     below: tuple[Mapping[str, Prediction], ...] = ()
     """The predicted rows that stood below. They are shown until a prediction follows from `rows`."""
+    how: How = "passed"
+    """For the table as one value: "fixed" once any cell was fixed, or a row added or deleted."""
 
     @property
     def answers(self) -> tuple[Row, ...]:
@@ -101,7 +103,7 @@ class Record:
             below = predicted.rows[count:]
         else:
             top, below = [dict(row) for row in settled.rows], settled.below
-        return top if settled.whole else [*top, *map(dict, below)]
+        return top if settled.whole else [*top, *({**row} for row in below)]
 
     def rows(self) -> dict[str, tuple[Row, ...]]:
         """The answers in each table that is settled or predicted."""
@@ -114,6 +116,17 @@ class Record:
         """The same record with a newer prediction for one table."""
         prediction = self.prediction or Extraction({})
         return replace(self, prediction=replace(prediction, tables={**prediction.tables, table: predicted}))
+
+
+@dataclass(frozen=True)
+class Standing:
+    """Where a document stands in the queue."""
+
+    state: State
+    note: str = ""
+
+
+Decided = Settled | SettledTable | Standing
 
 
 class Imported(NamedTuple):
@@ -135,8 +148,8 @@ class Change:
     """decide, confirm, set aside, reopen, import, accept, undo or redo."""
     name: str | None
     """The field or table, or None when the document's state changed."""
-    before: Settled | SettledTable | State | None
-    after: Settled | SettledTable | State | None
+    before: Decided | None
+    after: Decided | None
 
 
 class Reversal(NamedTuple):

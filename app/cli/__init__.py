@@ -1,0 +1,183 @@
+"""The command line. Each command imports what it needs when it runs, so that `--help` starts at once."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from fieldmark.app.cli.terminal import has_display, say
+from fieldmark.extraction.errors import FieldmarkError, WrongCallError
+
+INTERRUPTED = 130
+
+_PATH = click.Path(path_type=Path, readable=False)
+_project = click.argument("project", type=_PATH)
+_password = click.option("--password", metavar="P", help="Opens PDFs that ask for one. It is never stored.")
+
+
+class _Commands(click.Group):
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if args[0] not in self.commands and (args[0].lower().endswith(".fieldmark") or Path(args[0]).is_file()):
+            return "", window, args
+        return super().resolve_command(ctx, args)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        """In the order of the work."""
+        return list(self.commands)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        """The one place where errors become messages and exit codes."""
+        try:
+            ctx.exit(super().invoke(ctx) or 0)
+        except FieldmarkError as error:
+            say(str(error))
+            ctx.exit(error.exit_code)
+        except KeyboardInterrupt:
+            say("Stopped. What was finished is kept; run the command again to go on.")
+            ctx.exit(INTERRUPTED)
+
+
+@click.group(
+    "fieldmark",
+    cls=_Commands,
+    invoke_without_command=True,
+    subcommand_metavar="[PROJECT | COMMAND [ARGS]...]",
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+@click.version_option(package_name="fieldmark")
+@click.pass_context
+def commands(ctx: click.Context) -> int:
+    """Reads fields from a pile of documents, lets you confirm them, and learns from each one.
+
+    Without a command, it opens the window, on PROJECT if you name one.
+    """
+    return 0 if ctx.invoked_subcommand is not None else _open_window(None)
+
+
+@click.command
+@_project
+def window(project: Path) -> int:
+    """Open the window on a project."""
+    return _open_window(project)
+
+
+def _open_window(project: Path | None) -> int:
+    if project and not project.is_file():
+        raise WrongCallError(f"There is no project {project}. Check the name, or make one with `fieldmark new`.")
+    if not has_display():
+        raise WrongCallError("The window needs a display, and there is none. `fieldmark --help` lists what needs none.")
+    from fieldmark.app.window.start import run
+
+    return run(project)
+
+
+@commands.command
+def demo() -> int:
+    """Try Fieldmark on sample documents.
+
+    Opens the window on a new sample project. With no display, it prints the predicted values and writes a CSV.
+    """
+    from fieldmark.review.demo import make_demo
+
+    if has_display(seen=True):
+        return _open_window(make_demo())
+    from fieldmark.app.cli.demo import show_values
+
+    return show_values(make_demo())
+
+
+@commands.command
+@_project
+@click.option("--fields", type=_PATH, metavar="FILE", help="A fields file, in TOML.")
+@click.option("--preset", metavar="NAME", help="Ready-made fields, such as invoice, receipt or contract.")
+def new(project: Path, fields: Path | None, preset: str | None) -> None:
+    """Make a project. It never overwrites a file."""
+    from fieldmark.app.cli.jobs import make_project
+
+    make_project(project, fields, preset)
+
+
+@commands.command
+@_project
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
+@_password
+def add(project: Path, paths: tuple[Path, ...], password: str | None) -> int:
+    """Store and read files and folders."""
+    from fieldmark.app.cli.jobs import add_to
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        return add_to(open_project, paths, password)
+
+
+@commands.command("import")
+@_project
+@click.argument("values", metavar="VALUES.csv", type=_PATH)
+def import_(project: Path, values: Path) -> int:
+    """Take values keyed earlier as confirmed.
+
+    Each value is found on its page, so that Fieldmark can learn from it.
+    """
+    from fieldmark.app.cli.jobs import import_into
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        return import_into(open_project, values)
+
+
+@commands.command
+@_project
+@click.option(
+    "--accept/--no-accept",
+    default=None,
+    help="Let the machine accept documents whose every field is sure, or stop it. The project remembers the choice.",
+)
+def extract(project: Path, accept: bool | None) -> int:
+    """Learn from what is confirmed, and predict the rest."""
+    from fieldmark.app.cli.jobs import extract_in
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        return extract_in(open_project, accept)
+
+
+@commands.command
+@_project
+@click.argument("out", metavar="OUT.csv", type=_PATH)
+@click.option("--all", "everything", is_flag=True, help="Also write the predictions for documents still to review.")
+@click.option("--confidence", is_flag=True, help="Add a column with each value's confidence.")
+def export(project: Path, out: Path, everything: bool, confidence: bool) -> None:
+    """Write the confirmed documents' values.
+
+    Each table goes into a file of its own, OUT.TABLE.csv. A name that ends in .xlsx gives an Excel workbook.
+    """
+    from fieldmark.app.cli.jobs import export_from
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        export_from(open_project, out, everything, confidence)
+
+
+@commands.command
+@click.argument("file", type=_PATH)
+@click.option("--json", "as_json", is_flag=True, help="Print each word with its box.")
+@_password
+def text(file: Path, as_json: bool, password: str | None) -> None:
+    """Print what is read from a file, in reading order."""
+    from fieldmark.app.cli.text import print_text
+
+    print_text(file, as_json, password)
+
+
+def main() -> None:
+    if getattr(sys, "frozen", False):
+        import multiprocessing
+
+        multiprocessing.freeze_support()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Windows would give a pipe its code page.
+    commands(prog_name="fieldmark")

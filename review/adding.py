@@ -1,0 +1,123 @@
+"""Adding files: they are stored first and read afterwards, so that work which is interrupted can go on."""
+
+import os
+import re
+import unicodedata
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from fieldmark.extraction.document import Page
+from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError, check_size
+from fieldmark.review.events import Added, Refused, Report
+from fieldmark.review.files import Incoming
+from fieldmark.review.packing import unpack_page
+from fieldmark.review.parts import Part, broke_the_reader, read_part, split
+from fieldmark.review.project import Project
+from fieldmark.review.reader import Passwords, Reader
+from fieldmark.review.workers import Pool, WorkerError, cores
+
+BATCH_FILES, BATCH_BYTES = 100, 2 << 20
+"""What one transaction stores, so that a decision never waits long behind it."""
+
+_LITTER = re.compile(r"\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$", re.IGNORECASE)
+"""The starts of names that systems and Word leave in folders."""
+
+
+def add_files(
+    project: Project, paths: Iterable[Path], report: Report = lambda event: None, password: str | None = None
+) -> None:
+    """Stores files and folders, and reads them and whatever else is still unread. Those that it refuses stay out."""
+    added: list[int] = []
+    for event in store_files(project, paths):
+        added += event.documents if isinstance(event, Added) else ()
+        report(event)
+    with Pool(cores()) as pool:
+        Reader(project, pool, cores(), Passwords(password), report).run()
+    if added:
+        project.files.drop_refused(added)
+
+
+def store_files(project: Project, paths: Iterable[Path]) -> Iterator[Added | Refused]:
+    batch: list[Incoming] = []
+    skipped: list[str] = []
+    for found in _files(paths, skipped):
+        try:
+            if isinstance(found, OSError):
+                raise _cannot_open(Path(found.filename), found)
+            batch.append(Incoming(document_name(found), load(found)))
+        except UnreadableError as error:
+            yield Refused(str(error))
+        if len(batch) >= BATCH_FILES or sum(len(one.data) for one in batch) >= BATCH_BYTES:
+            yield _keep(project, batch)
+            batch = []
+    yield _keep(project, batch, skipped)
+
+
+def _keep(project: Project, batch: list[Incoming], skipped: Iterable[str] = ()) -> Added:
+    stored = []
+    if batch:
+        with project.store.writing():
+            stored = [(one.name, project.files.keep(one)) for one in batch]
+    return Added(
+        documents=tuple(one.document for _, one in stored if one.new),
+        already=tuple(name for name, one in stored if not one.new),
+        renamed=tuple((name, one.name) for name, one in stored if one.new and one.name != name),
+        skipped=tuple(skipped),
+    )
+
+
+def _files(paths: Iterable[Path], skipped: list[str]) -> Iterator[Path | OSError]:
+    for path in paths:
+        if not path.is_dir():
+            yield path
+            continue
+        errors: list[OSError] = []
+        for folder, folders, names in os.walk(path, onerror=errors.append):
+            folders[:] = _in_order(folders)
+            for name in _in_order(names):
+                file = Path(folder, name)
+                if file.suffix.lower() in SUFFIXES:
+                    yield file
+                elif file.suffix != ".fieldmark":
+                    skipped.append(document_name(file))
+        yield from errors
+
+
+def _in_order(names: list[str]) -> list[str]:
+    """As a file manager lists them, with scan9 before scan10."""
+    wanted = sorted(name for name in names if not _LITTER.match(name))
+    return sorted(wanted, key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name.casefold()))
+
+
+def document_name(path: Path) -> str:
+    """macOS spells accents with two characters, and Linux allows names that are not text at all."""
+    return unicodedata.normalize("NFC", os.fsencode(path.name).decode(errors="replace"))
+
+
+def load(path: Path) -> bytes:
+    name = document_name(path)
+    # Closing any handle on the open project would drop this process's locks on it.
+    if path.suffix == ".fieldmark":
+        raise UnreadableError(f"{name} is a project, not a document. Open it instead.")
+    try:
+        check_size(path.stat().st_size, name)
+        return path.read_bytes()
+    except OSError as error:
+        raise _cannot_open(path, error) from None
+
+
+def _cannot_open(path: Path, error: OSError) -> UnreadableError:
+    return UnreadableError(f"{path} cannot be opened: {error.strerror}. Check its name, and that you may read it.")
+
+
+def read_alone(path: Path, password: str | None, locale: str) -> list[Page]:
+    """The pages that adding a file would keep, without a project."""
+    part = Part(load(path), document_name(path), locale, password)
+    try:
+        with Pool(cores()) as pool:
+            start = pool.submit(read_part, part).result()
+            whole = Part(start.pdf or part.data, part.name, locale, password)
+            rest = pool.map(read_part, split(whole, range(len(start.pages), start.total), cores()))
+            return [unpack_page(page) for read in (start, *rest) for page in read.pages.values()]
+    except WorkerError:
+        raise broke_the_reader(part.name) from None

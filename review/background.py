@@ -1,0 +1,122 @@
+"""All that goes on behind an open window. No call here waits: what comes of it is reported as events."""
+
+import threading
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+from typing import ParamSpec, TypeVar
+
+from fieldmark.review.adding import store_files
+from fieldmark.review.errand import Errand, failure
+from fieldmark.review.events import ChangedElsewhere, Event, Read, Report, View
+from fieldmark.review.learner import Learner
+from fieldmark.review.pictures import Pictures
+from fieldmark.review.project import Project
+from fieldmark.review.reader import Passwords, Reader
+from fieldmark.review.records import Record
+from fieldmark.review.store import StorageError
+from fieldmark.review.workers import Pool, cores
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+WATCH_SECONDS = 1.0
+"""SQLite has no way to announce another program's writing, so it is asked."""
+
+
+class Background:
+    """Takes up whatever was left unread or unpredicted. `report` is called on other threads, until `close` returns."""
+
+    def __init__(self, project: Project, report: Report) -> None:
+        self._project = project
+        self._report = report
+        self._passwords = Passwords()
+        self._closing = threading.Event()
+        self._reader: Reader | None = None
+        self._version = self._data_version()
+        self._pictures = Pictures(project, self._passwords, report)
+        self._learner = Learner(project, report)
+        self._reading = Errand("reader", self._read, report)
+        self._watching = Errand("watcher", self._watch, report)
+        self._storing = ThreadPoolExecutor(1, "storing")
+        self._chores = ThreadPoolExecutor(1, "chores")
+        for wake in (self._reading.wake, self._learner.wake, self._watching.wake):
+            wake()
+
+    def add(self, paths: Iterable[Path]) -> None:
+        self._storing.submit(self._store, list(paths))
+
+    def unlock(self, document: int, password: str) -> None:
+        """Lets a file be read, or be shown again after the project was reopened."""
+        file, _ = self._project.files.of(document)
+        self._passwords.by_file[file] = password
+        if self._project.files.missing_pages(file) != []:
+            self._project.files.retry(file)
+            self._wake_reader()
+
+    def show(self, document: int | None, upcoming: Sequence[int] = ()) -> None:
+        """From now on the document keeps its prediction. Load its record only afterwards."""
+        self._learner.show(document, upcoming)
+
+    def relearn(self) -> None:
+        self._learner.wake()
+
+    def follow_rows(self, record: Record, table: str) -> None:
+        self._learner.follow_rows(record, table)
+
+    def render(self, views: Sequence[View]) -> None:
+        self._pictures.want(views)
+
+    def run(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        """For an import, an export or a removal. Closing waits for it."""
+        return self._chores.submit(function, *args, **kwargs)
+
+    def close(self) -> None:
+        self._watching.stop(self._closing.set)
+        self._storing.shutdown(cancel_futures=True)
+        self._reading.stop(lambda: self._reader.stop() if self._reader else None)
+        self._learner.close()
+        self._pictures.close()
+        self._chores.shutdown()
+
+    def _store(self, paths: list[Path]) -> None:
+        try:
+            for event in store_files(self._project, paths):
+                self._report(event)
+                self._wake_reader()
+                if self._closing.is_set():
+                    break
+        except Exception as error:
+            self._report(failure(error))
+
+    def _wake_reader(self) -> None:
+        self._reading.wake()
+        if self._reader:
+            self._reader.wake()
+
+    def _read(self) -> bool:
+        """The workers end with each run, and give back the memory that OCR takes."""
+        with Pool(cores(), low_priority=True) as pool:
+            self._reader = Reader(self._project, pool, cores(), self._passwords, self._report_reading)
+            if not self._closing.is_set():
+                self._reader.run()
+        return False
+
+    def _report_reading(self, event: Event) -> None:
+        self._report(event)
+        if isinstance(event, Read):
+            self._learner.wake()
+
+    def _data_version(self) -> int:
+        return int(self._project.store.value("PRAGMA data_version"))
+
+    def _watch(self) -> bool:
+        if self._closing.wait(WATCH_SECONDS):
+            return False
+        with suppress(StorageError):
+            if (version := self._data_version()) != self._version:
+                self._version = version
+                self._report(ChangedElsewhere())
+                self._learner.wake()
+        return True

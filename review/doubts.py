@@ -1,0 +1,30 @@
+"""What still needs a look on a document."""
+
+from fieldmark.extraction.answers import SURE
+from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.rules import check
+from fieldmark.review.records import Cell, Record, Settled
+
+
+def count_doubts(schema: Schema, record: Record) -> int | None:
+    """The fields and tables that are neither settled nor sure. None while there is no prediction to go by."""
+    if record.prediction is None and record.entry.state != "confirmed":
+        return None
+    cells = record.cells()
+    fields = sum(not _sure(field, cells.get(name)) for name, field in schema.fields.items())
+    return fields + sum(not _sure_table(schema, record, table) for table in schema.tables)
+
+
+def count_failures(schema: Schema, record: Record) -> int:
+    return len(check(schema, record.answers(), record.rows()))
+
+
+def _sure(field: Field, cell: Cell | None) -> bool:
+    return isinstance(cell, Settled) or (cell is not None and not field.keyed and cell.confidence >= field.threshold)
+
+
+def _sure_table(schema: Schema, record: Record, table: str) -> bool:
+    settled, predicted = record.tables.get(table), record.predicted_table(table)
+    whole = bool(settled and settled.whole) or bool(predicted and predicted.confidence >= SURE)
+    columns = schema.tables[table]
+    return whole and all(_sure(column, row.get(name)) for row in record.grid(table) for name, column in columns.items())

@@ -1,0 +1,65 @@
+"""Learns from all that is confirmed and predicts every other document, on as many cores as pay."""
+
+from collections import deque
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+
+from fieldmark.extraction.answers import Extraction
+from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.review import pupil
+from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report
+from fieldmark.review.project import Project
+from fieldmark.review.queue import Selection
+from fieldmark.review.workers import Pool, WorkerError, cores
+
+DOCUMENTS_A_WORKER = 40
+"""Each worker has to learn for itself, which pays only with enough to predict."""
+BATCH = 8
+
+
+class LearningError(FieldmarkError):
+    def __init__(self) -> None:
+        super().__init__("Learning failed, perhaps for lack of memory. Close other programs and try again.")
+
+
+def extract(project: Project, report: Report = lambda event: None) -> None:
+    ids = project.queue.ids(Selection(states=("to review",)))
+    if not ids:
+        return
+    workers = max(1, min(cores(), len(ids) // DOCUMENTS_A_WORKER))
+    with Pool(workers) as pool:
+        _predict_all(project, ids, pool, workers, report)
+
+
+def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:
+    lesson, left = project.lessons.latest, len(ids)
+    report(Learning())
+    try:
+        for learning in [pool.submit(pupil.learn, project.path, lesson) for _ in range(workers)]:
+            learning.result()
+    except WorkerError:
+        raise LearningError from None
+    report(Learned(project.lessons.count_teachers()))
+    waiting = deque((ids[start : start + BATCH], False) for start in range(0, len(ids), BATCH))
+    under_way: dict[Future[dict[int, Extraction]], tuple[list[int], bool]] = {}
+    while waiting or under_way:
+        while waiting and len(under_way) < 2 * workers:
+            job = waiting.popleft()
+            under_way[pool.submit(pupil.predict, project.path, lesson, job[0])] = job
+        for future in wait(under_way, return_when=FIRST_COMPLETED).done:
+            batch, second_try = under_way.pop(future)
+            try:
+                kept = project.predictions.keep(future.result(), lesson)
+            except WorkerError:
+                if not second_try:
+                    waiting.extend(([id], True) for id in batch)
+                    continue
+                kept = give_up_on(project, batch[0], lesson, report)
+            left -= len(batch)
+            report(Predicted(tuple(kept), left))
+
+
+def give_up_on(project: Project, id: int, lesson: int, report: Report) -> list[int]:
+    """A document that predicting failed on twice gets no values, and so comes to a person with every field open."""
+    for entry in project.queue.entries([id]):
+        report(Refused(f"No values could be predicted for {entry.name}. Mark or type them in the window.", id))
+    return project.predictions.keep({id: Extraction({})}, lesson)

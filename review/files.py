@@ -1,0 +1,174 @@
+"""The original files in a project, and the pages read from them. Files with the same bytes are kept and read once."""
+
+import hashlib
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field
+from itertools import count
+from pathlib import PurePosixPath
+from typing import Literal, NamedTuple
+
+from fieldmark.review import search
+from fieldmark.review.packing import page_text
+from fieldmark.review.queue import gone
+from fieldmark.review.store import StorageError, Store, listed, now
+
+_NOT_READ = "+state IN ('unread', 'locked', 'unreadable')"
+"""The plus keeps SQLite from going through all unread documents when it could go by their file."""
+
+
+@dataclass
+class Incoming:
+    name: str
+    data: bytes
+    sha256: str = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.sha256 = hashlib.sha256(self.data).hexdigest()
+
+
+class Stored(NamedTuple):
+    document: int
+    name: str
+    new: bool
+
+
+class Source(NamedTuple):
+    """What to read or render, and the name that the reader is to call it by."""
+
+    data: bytes
+    name: str
+
+
+class Files:
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def keep(self, incoming: Incoming) -> Stored:
+        """Makes a file an unread document, unless the project holds it under that name already."""
+        with self._store.writing():
+            file = self._store.value("SELECT id FROM files WHERE sha256 = ?", [incoming.sha256]) or self._store.write(
+                "INSERT INTO files (sha256, size) VALUES (?, ?)", [incoming.sha256, len(incoming.data)]
+            )
+            # A backup knows its files but lacks their bytes, and takes them back here.
+            lacking = not self._store.rows("SELECT 1 FROM originals WHERE file_id = ?", [file])
+            if lacking:
+                self._store.write("INSERT INTO originals VALUES (?, ?)", [file, incoming.data])
+            for document, name, not_read in self._store.rows(
+                f"SELECT id, name, {_NOT_READ} FROM documents WHERE file_id = :file AND :name IN (name, file_name)",
+                {"file": file, "name": incoming.name},
+            ):
+                if not_read or lacking:
+                    self.retry(file)
+                return Stored(document, name, new=bool(not_read or lacking))
+            # A repaired or unlocked file takes the place of the one that could not be read.
+            self.drop_refused(self._store.column("SELECT id FROM documents WHERE name = ?", [incoming.name]))
+            name = self._free_name(incoming.name)
+            document = self._store.write(
+                "INSERT INTO documents (name, file_name, file_id, added_at) VALUES (?, ?, ?, ?)",
+                [name, incoming.name, file, now()],
+            )
+            self._store.write("UPDATE files SET to_read = 1 WHERE id = ?", [file])
+            return Stored(document, name, new=True)
+
+    def drop_refused(self, documents: Iterable[int]) -> None:
+        """Takes out those of the documents that could not be read."""
+        with self._store.writing():
+            for document, file in self._store.rows(
+                """SELECT documents.id, file_id FROM json_each(?) CROSS JOIN documents ON documents.id = value
+                   WHERE state IN ('locked', 'unreadable')""",
+                [listed(documents)],
+            ):
+                self._store.write("DELETE FROM documents WHERE id = ?", [document])
+                self.drop_if_unused(file)
+
+    def drop_if_unused(self, file: int) -> None:
+        sql = "DELETE FROM files WHERE id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file)"
+        self._store.write(sql, {"file": file})
+
+    def _free_name(self, name: str) -> str:
+        path, numbers = PurePosixPath(name), count(2)
+        while self._store.rows("SELECT 1 FROM documents WHERE name = ?", [name]):
+            name = f"{path.stem} ({next(numbers)}){path.suffix}"
+        return name
+
+    def of(self, document: int) -> tuple[int, int]:
+        """A document's file, and its first page there."""
+        for file, first in self._store.rows("SELECT file_id, first_page FROM documents WHERE id = ?", [document]):
+            return file, first
+        raise gone()
+
+    def source(self, file: int) -> Source:
+        for name, data in self._store.rows(
+            """SELECT name, coalesce(pdf, data)
+               FROM documents LEFT JOIN originals USING (file_id) LEFT JOIN conversions USING (file_id)
+               WHERE file_id = ? ORDER BY state = 'unread' DESC, id LIMIT 1""",
+            [file],
+        ):
+            if data is None:
+                raise StorageError(f"This is a backup, which does not hold {name}. Add that file again to see it.")
+            return Source(data, name)
+        raise gone()
+
+    def next_unread(self, but: Collection[int]) -> int | None:
+        file: int | None = self._store.value(
+            """SELECT id FROM files JOIN originals ON file_id = id
+               WHERE to_read = 1 AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT 1""",
+            [listed(but)],
+        )
+        return file
+
+    def count_unread(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM files WHERE to_read = 1"))
+
+    def missing_pages(self, file: int) -> list[int] | None:
+        """None as long as the pages have not been counted."""
+        with self._store.reading():
+            total = self._store.value("SELECT page_count FROM files WHERE id = ?", [file])
+            kept = set(self._store.column("SELECT number FROM pages WHERE file_id = ?", [file]))
+        return None if total is None else [number for number in range(total) if number not in kept]
+
+    def keep_pages(self, file: int, total: int, pages: Mapping[int, bytes], version: int, pdf: bytes | None) -> None:
+        with self._store.writing():
+            if not self._store.rows("SELECT 1 FROM files WHERE id = ?", [file]):
+                return  # It was removed while it was being read.
+            self._store.write("UPDATE files SET page_count = ? WHERE id = ?", [total, file])
+            if pdf is not None:
+                self._store.write("INSERT OR IGNORE INTO conversions VALUES (?, ?)", [file, pdf])
+            for number, words in pages.items():
+                self._store.write("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?)", [file, number, version, words])
+
+    def finish(self, file: int) -> list[int]:
+        """Once a file's pages are all read, its documents can be searched, and those that waited can be reviewed."""
+        with self._store.writing():
+            pages = self._store.column("SELECT words FROM pages WHERE file_id = ? ORDER BY number", [file])
+            self._store.write("UPDATE files SET to_read = 0 WHERE id = ?", [file])
+            self._store.write(
+                f"UPDATE documents SET state = 'to review', note = '', page_count = ? WHERE file_id = ? AND {_NOT_READ}",
+                [len(pages), file],
+            )
+            documents = self._store.rows(
+                """SELECT id, first_page, page_count FROM documents
+                   WHERE file_id = ? AND NOT EXISTS (SELECT 1 FROM search WHERE rowid = documents.id)""",
+                [file],
+            )
+            for document, first, page_count in documents:
+                search.index(self._store, document, "\n".join(map(page_text, pages[first : first + page_count])))
+                self._store.write("UPDATE documents SET edition = edition + 1, predicted = -1 WHERE id = ?", [document])
+            return [document for document, _, _ in documents]
+
+    def give_up(self, file: int, state: Literal["locked", "unreadable"], cause: str) -> int | None:
+        """Marks the first document that waits for the file. Another one is tried, and named, in its turn."""
+        with self._store.writing():
+            waiting = self._store.column(
+                "SELECT id FROM documents WHERE file_id = ? AND +state = 'unread' ORDER BY id", [file]
+            )
+            document = next(iter(waiting), None)
+            self._store.write("UPDATE documents SET state = ?, note = ? WHERE id = ?", [state, cause, document])
+            self._store.write("UPDATE files SET to_read = ? WHERE id = ?", [len(waiting) > 1, file])
+            return document
+
+    def retry(self, file: int) -> None:
+        with self._store.writing():
+            self._store.write("UPDATE files SET to_read = 1 WHERE id = ?", [file])
+            sql = f"UPDATE documents SET state = 'unread', note = '' WHERE file_id = ? AND {_NOT_READ}"
+            self._store.write(sql, [file])

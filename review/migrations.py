@@ -1,0 +1,126 @@
+"""The project file's tables. Each released format is one function, which never changes again."""
+
+import sqlite3
+
+from sqlite_utils import Database, Migrations
+
+migrations = Migrations("fieldmark")
+
+
+def migrate(connection: sqlite3.Connection) -> None:
+    migrations.apply(Database(connection, execute_plugins=False))
+
+
+@migrations()
+def format_1(db: Database) -> None:
+    for statement in _FORMAT_1.split(";"):
+        db.execute(statement)
+
+
+# Bulky columns have tables of their own, so that going through `documents` or `answers` touches few pages.
+# AUTOINCREMENT keeps the id of what was removed from passing to something else, which a worker may still hold.
+_FORMAT_1 = """
+CREATE TABLE settings (key TEXT PRIMARY KEY, value TEXT NOT NULL) WITHOUT ROWID;
+
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    sha256 TEXT NOT NULL UNIQUE,
+    size INTEGER NOT NULL,
+    page_count INTEGER,
+    to_read INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX files_to_read ON files (to_read) WHERE to_read = 1;
+CREATE TABLE originals (
+    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    data BLOB NOT NULL
+);
+CREATE TABLE conversions (
+    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
+    pdf BLOB NOT NULL
+);
+CREATE TABLE pages (
+    file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    number INTEGER NOT NULL,
+    reader_version INTEGER NOT NULL,
+    words BLOB NOT NULL,
+    PRIMARY KEY (file_id, number)
+);
+
+CREATE TABLE documents (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    name TEXT NOT NULL UNIQUE,
+    file_name TEXT NOT NULL,
+    file_id INTEGER NOT NULL REFERENCES files,
+    first_page INTEGER NOT NULL DEFAULT 0,
+    page_count INTEGER NOT NULL DEFAULT 0,
+    edition INTEGER NOT NULL DEFAULT 0,
+    added_at TEXT NOT NULL,
+    state TEXT NOT NULL DEFAULT 'unread',
+    note TEXT NOT NULL DEFAULT '',
+    revision INTEGER NOT NULL DEFAULT 0,
+    taught INTEGER,
+    predicted INTEGER NOT NULL DEFAULT -1,
+    doubts INTEGER,
+    failures INTEGER NOT NULL DEFAULT 0,
+    novelty REAL NOT NULL DEFAULT 1,
+    layout TEXT,
+    sampled INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX documents_by_file ON documents (file_id, first_page);
+CREATE INDEX documents_by_state ON documents (state);
+CREATE INDEX documents_to_predict ON documents (state, predicted);
+CREATE INDEX documents_that_teach ON documents (taught) WHERE taught IS NOT NULL;
+CREATE INDEX documents_sampled ON documents (state) WHERE sampled;
+CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2');
+
+CREATE TABLE predictions (
+    document_id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    extraction TEXT NOT NULL
+);
+
+CREATE TABLE steps (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    action TEXT NOT NULL,
+    name TEXT,
+    reverses INTEGER
+);
+CREATE INDEX steps_by_document ON steps (document_id);
+CREATE TABLE decisions (
+    id INTEGER PRIMARY KEY,
+    step_id INTEGER NOT NULL REFERENCES steps ON DELETE CASCADE,
+    kind TEXT NOT NULL,
+    name TEXT,
+    how TEXT,
+    before TEXT,
+    after TEXT,
+    predicted TEXT,
+    confidence REAL
+);
+CREATE INDEX decisions_by_step ON decisions (step_id);
+CREATE TABLE answers (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    decision_id INTEGER NOT NULL,
+    how TEXT NOT NULL,
+    canonical TEXT,
+    PRIMARY KEY (document_id, name)
+) WITHOUT ROWID;
+CREATE INDEX answers_by_name ON answers (name, decision_id);
+CREATE TABLE undoable (
+    step_id INTEGER PRIMARY KEY REFERENCES steps ON DELETE CASCADE,
+    who TEXT NOT NULL,
+    undone INTEGER NOT NULL DEFAULT 0
+);
+CREATE INDEX undoable_by_person ON undoable (who, undone);
+CREATE TABLE drafts (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    key TEXT NOT NULL,
+    text TEXT NOT NULL,
+    PRIMARY KEY (document_id, key)
+) WITHOUT ROWID;
+
+PRAGMA user_version = 1
+"""

@@ -1,0 +1,65 @@
+"""Words, predictions and decisions as the project file holds them: JSON, which runs nothing when it is loaded."""
+
+import json
+import zlib
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar, cast
+
+from pydantic import TypeAdapter
+
+from fieldmark.extraction.document import Page, Word
+from fieldmark.extraction.geometry import Box
+
+T = TypeVar("T")
+
+BOX_STEPS = 100_000
+"""Boxes are kept as whole numbers of this many to a page: a hundredth of a point, on A4."""
+
+
+_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+
+
+def pack(thing: object) -> str:
+    # Engines work in NumPy, whose numbers become Python's through `item`.
+    return _adapter(type(thing)).dump_json(thing, exclude_defaults=True, warnings=False, fallback=_plain).decode()
+
+
+def _plain(number: Any) -> object:
+    return number.item()
+
+
+def unpack(kind: type[T], text: str) -> T:
+    return cast(T, _adapter(kind).validate_json(text))
+
+
+def pack_page(page: Page) -> bytes:
+    """Column by column, which compresses to about 12 bytes a word."""
+    words = page.words
+    columns = {
+        "width": float(page.width),
+        "height": float(page.height),
+        "scanned": bool(page.scanned),
+        "angle": float(page.angle),
+        "text": [word.text for word in words],
+        "box": [[round(word.box[side] * BOX_STEPS) for word in words] for side in range(4)],
+        "line": [int(word.line) for word in words],
+        "block": [int(word.block) for word in words],
+        "confidence": [round(float(word.confidence), 3) for word in words],
+        "bold": [bool(word.bold) for word in words],
+        "tight": [bool(word.tight) for word in words],
+    }
+    return zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 3)
+
+
+def unpack_page(packed: bytes) -> Page:
+    page = json.loads(zlib.decompress(packed))
+    boxes = map(Box, *([steps / BOX_STEPS for steps in side] for side in page["box"]))
+    words = map(Word, page["text"], boxes, page["line"], page["block"], page["confidence"], page["bold"], page["tight"])
+    return Page(page["width"], page["height"], tuple(words), page["scanned"], page["angle"])
+
+
+def page_text(packed: bytes) -> str:
+    """A page's text on one line, without the work of making its words."""
+    page = json.loads(zlib.decompress(packed))
+    return "".join(text if tight else text + " " for text, tight in zip(page["text"], page["tight"], strict=True))

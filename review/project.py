@@ -1,0 +1,93 @@
+"""A project: one file with the fields, the documents, the predictions and the decisions."""
+
+import logging
+import uuid
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from fieldmark.extraction.fields import Schema
+from fieldmark.review import backups
+from fieldmark.review.decisions import Decisions
+from fieldmark.review.documents import Documents
+from fieldmark.review.files import Files
+from fieldmark.review.history import History
+from fieldmark.review.lessons import Lessons
+from fieldmark.review.log import Log
+from fieldmark.review.predictions import Predictions
+from fieldmark.review.queue import Queue
+from fieldmark.review.records import Record
+from fieldmark.review.store import FORMAT, ConflictError, Settings, StorageError, Store
+
+logger = logging.getLogger(__name__)
+
+
+class Project:
+    """Any thread may use it."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.path = store.path
+        self.settings = Settings(store)
+        self.schema = Schema.from_described(self.settings.get("fields"))
+        self._log = Log(store, self.schema)
+        self.files = Files(store)
+        self.documents = Documents(store)
+        self.queue = Queue(store)
+        self.lessons = Lessons(store)
+        self.predictions = Predictions(self._log)
+        self.decisions = Decisions(self._log)
+        self.history = History(self._log)
+        self._closed = False
+
+    @classmethod
+    def create(cls, path: Path, schema: Schema) -> Self:
+        Store.create(path, {"id": uuid.uuid4().hex, "fields": schema.described()})
+        return cls.open(path)
+
+    @classmethod
+    def open(cls, path: Path) -> Self:
+        store = Store(path.absolute())
+        try:
+            store.check()
+            if store.format < FORMAT:
+                backups.back_up(store.path, f"format-{store.format}")
+                store.migrate()
+            return cls(store)
+        except BaseException:
+            store.close()
+            raise
+
+    def record(self, id: int) -> Record:
+        return self._log.record(id)
+
+    def records(self, ids: Iterable[int], *, predicted: bool = True) -> Iterator[Record]:
+        """One at a time, less any that were removed meanwhile."""
+        for id in ids:
+            with suppress(ConflictError):
+                yield self._log.record(id, predicted=predicted)
+
+    def back_up(self) -> None:
+        """Writes today's backup, if anything was decided since the last one."""
+        latest = self.store.value("SELECT max(id) FROM steps")
+        if latest is not None and latest != self.settings.get("backed up"):
+            backups.back_up_today(self.path)
+            self.settings.set("backed up", latest)
+
+    def close(self) -> None:
+        if self._closed:
+            return
+        self._closed = True
+        try:
+            self.back_up()
+        except StorageError as error:
+            logger.warning("%s", error)
+        finally:
+            self.store.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()

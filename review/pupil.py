@@ -1,0 +1,88 @@
+"""What runs in a learning process: an extractor that lives on, and reads the project without writing to it."""
+
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from fieldmark.extraction.answers import Extraction, TablePrediction
+from fieldmark.extraction.document import Document
+from fieldmark.review.lessons import example, known
+from fieldmark.review.project import Project
+from fieldmark.review.records import Record
+from fieldmark.review.store import ConflictError, Store
+from fieldmark.review.workers import time_limit
+
+SECONDS_A_DOCUMENT = 600
+"""After that, predicting is taken to hang."""
+
+
+class _Pupil:
+    def __init__(self, path: Path) -> None:
+        from fieldmark.extraction.extractor import Extractor
+
+        self.project = Project(Store(path))
+        self.extractor = Extractor(self.project.schema)
+        self.lesson: int | None = None
+        self._documents: dict[str, Document] = {}
+        self._records: dict[int, Record] = {}
+
+    def words(self, id: int) -> Document:
+        return self._documents.get(self.project.documents.key(id)) or self.project.documents.words(id)
+
+    def _loaded(self, ids: Sequence[int]) -> dict[int, Document]:
+        documents = {}
+        for id in ids:
+            with suppress(ConflictError):
+                documents[id] = self.words(id)
+        return {id: document for id, document in documents.items() if document.pages}  # A backup has none at first.
+
+    def learn(self, lesson: int) -> None:
+        from fieldmark.extraction.extractor import MOST_EXAMPLES, MOST_PILE
+
+        if lesson == self.lesson:
+            return
+        self.lesson = None
+        revisions = self.project.lessons.teachers(MOST_EXAMPLES)
+        teachers, pile = self._loaded(list(revisions)), self._loaded(self.project.lessons.pile(MOST_PILE))
+        self._documents = {document.key: document for document in (*teachers.values(), *pile.values())}
+        self._records = {id: record for id, record in self._records.items() if record.revision == revisions.get(id)}
+        changed = self.project.records([id for id in teachers if id not in self._records], predicted=False)
+        self._records.update((record.entry.id, record) for record in changed)
+        examples = [example(self._records[id], teachers[id]) for id in teachers if id in self._records]
+        self.extractor.learn(examples, list(pile.values()))
+        self.lesson = lesson
+
+    def predict(self, record: Record) -> Extraction:
+        document = self.words(record.entry.id)
+        with time_limit(SECONDS_A_DOCUMENT):
+            return self.extractor.predict(document, known(record, document))
+
+
+@cache
+def _pupil(path: Path) -> _Pupil:
+    return _Pupil(path)
+
+
+def learn(path: Path, lesson: int) -> None:
+    _pupil(path).learn(lesson)
+
+
+def predict(path: Path, lesson: int, ids: Sequence[int], seconds: float | None = None) -> dict[int, Extraction]:
+    """Stops after the document with which `seconds` run out. A process that is new to the lesson learns it first."""
+    pupil = _pupil(path)
+    pupil.learn(lesson)
+    start, extractions = time.monotonic(), {}
+    for record in pupil.project.records(ids, predicted=False):
+        with suppress(ConflictError):
+            extractions[record.entry.id] = pupil.predict(record)
+        if seconds is not None and time.monotonic() - start > seconds:
+            break
+    return extractions
+
+
+def follow_rows(path: Path, lesson: int, record: Record, table: str) -> TablePrediction | None:
+    pupil = _pupil(path)
+    pupil.learn(lesson)
+    return pupil.predict(record).tables.get(table)

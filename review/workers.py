@@ -1,0 +1,166 @@
+"""Other processes that do the slow and the risky work. One that dies costs only the call that it was in."""
+
+import faulthandler
+import logging
+import multiprocessing
+import os
+import signal
+import sys
+import threading
+import traceback
+from collections.abc import Callable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from multiprocessing.connection import Connection
+from multiprocessing.process import BaseProcess
+from pathlib import Path
+from typing import ParamSpec, TypeVar, cast
+
+from fieldmark.extraction.errors import FieldmarkError
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+MOST_WORKERS = 16
+_THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+logger = logging.getLogger(__name__)
+
+
+class WorkerError(Exception):
+    """A call failed through no fault that a user can mend."""
+
+
+class WorkerDiedError(WorkerError):
+    """The process crashed, ran past its time limit or was ended."""
+
+
+def cores() -> int:
+    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
+    return min(usable or 1, MOST_WORKERS)
+
+
+def trace(error: BaseException) -> str:
+    """Where an error arose. Its message is left out, since that may quote a document."""
+    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Ends this process when the time is up. Unlike a thread or a signal, it also stops a loop inside a C library."""
+    with Path(os.devnull).open("w") as nowhere:
+        faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
+        try:
+            yield
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+
+
+class Worker:
+    """A process that starts with the first call, and again with the next call after it has died."""
+
+    def __init__(self, low_priority: bool = False) -> None:
+        self._low_priority = low_priority
+        self._lock = threading.Lock()
+        self._running: tuple[BaseProcess, Connection] | None = None
+        self._closed = False
+
+    def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Waits for the result. Only one thread may call."""
+        pipe = self._pipe()
+        try:
+            pipe.send((function, args, kwargs))
+            result, error = pipe.recv()
+        except (EOFError, OSError):
+            self._end()
+            raise WorkerDiedError from None
+        if isinstance(error, WorkerError):
+            logger.error("%s", error)
+        if error:
+            raise error
+        return cast(T, result)
+
+    def _pipe(self) -> Connection:
+        with self._lock:
+            if self._closed:
+                raise WorkerDiedError
+            if self._running is None or not self._running[0].is_alive():
+                context = multiprocessing.get_context("spawn")
+                ours, theirs = context.Pipe()
+                process = context.Process(target=_serve, args=(theirs, self._low_priority), daemon=True)
+                process.start()
+                theirs.close()
+                self._running = process, ours
+            return self._running[1]
+
+    def _end(self) -> None:
+        with self._lock:
+            if self._running:
+                self._running[0].kill()
+                self._running[0].join()
+                self._running = None
+
+    def close(self) -> None:
+        """Any thread may end it at any time: a worker never writes to the project."""
+        self._closed = True
+        self._end()
+
+
+class Pool(ThreadPoolExecutor):
+    """An executor of workers. In `ProcessPoolExecutor`, one dead process would fail the calls of all."""
+
+    def __init__(self, size: int, low_priority: bool = False) -> None:
+        self._workers = [Worker(low_priority) for _ in range(size)]
+        self._own = threading.local()
+        idle = list(self._workers)
+        super().__init__(size, "worker", lambda: setattr(self._own, "worker", idle.pop()))
+
+    def submit(self, fn: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
+        return super().submit(lambda: cast(Worker, self._own.worker).call(fn, *args, **kwargs))
+
+    def shutdown(self, wait: bool = True, *, cancel_futures: bool = True) -> None:
+        """Calls that are under way are not waited for, but fail."""
+        super().shutdown(wait=False, cancel_futures=cancel_futures)
+        for worker in self._workers:
+            worker.close()
+        super().shutdown(wait)
+
+
+def _serve(pipe: Connection, low_priority: bool) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches all of a terminal's processes. The parent answers it.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Standard output is for results, and some libraries print there.
+    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
+    if low_priority:
+        _lower_priority()
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+    try:
+        while True:
+            pipe.send(_answer(pipe))
+    except (EOFError, OSError):
+        os._exit(0)
+
+
+def _answer(pipe: Connection) -> tuple[object, Exception | None]:
+    function, args, kwargs = pipe.recv()
+    try:
+        return function(*args, **kwargs), None
+    except FieldmarkError as error:
+        return None, error
+    except Exception as error:
+        return None, WorkerError(trace(error))
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(0)
+
+
+def _lower_priority() -> None:
+    if sys.platform == "win32":
+        import ctypes
+
+        this_process, below_normal = ctypes.c_void_p(-1), 0x4000
+        ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
+    else:
+        os.nice(10)
