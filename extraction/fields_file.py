@@ -11,8 +11,8 @@ from typing import Any
 
 from babel import Locale, UnknownLocaleError
 from babel.localedata import locale_identifiers
-from charset_normalizer import from_bytes
 
+from fieldmark.extraction.decoding import decoded
 from fieldmark.extraction.fields import Field, FieldsError, Schema, nearest
 from fieldmark.extraction.rules.demands import checker, compiled
 from fieldmark.extraction.rules.parser import parse_formula
@@ -54,11 +54,11 @@ def read_fields_file(path: Path) -> Schema:
             data = file.read(LARGEST + 1)
     except OSError as error:
         raise FieldsError(f"{path} cannot be opened: {error.strerror}. Check the name of the fields file.") from error
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best() if len(data) <= LARGEST else None
+    text = decoded(data) if len(data) <= LARGEST else None
     if text is None:
         raise FieldsError(f"{path.name} is not a fields file. Give a TOML text file of at most 1 MB, saved as UTF-8.")
     try:
-        top = tomllib.loads(re.sub(r"\r\n?", "\n", str(text)).removeprefix("\ufeff"))
+        top = tomllib.loads(re.sub(r"\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
         raise FieldsError(
             f"{path.name} is not valid TOML: {error}. Put text in straight double quotes, and give each key only once: "

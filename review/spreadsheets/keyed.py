@@ -1,0 +1,186 @@
+"""Gathers what a spreadsheet and its tables say about each document."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from decimal import Decimal
+from pathlib import Path
+
+from fieldmark.extraction.answers import Answer, Row
+from fieldmark.review.project import Project
+from fieldmark.review.records import Entry
+from fieldmark.review.spreadsheets.cells import CellError, CellReader, Page
+from fieldmark.review.spreadsheets.grids import grids
+from fieldmark.review.spreadsheets.names import Names
+from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, counted, table_path
+from fieldmark.review.spreadsheets.sheets import Line, Sheet, best_sheet
+from fieldmark.review.spreadsheets.xlsx_writer import sheet_titles
+
+
+@dataclass
+class Keyed:
+    entry: Entry
+    fields: dict[str, Answer] = field(default_factory=dict)
+    tables: dict[str, tuple[Row, ...]] = field(default_factory=dict)
+
+
+class Gathering:
+    """Reads every file before anything is stored, so that a file that is refused changes nothing."""
+
+    def __init__(self, project: Project, path: Path) -> None:
+        self._project, self._schema = project, project.schema
+        self._names = Names(project.queue.entries(project.queue.ids()))
+        self._left_out: set[int] = set()
+        self._named: set[object] = set()
+        self.documents: dict[int, Keyed] = {}
+        self.refusals: list[str] = []
+        self.notes: list[str] = []
+        main, tables = _sheets(project, path)
+        if main:
+            self._read_documents(main)
+        listed = list(self.documents.values())
+        for table, sheet in tables.items():
+            self._read_table(table, sheet, listed)
+        for table in self._schema.tables.keys() - tables.keys() if main else ():
+            self.notes.append(f"There is no {table_path(path, table).name}, so the rows of {table} are not known.")
+
+    def _page(self, entry: Entry) -> Page:
+        return Page(lambda: self._project.documents.words(entry.id).text, self._schema.locale)
+
+    def _refuse(self, sheet: Sheet, line: Line, cause: object) -> None:
+        name = str(line.cells.get(FILE, ""))
+        about = f" ({name})" if name and 'column "file"' not in str(cause) else ""
+        self.refusals.append(f"{sheet.place}, row {line.number}{about}: {cause}.")
+
+    def _read_documents(self, sheet: Sheet) -> None:
+        reader, skipped = CellReader(sheet, self._schema.fields, self._schema.locale), 0
+        first_rows: dict[int, int] = {}
+        for line in sheet.lines:
+            self._named.add(line.cells.get(FILE))
+            wanted = line.fault or STATUS not in sheet.headings or str(line.cells.get(STATUS)).lower() == "confirmed"
+            entry, skipped = None, skipped + (not wanted)
+            try:
+                entry = self._names.entry(line.cells.get(FILE, ""))
+                if wanted:
+                    keyed = Keyed(entry, reader.answers(line, self._page(entry)))
+                    if self.documents.setdefault(entry.id, keyed) != keyed:
+                        raise CellError(f"row {first_rows[entry.id]} has other values for the same file. Keep only one")
+                    first_rows.setdefault(entry.id, line.number)
+                elif entry.id not in self.documents:
+                    self._left_out.add(entry.id)
+            except CellError as error:
+                if wanted:
+                    self._refuse(sheet, line, error)
+                    self._left_out.update([entry.id] if entry else [])
+        self.documents = {id: keyed for id, keyed in self.documents.items() if id not in self._left_out}
+        if skipped:
+            self.notes.append(f'{sheet.place}: skipped {counted(skipped, "row")} whose status is not "confirmed".')
+        self._note(sheet, reader, [name for name in self._schema.fields if name not in sheet.headings])
+
+    def _read_table(self, table: str, sheet: Sheet, listed: list[Keyed]) -> None:
+        """A row that is refused stays in its table as a row that is not known, and so keeps its document in review."""
+        reader = CellReader(sheet, self._schema.tables[table], self._schema.locale)
+        rows: dict[int, list[tuple[Decimal, Row]]] = defaultdict(list)
+        strays = []
+        for line in sheet.lines:
+            name, entry, number = line.cells.get(FILE, ""), None, _row_number(line)
+            try:
+                entry = self._names.entry(name)
+                if entry.id in self._left_out:
+                    continue
+                self.documents.setdefault(entry.id, Keyed(entry))
+                if number is None:
+                    raise CellError(f'column "{sheet.headings[ROW]}" must count the rows from 1. Write a whole number')
+                if number and any(number == earlier for earlier, _ in rows[entry.id]):
+                    raise CellError(
+                        f'column "{sheet.headings[ROW]}" has {number} twice for this file. Number them anew'
+                    )
+                row = reader.answers(line, self._page(entry))
+                if any(row.values()) or len(row) < len(self._schema.tables[table]):
+                    rows[entry.id].append((number, row))
+            except CellError as error:
+                if entry:
+                    rows[entry.id].append((number or Decimal(0), {}))
+                elif name in self._named:
+                    continue
+                else:
+                    strays.append((self._names.alike(str(name)) if name else None, number or Decimal(0)))
+                self._refuse(sheet, line, error)
+        self._keep_places(strays, rows, listed)
+        for id in {keyed.entry.id for keyed in listed} | (rows.keys() & self.documents.keys()):
+            numbered = (
+                rows[id] if not all(number for number, _ in rows[id]) else sorted(rows[id], key=lambda row: row[0])
+            )
+            if not numbered or any(row for _, row in numbered):
+                self.documents[id].tables[table] = tuple(row for _, row in numbered)
+        self._note(sheet, reader, [name for name in self._schema.tables[table] if name not in sheet.headings])
+
+    def _keep_places(
+        self,
+        strays: list[tuple[Entry | None, Decimal]],
+        rows: dict[int, list[tuple[Decimal, Row]]],
+        listed: list[Keyed],
+    ) -> None:
+        """A row whose file is misspelled or missing must not leave a document confirmed with a row too few."""
+        for alike, number in strays:
+            for id in [alike.id] if alike else [keyed.entry.id for keyed in listed]:
+                numbers = {earlier for earlier, _ in rows[id]}
+                if not number or (number not in numbers and (number == 1 or number - 1 in numbers)):
+                    rows[id].append((number, {}))
+
+    def _note(self, sheet: Sheet, reader: CellReader, missing: list[str]) -> None:
+        if sheet.ignored:
+            self.notes.append(f"{sheet.place}: ignored columns that are not fields: {', '.join(sheet.ignored[:20])}.")
+        if missing:
+            self.notes.append(f"{sheet.place}: there is no column for {', '.join(missing)}, so that is not known.")
+        if reader.by_locale:
+            self.notes.append(
+                f"{sheet.place}: {counted(len(reader.by_locale), 'value')} could be read in two ways, and neither the "
+                f"other rows nor the page told which. Read {reader.by_locale[0]}. If that is wrong, write dates as "
+                "2027-01-31 and amounts as 1234.50, and import again."
+            )
+
+
+def _row_number(line: Line) -> Decimal | None:
+    """0 where there is none, and None where it makes no sense."""
+    text = str(line.cells.get(ROW, "")).replace(",", ".") or "0"
+    whole, _, fraction = text.partition(".")
+    return Decimal(whole) if whole.isdecimal() and not fraction.strip("0") else None
+
+
+def _sheets(project: Project, path: Path) -> tuple[Sheet | None, dict[str, Sheet]]:
+    """The documents' sheet, unless the path is a table's own file, and the sheets of the tables that have one."""
+    schema = project.schema
+    if path.exists() and path.samefile(project.path):
+        raise SpreadsheetError(f"{path.name} is the project itself. Give a CSV or XLSX file.")
+    titles = sheet_titles(list(schema.tables))
+    left, tables = grids(path, schema.locale), {}
+    for table, columns in schema.tables.items():
+        source, own = path, [grid for grid in left if grid.title.casefold() == titles[table].casefold()]
+        if path.stem.casefold().endswith(f".{table.casefold()}"):
+            own = left
+        elif not own and (beside := _beside(path, table)):
+            source, own = beside, grids(beside, schema.locale)
+        if own:
+            left = [grid for grid in left if grid not in own]
+            tables[table] = _usable(source, best_sheet(source, own, columns, (FILE, ROW)), list(columns))
+    if tables and not left:
+        return None, tables
+    return _usable(path, best_sheet(path, left, schema.fields, (FILE, STATUS)), list(schema.fields)), tables
+
+
+def _beside(path: Path, table: str) -> Path | None:
+    """Windows and macOS would find it in any letter case, so every system does."""
+    wanted = [table_path(path.with_suffix(suffix), table).name for suffix in (path.suffix, ".csv", ".xlsx")]
+    present = {other.name.casefold(): other for other in path.parent.iterdir()}
+    if path.with_name(wanted[0]).exists():
+        return path.with_name(wanted[0])
+    return next((present[name.casefold()] for name in wanted if name.casefold() in present), None)
+
+
+def _usable(path: Path, sheet: Sheet | None, names: list[str]) -> Sheet:
+    if sheet is None or (names and not sheet.headings.keys() & set(names)):
+        lacking = 'a column "file"' if sheet is None else "a column for any field"
+        raise SpreadsheetError(
+            f"{path.name} has no row of headings with {lacking}. Start it with: {','.join([FILE, *names])}"
+        )
+    return sheet

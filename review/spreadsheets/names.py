@@ -1,0 +1,57 @@
+"""Finds the document that a `file` cell means."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from decimal import Decimal
+from pathlib import PureWindowsPath
+
+from rapidfuzz import fuzz, process
+
+from fieldmark.review.records import READ, Entry
+from fieldmark.review.spreadsheets.cells import CellError
+from fieldmark.review.spreadsheets.notation import Content, restored
+
+
+def _folded(name: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+def _base(name: str) -> str:
+    return _folded(PureWindowsPath(name).name)
+
+
+class Names:
+    """By the very name, or else whatever its case, its folder or its missing ending, if that fits only one."""
+
+    def __init__(self, entries: Iterable[Entry]) -> None:
+        self._exact = {entry.name: entry for entry in entries}
+        self._ways: list[tuple[Callable[[str], str], dict[str, list[Entry]]]] = []
+        for kept, given in (
+            (str.strip, str.strip),
+            (_folded, _base),
+            (lambda name: _base(name).rpartition(".")[0], _base),
+        ):
+            index = defaultdict(list)
+            for name, entry in self._exact.items():
+                index[kept(name)].append(entry)
+            self._ways.append((given, index))
+
+    def entry(self, cell: Content) -> Entry:
+        name = f"{cell:f}" if isinstance(cell, Decimal) else restored(str(cell))
+        if not name:
+            raise CellError('column "file" is empty. Give the name of the document\'s file')
+        meant = next((index[given(name)] for given, index in self._ways if given(name) in index), [])
+        if len(meant) > 1:
+            raise CellError(f'column "file" has "{name}", which may be {meant[0].name} or {meant[1].name}. Write which')
+        if not meant:
+            alike = self.alike(name)
+            hint = f', or write "{alike.name}" if that is meant' if alike else ""
+            raise CellError(f'column "file" has "{name[:200]}", which is not in the project. Add that file first{hint}')
+        if meant[0].state not in READ:
+            raise CellError(f'column "file" has "{name}", which has not been read. Add that file again first')
+        return meant[0]
+
+    def alike(self, name: str) -> Entry | None:
+        match = process.extractOne(name, self._exact.keys(), scorer=fuzz.ratio, score_cutoff=80)
+        return self._exact[match[0]] if match else None

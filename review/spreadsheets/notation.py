@@ -1,0 +1,73 @@
+"""What export and import agree on: the columns, where a table's file is, and how text is kept from being run."""
+
+import datetime
+import re
+from collections.abc import Iterable, Iterator
+from decimal import Decimal
+from pathlib import Path
+from typing import Literal, NamedTuple
+
+from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.extraction.fields import Field
+
+UNKNOWN = "?"
+FILE, ROW, STATUS = "file", "row", "status"
+
+Content = str | Decimal | datetime.date
+"""What a cell holds. A text has been through `guarded`."""
+
+_FORMULA = "[=+@＝＋＠－-]"
+_STARTS_FORMULA = re.compile(rf"\A(?=\s*{_FORMULA}|[\t\r])|(?<=;)(?==)")
+_NEEDS_GUARD = re.compile(rf"\A(?='+(?:\s*{_FORMULA}|[\t\r])|'*\?\Z)|(?<=;)(?='+=)")
+_GUARD = re.compile(rf"\A'(?='*(?:\s*{_FORMULA}|[\t\r]|\?\Z))|(?<=;)'(?='*=)")
+
+
+class SpreadsheetError(FieldmarkError):
+    """A whole file cannot be read or written."""
+
+
+class Column(NamedTuple):
+    heading: str
+    field: Field | None = None
+    """None for `file`, `row` and `status`."""
+    part: Literal["value", "unit", "confidence"] = "value"
+
+
+def field_columns(fields: Iterable[Field], *, confidence: bool) -> Iterator[Column]:
+    for field in fields:
+        yield Column(field.name, field)
+        if field.type == "measure":
+            yield Column(f"{field.name}_unit", field, "unit")
+        if confidence:
+            yield Column(f"{field.name}_confidence", field, "confidence")
+
+
+def table_path(path: Path, table: str) -> Path:
+    return path.with_name(f"{path.stem}.{table}{path.suffix}")
+
+
+def guarded(text: str) -> str:
+    """Puts an apostrophe before a text that import would take for "not known", or for one that was defused."""
+    return _NEEDS_GUARD.sub("'", text)
+
+
+def defused(text: str) -> str:
+    """Puts an apostrophe before a formula. Excel set to semicolons also starts a cell after each semicolon."""
+    return _STARTS_FORMULA.sub("'", text)
+
+
+def restored(text: str) -> str:
+    """Undoes `guarded` and `defused`."""
+    return _GUARD.sub("", text)
+
+
+def joined(values: Iterable[str]) -> str:
+    return " | ".join(value.replace("|", r"\|") for value in values)
+
+
+def parted(text: str) -> list[str]:
+    return [part.strip().replace(r"\|", "|") for part in re.split(r"(?<!\\)\|", text) if part.strip()]
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"
