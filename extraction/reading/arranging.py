@@ -7,14 +7,17 @@ from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.blocks import Block, find_blocks
 from fieldmark.extraction.reading.lines import Borders, find_lines
 from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark, Stroke, main_angle, turn_between
-from fieldmark.extraction.reading.spelling import in_logical_order, reads_from_right, rejoined
+from fieldmark.extraction.reading.skew import levelled
+from fieldmark.extraction.reading.spelling import filled_in, in_logical_order, reads_from_right, rejoined
 
 
 def arrange(marks: Sequence[Mark], strokes: Sequence[Stroke], width: float, height: float, *, scanned: bool) -> Page:
-    marks = [mark for mark in marks if 0 <= mark.x <= width and 0 <= mark.y <= height]
+    marks = filled_in([mark for mark in marks if 0 <= mark.x <= width and 0 <= mark.y <= height])
+    directions = list(_directions(marks, scanned))
+    blocks = [block for angle, level in directions for block in _blocks(level, angle, strokes)]
     words: list[Word] = []
     number = 0
-    for block_number, block in enumerate(_blocks(marks, strokes)):
+    for block_number, block in enumerate(blocks):
         for line in block:
             ordered = in_logical_order(line.marks, line.text)
             for mark in ordered:
@@ -28,10 +31,10 @@ def arrange(marks: Sequence[Mark], strokes: Sequence[Stroke], width: float, heig
                 tight = mark.tight and mark is not ordered[-1]
                 words.append(Word(mark.text, box, number, block_number, mark.confidence, mark.bold, tight))
             number += 1
-    return Page(width, height, tuple(rejoined(words)), scanned, main_angle(marks))
+    return Page(width, height, tuple(rejoined(words)), scanned, directions[0][0] if directions else 0.0)
 
 
-def _blocks(marks: Sequence[Mark], strokes: Sequence[Stroke]) -> Iterator[Block]:
+def _directions(marks: Sequence[Mark], scanned: bool) -> Iterator[tuple[float, list[Mark]]]:
     """The main text first, then what runs another way, such as a stamp in the margin or a watermark."""
     while marks:
         angle = main_angle(marks)
@@ -39,6 +42,10 @@ def _blocks(marks: Sequence[Mark], strokes: Sequence[Stroke]) -> Iterator[Block]
         reach = max(SAME_DIRECTION, min(turns.values()))
         level = [mark for mark in marks if turns[mark.angle] <= reach]
         marks = [mark for mark in marks if turns[mark.angle] > reach]
-        borders = Borders(strokes, angle)
-        lines = find_lines(level, angle, borders)
-        yield from find_blocks(lines, borders, right_to_left=reads_from_right("".join([line.text for line in lines])))
+        yield levelled(level, angle, scanned=scanned), level
+
+
+def _blocks(marks: Sequence[Mark], angle: float, strokes: Sequence[Stroke]) -> Iterator[Block]:
+    borders = Borders(strokes, angle)
+    lines = find_lines(marks, angle, borders)
+    return find_blocks(lines, borders, right_to_left=reads_from_right("".join([line.text for line in lines])))

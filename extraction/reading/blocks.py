@@ -6,7 +6,7 @@ from itertools import pairwise
 from operator import attrgetter
 from statistics import median
 
-from fieldmark.extraction.reading.lines import Borders, Line
+from fieldmark.extraction.reading.lines import AMOUNT, Borders, Line
 
 Block = list[Line]
 
@@ -21,7 +21,6 @@ _POSTCODE = re.compile(
     r"|[^\W\d]{2}[,.]? \d{5}(?:-\d{4})?$"  # Flint, MI 48504
     r"|\b[A-Z]{1,2}\d[A-Z\d]? \d[A-Z][A-Z\d]$"  # London EC1A 1BB, Ottawa K1A 0B1
 )
-_AMOUNT = re.compile(r"\d[.,]\d\d\b(?![.,]\d)")
 _LETTER = re.compile(r"[^\W\d_]")
 
 
@@ -45,7 +44,10 @@ class _Rows:
         rows: list[list[Line]] = []
         for line in lines:
             row = rows[-1] if rows else []
-            if row and line.y - row[len(row) // 2].y < SAME_ROW * min(line.height, row[0].height):
+            middle = row[len(row) // 2] if row else line
+            low, high = sorted((line.height, middle.height))
+            near = line.y - middle.y < min(0.65 * high, low)
+            if row and near and not any(line.x0 < each.x1 and each.x0 < line.x1 for each in row):
                 row.append(line)
             else:
                 rows.append([line])
@@ -111,7 +113,7 @@ def _is_address(stack: Block) -> bool:
     return (
         1 < len(stack) <= LONGEST_ADDRESS
         and any(_POSTCODE.search(line.text) for line in stack[1:])
-        and not any(_AMOUNT.search(line.text) for line in stack)
+        and not _has_amount(stack)
     )
 
 
@@ -153,7 +155,7 @@ def _cells(stack: Block, rows: _Rows, addresses: set[Line]) -> Iterator[Block]:
     whole = _is_prose(stack) or (stack[0] in addresses and labelled < max(2, 0.6 * len(stack)))
     margin = max(line.x1 for line in stack)
     block = [stack[0]]
-    for upper, lower in pairwise(stack):
+    for lower in stack[1:]:
         if _new_paragraph(block, lower, margin) or not (whole or _goes_on(block, lower, rows, margin)):
             yield block
             block = []
@@ -170,18 +172,24 @@ def _new_paragraph(block: Sequence[Line], lower: Line, margin: float) -> bool:
 
 
 def _goes_on(block: Sequence[Line], lower: Line, rows: _Rows, margin: float) -> bool:
+    """Whether a line is the rest of the cell above it, and not a cell of the next row."""
     first, upper = block[0], block[-1]
     beside_first, beside_lower = len(rows.of[first]) - 1, len(rows.of[lower]) - 1
     if not beside_first:
         return not beside_lower
-    if beside_lower >= beside_first or 2 * beside_lower > beside_first + 1:
+    if beside_lower >= beside_first or 2 * beside_lower > beside_first + 1 or _has_amount(rows.of[lower]):
         return False
-    if any(_AMOUNT.search(line.text) and not _LETTER.search(line.text) for line in rows.of[lower]):
-        return False
-    if not _LETTER.search(upper.text) or upper.text.endswith(":"):
+    if AMOUNT.fullmatch(upper.text) or not _LETTER.search(upper.text) or upper.text.endswith(":"):
         return False
     if first in rows.right and lower.x1 > rows.right[first].x0:
         return False
-    is_value = first in rows.left and lower not in rows.left and abs(lower.x0 - upper.x0) < upper.height
-    wrapped = upper.x1 + lower.marks[0].length + upper.height > margin and len(upper.marks) > 1
-    return is_value or wrapped
+    aligned = abs(lower.x0 - upper.x0) < upper.height
+    full = upper.x1 + lower.marks[0].length + upper.height > margin
+    if _has_amount(rows.of[first]):
+        return (aligned and beside_first > 1) or (full and len(upper.marks) > 1) or lower.x0 > upper.x0 + upper.height
+    is_value = first in rows.left and lower not in rows.left and aligned
+    return is_value or (full and (len(upper.marks) > 2 or lower.text[0].islower() or upper.text.endswith("-")))
+
+
+def _has_amount(row: Sequence[Line]) -> bool:
+    return any(AMOUNT.fullmatch(line.text) for line in row)

@@ -3,12 +3,12 @@
 import pymupdf
 
 from fieldmark.extraction.document import Page
+from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.arranging import arrange
 from fieldmark.extraction.reading.images import ImageFile
 from fieldmark.extraction.reading.opening import open_file, viewable
 from fieldmark.extraction.reading.pdf_pages import read_pdf_page
 from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError
-from fieldmark.extraction.reading.spelling import tidy
 
 __all__ = ["READER_VERSION", "SUFFIXES", "count_pages", "read_file", "viewable"]
 
@@ -31,16 +31,18 @@ def read_file(
     file = open_file(data, name, password)
     numbers = [number for number in range(len(file)) if pages is None or number in pages]
     if isinstance(file, ImageFile):
-        return [_read_image_page(file, number) for number in numbers]
+        return [_read_image_page(file, number, name, locale) for number in numbers]
     try:
-        return [read_pdf_page(file[number]) for number in numbers]
+        return [read_pdf_page(file[number], name, locale) for number in numbers]
     except pymupdf.mupdf.FzErrorBase as error:
         raise UnreadableError.damaged(name) from error
 
 
-def _read_image_page(file: ImageFile, number: int) -> Page:
-    from fieldmark.extraction.reading.scans import read_scan
+def _read_image_page(file: ImageFile, number: int, name: str, locale: str) -> Page:
+    from fieldmark.extraction.reading.scans import read_scan, with_tick_boxes
 
     width, height = file.size(number)
-    marks = read_scan(file.picture(number, "L", LONGEST_SIDE), width)
-    return arrange(list(tidy(marks)), [], width, height, scanned=True)
+    picture = file.picture(number, "L", LONGEST_SIDE)
+    if marks := read_scan(picture, width, name, locale, may_refuse=number == 0):
+        marks = with_tick_boxes(picture, width, marks, [Box(0, 0, width, height)])
+    return arrange(marks, [], width, height, scanned=True)

@@ -1,6 +1,7 @@
 """Lines rebuilt from where words stand, whatever order they were drawn in. Everything here is in a level frame."""
 
 import math
+import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -18,7 +19,11 @@ OVERLAP = 0.35
 WORD_GAP = 0.85
 """A wider gap ends a line, unless the page's spaces are all wide or the line is part of a paragraph."""
 WIDEST_SPACE = 2.6
+TAB = 6.0
 NO_SPACE = 0.08
+
+AMOUNT = re.compile(r"\D{0,4}\d{1,3}(?:[ .,']?\d{3})*[.,]\d{2,4}\D{0,4}")
+_MARKER = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?|[•·▪■●◦☐☒]", re.IGNORECASE)
 
 
 @dataclass(slots=True, eq=False)
@@ -86,15 +91,35 @@ def find_lines(marks: Sequence[Mark], angle: float, borders: Borders) -> list[Li
             gap = (phrase.x0 - line.x1) / max(line.height, phrase.height)
             if gap < NO_SPACE and line.marks[-1].run != phrase.marks[0].run and _one_word(line, phrase):
                 line.marks[-1] = line.marks[-1]._replace(tight=True)
-            if gap < word_gap or prose.bridges(line, phrase):
+            is_price = AMOUNT.fullmatch(phrase.marks[0].text) and (len(line.marks) > 1 or len(line.marks[0].text) > 3)
+            if gap < (WORD_GAP if is_price else word_gap) or prose.bridges(line, phrase):
                 line.take(phrase)
             else:
                 lines.append(line)
                 line = phrase
         lines.append(line)
+    lines = _with_markers(sorted(lines, key=attrgetter("y")), borders)
     for line in lines:
         line.text = " ".join([mark.text for mark in line.marks])
     return sorted(lines, key=attrgetter("y"))
+
+
+def _with_markers(lines: list[Line], borders: Borders) -> list[Line]:
+    """A clause's number or a bullet belongs to its text, however far the tab after it goes."""
+    heights, taken = [line.y for line in lines], set()
+    for marker in [line for line in lines if len(line.marks) == 1 and _MARKER.fullmatch(line.marks[0].text)]:
+        reach = SAME_BASELINE * marker.height
+        row = lines[bisect_left(heights, marker.y - reach) : bisect_right(heights, marker.y + reach)]
+        after = [line for line in row if line.x0 > marker.x1 and line not in taken]
+        if not after or marker in taken:
+            continue
+        text = min(after, key=attrgetter("x0"))
+        is_item = len(text.marks) >= 7 or marker.marks[0].text[-1] not in "0123456789"
+        is_near = text.x0 - marker.x1 < TAB * text.height
+        if len(after) == 1 and is_item and is_near and not borders.between(marker.x1, text.x0, text.y, text.height):
+            marker.take(text)
+            taken.add(text)
+    return [line for line in lines if line not in taken]
 
 
 def _one_word(line: Line, phrase: Line) -> bool:

@@ -35,6 +35,17 @@ class Mark(NamedTuple):
             wide, high = wide * cos + high * sin, wide * sin + high * cos
         return Box(self.x - wide, self.y - high, self.x + wide, self.y + high)
 
+    def scaled(self, factor: float) -> "Mark":
+        return self._replace(
+            x=self.x * factor, y=self.y * factor, length=self.length * factor, height=self.height * factor
+        )
+
+    def offset_of(self, other: "Mark") -> tuple[float, float]:
+        """How far another's middle is along this one's line, and below it."""
+        cos, sin = math.cos(math.radians(self.angle)), math.sin(math.radians(self.angle))
+        x, y = other.x - self.x, other.y - self.y
+        return x * cos + y * sin, y * cos - x * sin
+
     def part(self, text: str, start: float, end: float, *, tight: bool) -> "Mark":
         """The stretch between two shares of the length."""
         shift, turn = ((start + end) / 2 - 0.5) * self.length, math.radians(self.angle)
@@ -49,6 +60,10 @@ class Stroke(NamedTuple):
     y0: float
     x1: float
     y1: float
+
+
+def usual_height(marks: Sequence[Mark]) -> float:
+    return sorted([mark.height for mark in marks])[len(marks) // 2]
 
 
 def turn_between(first: float, second: float) -> float:

@@ -1,22 +1,98 @@
-"""One page of a PDF: by its text layer where that can be trusted, otherwise by OCR."""
+"""One page of a PDF: by its text layer where that can be trusted, and by OCR for what it leaves out."""
 
 import pymupdf
 from PIL import Image
 
 from fieldmark.extraction.document import Page
+from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.arranging import arrange
+from fieldmark.extraction.reading.drawings import read_drawings
+from fieldmark.extraction.reading.junk import agrees, looks_like_junk
+from fieldmark.extraction.reading.marks import Mark
+from fieldmark.extraction.reading.refusals import check_pixels
 from fieldmark.extraction.reading.spelling import once, tidy
 from fieldmark.extraction.reading.text_layer import read_text_layer
+from fieldmark.extraction.reading.widgets import with_widgets
+
+# In shares of the page.
+SCAN = 0.5
+PASTED_PICTURE = 0.12
+"""Smaller pictures are logos and signatures."""
+STAMP = 40
+"""A text layer with fewer words may be only a stamp or a fax header."""
+OUTLINED_TEXT = 400
+"""In curves. A letter has about ten."""
+
+# The longer side, in pixels.
+FOR_OCR = 2600
+FOR_SQUARES = 1650
 
 
-def read_pdf_page(page: pymupdf.Page) -> Page:
+def read_pdf_page(page: pymupdf.Page, name: str, locale: str) -> Page:
     width, height = page.rect.width, page.rect.height
-    layer = read_text_layer(page)
-    marks, scanned = layer.shown + layer.hidden, len(layer.hidden) > len(layer.shown)
-    if not marks:
+    layer, drawings, pictured = read_text_layer(page), read_drawings(page), _pictured(page, name)
+    raw = layer.shown + layer.hidden
+    marks = once(tidy(raw))
+    old_ocr = pictured > PASTED_PICTURE and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
+    few = len(marks) < STAMP
+    junk = looks_like_junk(raw, from_ocr=old_ocr)
+    unread = (pictured > PASTED_PICTURE and (few or not old_ocr)) or (few and drawings.curves > OUTLINED_TEXT)
+    scanned, picture = old_ocr, None
+    if junk or unread or (not marks and (pictured or drawings.curves)):
         from fieldmark.extraction.reading.scans import read_scan
 
-        zoom = 2400 / max(width, height)
-        pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY)
-        marks, scanned = read_scan(Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples), width), True
-    return arrange(once(tidy(marks)), [], width, height, scanned=scanned)
+        picture = _picture(page, FOR_OCR)
+        # A sparse earlier OCR is no better than a fresh one, and a stamp is read again with the rest.
+        kept = [] if junk or old_ocr else marks
+        seen = read_scan(picture, width, name, locale, known=kept, may_refuse=page.number == 0 and (junk or few))
+        is_better = len(seen) > 0.7 * len(marks) if old_ocr else not agrees(marks, seen)
+        if kept or is_better or not marks:
+            marks, scanned = kept + seen, len(seen) > 0.2 * len(kept)
+    marks = with_widgets(page, marks)
+    spots = [Box(0, 0, width, height)] if scanned else _uncovered(drawings.squarish, marks) + _unknown_signs(raw)
+    if marks and spots:
+        from fieldmark.extraction.reading.scans import with_tick_boxes
+
+        marks = with_tick_boxes(picture or _picture(page, FOR_SQUARES), width, marks, spots)
+    return arrange(marks, drawings.strokes, width, height, scanned=scanned)
+
+
+def _pictured(page: pymupdf.Page, name: str) -> float:
+    """The share of the page that pictures cover. Some scanners store a page as many bands."""
+    area, whole = 0.0, page.rect * page.derotation_matrix
+    for image in page.get_image_info():
+        check_pixels(image["width"], image["height"], name)
+        area += abs(pymupdf.Rect(image["bbox"]) & whole)
+    return float(area / max(abs(whole), 1))
+
+
+def _lies_under_picture(page: pymupdf.Page, marks: list[Mark]) -> bool:
+    """Some OCR programs print their text in black and then cover it with the scan."""
+    if not marks:
+        return False
+    printed, covered = [], 0
+    for kind, box in page.get_bboxlog():
+        if kind == "fill-text":
+            printed.append(pymupdf.Rect(box))
+        elif kind == "fill-image" and abs(pymupdf.Rect(box)) > SCAN * abs(page.rect):
+            covered = len(printed)
+    return sum(map(abs, printed[:covered])) > sum(map(abs, printed[covered:]))
+
+
+def _uncovered(shapes: list[Box], marks: list[Mark]) -> list[Box]:
+    """Not the cells of a table that hold a word or a figure."""
+    words = [mark for mark in marks if mark.text not in "xX" and mark.text.isalnum()] if shapes else []
+    return [shape for shape in shapes if not any(shape.holds(word.x, word.y) for word in words)]
+
+
+def _unknown_signs(marks: list[Mark]) -> list[Box]:
+    """A sign on its own, in a font that does not say what it is."""
+    return [
+        mark.box for mark in marks if len(mark.text) == 1 and not (mark.text.isprintable() and mark.text != "\ufffd")
+    ]
+
+
+def _picture(page: pymupdf.Page, longest: int) -> Image.Image:
+    zoom = min(longest / max(page.rect.width, page.rect.height), 6)
+    pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY)
+    return Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples)

@@ -2,7 +2,6 @@
 
 import math
 from functools import lru_cache
-from typing import NamedTuple
 
 import pymupdf
 from PIL import Image
@@ -10,16 +9,9 @@ from PIL import Image
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.images import ImageFile
 from fieldmark.extraction.reading.opening import open_file
+from fieldmark.extraction.reading.picture import Picture
 
 _WHOLE = Box(0, 0, 1, 1)
-
-
-class Picture(NamedTuple):
-    width: int
-    height: int
-    stride: int
-    samples: bytes
-    """Red, green and blue, row by row."""
 
 
 class Renderer:

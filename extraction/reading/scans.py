@@ -1,16 +1,40 @@
-"""The words of a page that is only a picture."""
+"""Reading by eye: words and tick boxes from a grey picture of a page that is `width` points wide."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from PIL import Image
 
-from fieldmark.extraction.reading.marks import Mark
-from fieldmark.extraction.reading.ocr.pages import read_picture
+from fieldmark.extraction.geometry import Box
+from fieldmark.extraction.reading.marks import Mark, main_angle
+from fieldmark.extraction.reading.ocr import tesseract
+from fieldmark.extraction.reading.spelling import tidy
+from fieldmark.extraction.reading.ticks import find_squares, with_squares
 
 
-def read_scan(picture: Image.Image, width: float) -> list[Mark]:
-    """`picture` is grey, and shows a page `width` points wide."""
-    scale = width / picture.width
-    return [
-        mark._replace(x=mark.x * scale, y=mark.y * scale, length=mark.length * scale, height=mark.height * scale)
-        for mark in read_picture(np.asarray(picture))
-    ]
+def read_scan(
+    picture: Image.Image, width: float, name: str, locale: str, *, known: Sequence[Mark] = (), may_refuse: bool
+) -> list[Mark]:
+    """The words other than the `known` ones.
+
+    A later page that cannot be made out, such as a handwritten note, should not cost the whole file. So a script that
+    no installed OCR reads is an error only where `may_refuse` is set.
+    """
+    from fieldmark.extraction.reading.ocr.pages import read_picture
+
+    scale = picture.width / width
+    pixels = np.array(picture)
+    for mark in known:
+        x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in mark._replace(height=1.15 * mark.height).box)
+        if (patch := pixels[y0 : y1 + 1, max(0, x0 - 1) : x1 + 2]).size:
+            patch[:] = np.median(np.concatenate([patch[0], patch[-1]]))
+    marks, angle, missed = read_picture(pixels)
+    if languages := tesseract.languages_for(locale, marks, missed, name if may_refuse else None):
+        marks = tesseract.read_picture(pixels, angle, languages) or marks
+    return list(tidy(mark.scaled(1 / scale) for mark in marks))
+
+
+def with_tick_boxes(picture: Image.Image, width: float, words: Sequence[Mark], spots: Sequence[Box]) -> list[Mark]:
+    """The words, and the tick boxes that lie in any of the spots."""
+    squares = find_squares(np.asarray(picture), width, words, main_angle(words))
+    return with_squares(words, [square for square in squares if any(spot.holds(square.x, square.y) for spot in spots)])

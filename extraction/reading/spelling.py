@@ -5,8 +5,13 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from itertools import groupby, pairwise
 
+import numpy as np
+
 from fieldmark.extraction.document import TICKED, UNTICKED, Word
 from fieldmark.extraction.reading.marks import Mark
+
+COPY = 0.15
+"""How far, in heights of the text, a second printing of a word may be from the first."""
 
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u065f\u066e-\u06ef\u06fa-\u08ff]")
 UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff1f]")
@@ -14,17 +19,21 @@ UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff
 
 _SHAPED = re.compile("[\u2e80-\u2fdf\ufb00-\ufdff\ufe70-\ufefc]+")
 """Ligatures, Arabic letter shapes and the radicals that fonts give for ideographs. NFKC would also spoil m² and ½."""
-_UNSEEN = re.compile("[\x00-\x1f\x7f-\x9f\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]")
+_UNSEEN = re.compile(
+    "[\x00-\x1f\x7f-\x9f\ue000-\uf8ff\ufffd\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\ud800-\udfff]"
+)
 _PIECES = re.compile(
     rf"[{TICKED}{UNTICKED}]|_{{3,}}|\.{{4,}}|(?:(?!_{{3}}|\.{{4}})[^\s{TICKED}{UNTICKED}，。：；、])+[，。：；、]?|\S"
 )
 _BOXES = str.maketrans(dict.fromkeys("☑✅🗹🗷⊠⌧▣", TICKED) | dict.fromkeys("□❏❐❑❒◻⬜▢", UNTICKED))
+_BRACKETS = {"[X]": TICKED, "[x]": TICKED, "[]": UNTICKED, "[_]": UNTICKED}
+_CROSSES = frozenset("Xx×✓✔✕✖✗✘√" + TICKED)
 _PREFIXES = frozenset({"non", "self", "ex", "co", "e", "third", "well", "cross", "long", "short", "full", "so"})
 _CONJUNCTIONS = frozenset({"and", "or", "und", "oder", "bzw.", "en", "of", "och", "og"})
 
 
 def tidy(marks: Iterable[Mark]) -> Iterator[Mark]:
-    """Also parts a word from the tick box, blank line or row of dots that it touches."""
+    """Also parts a word from the tick box or the blank that it touches, and leaves out rows of dots."""
     for mark in marks:
         text = mark.text
         if text.isascii() and text.isprintable() and "___" not in text and "...." not in text:
@@ -39,24 +48,64 @@ def tidy(marks: Iterable[Mark]) -> Iterator[Mark]:
         for piece in _PIECES.finditer(text):
             start, end = edges[piece.start()] / edges[-1], edges[piece.end()] / edges[-1]
             tight = mark.tight if end == 1 else bool(UNSPACED.match(piece[0][-1]))
-            yield mark.part(piece[0], start, end, tight=tight)
+            if not piece[0].startswith("....."):
+                yield mark.part(piece[0], start, end, tight=tight)
 
 
 def once(marks: Iterable[Mark]) -> list[Mark]:
-    """Fake bold and shadows draw a word several times, a hair apart."""
-    kept: list[Mark] = []
-    seen: dict[tuple[str, int], list[int]] = {}
-    for mark in marks:
-        row, near = int(mark.y // 8), 0.2 * mark.height
-        for index in (*seen.get((mark.text, row), ()), *seen.get((mark.text, row + (1 if mark.y % 8 > 4 else -1)), ())):
-            twin = kept[index]
-            if abs(twin.x - mark.x) < min(near, 0.5 * mark.length) and abs(twin.y - mark.y) < near:
-                kept[index] = twin._replace(bold=twin.bold or (twin.x, twin.y) != (mark.x, mark.y))
-                break
-        else:
-            seen.setdefault((mark.text, row), []).append(len(kept))
-            kept.append(mark)
-    return kept
+    """Fake bold and shadows draw text several times, a hair apart, and a copy may run into the next word."""
+    kept = list(marks)
+    corners = np.array([mark.box for mark in kept], np.float32).reshape(-1, 4)
+    sizes = np.array([mark.height for mark in kept], np.float32)
+    order = np.argsort(corners[:, 1], kind="stable")
+    ends = np.searchsorted(corners[order, 1], corners[order, 1] + COPY * sizes[order])
+    copies: set[int] = set()
+    for step in range(1, int((ends - np.arange(len(kept))).max(initial=0))):
+        near = np.flatnonzero(np.arange(len(kept)) + step < ends)
+        first, second = order[near], order[near + step]
+        shifts = np.abs(corners[first] - corners[second]) < COPY * sizes[first, None]
+        aligned = (shifts[:, 0] & shifts[:, 2]) | (shifts[:, 3] & (shifts[:, 0] | shifts[:, 2]))
+        for pair in zip(first[aligned].tolist(), second[aligned].tolist(), strict=True):
+            whole, copy = sorted(pair, key=lambda index: (-len(kept[index].text), index))
+            if _repeats(kept[whole], kept[copy]):
+                copies.add(copy)
+                kept[whole] = kept[whole]._replace(bold=kept[whole].bold or kept[whole][1:3] != kept[copy][1:3])
+    return [mark for index, mark in enumerate(kept) if index not in copies]
+
+
+def _repeats(whole: Mark, copy: Mark) -> bool:
+    along, across = whole.offset_of(copy)
+    inside = abs(along) < (whole.length - copy.length) / 2 + min(COPY * copy.height, copy.length / 2)
+    return (
+        inside
+        and abs(across) < COPY * copy.height
+        and (whole.text.startswith(copy.text) or whole.text.endswith(copy.text))
+    )
+
+
+def filled_in(marks: list[Mark]) -> list[Mark]:
+    """What is typed on a blank takes its place, and a cross typed on a box or between brackets ticks it."""
+    result: list[Mark | None] = list(marks)
+    for index, mark in enumerate(marks):
+        if mark.text[0] not in f"_[{UNTICKED}":
+            continue
+        text, last = mark.text, index
+        while text in ("[", "[X", "[x") and last + 1 < len(marks) and marks[last + 1].run == mark.run:
+            last += 1
+            text += marks[last].text
+        span = mark.offset_of(marks[last])[0] + (mark.length + marks[last].length) / 2
+        if text in _BRACKETS and span < 3 * mark.height:
+            result[index : last + 1] = [mark.part(_BRACKETS[text], 0, span / mark.length, tight=False)] + [None] * (
+                last - index
+            )
+        elif text == UNTICKED or text.startswith("___"):
+            box = mark.box
+            typed = [at for at, each in enumerate(marks) if box.holds(each.x, each.y) and each.text[0] != text[0]]
+            if typed and text != UNTICKED:
+                result[index] = None
+            elif len(typed) == 1 and marks[typed[0]].text in _CROSSES:
+                result[index], result[typed[0]] = mark._replace(text=TICKED), None
+    return [mark for mark in result if mark]
 
 
 def reads_from_right(text: str) -> bool:

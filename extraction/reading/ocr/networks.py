@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 # OpenVINO's model converter starts its telemetry when it is imported, and the runtime does without it.
 sys.modules.setdefault("openvino.tools.ovc", None)  # type: ignore[arg-type]
 
-import openvino
+import openvino  # noqa: E402
 
 Grey = NDArray[np.uint8]
 

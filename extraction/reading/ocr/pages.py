@@ -1,6 +1,7 @@
 """OCR of a whole picture, whichever way it is turned."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,18 +14,34 @@ from fieldmark.extraction.reading.ocr.recognising import read_strip
 LEGIBLE = 0.5
 """Lines read with less confidence are specks, logos or handwriting."""
 SAMPLE = 5
+FEWEST_LINES = 2
 LONG = 5.0
 """A line this many times as long as high shows its own direction. Shorter ones follow the page."""
 
 
-def read_picture(picture: Grey) -> list[Mark]:
+class Reading(NamedTuple):
+    marks: list[Mark]
     """Lengths are in pixels."""
+    angle: float
+    missed: float
+    """The share of the long lines' print that gave no words, as a script does that the recogniser lacks."""
+
+
+def read_picture(picture: Grey) -> Reading:
     strips = find_strips(picture)
     if not strips:
-        return []
+        return Reading([], 0.0, 0.0)
     angle = _direction(picture, strips)
     lines = [_read_line(picture, strip, angle, run) for run, strip in enumerate(strips)]
-    return [mark for line in lines if _confidence(line) >= LEGIBLE for mark in line]
+    lines = [line if _confidence(line) >= LEGIBLE else [] for line in lines]
+    long = [(strip, line) for strip, line in zip(strips, lines, strict=True) if strip.length > 3 * strip.height]
+    blank = sum(max(0, 0.75 - _covered(strip, line)) / 0.75 * strip.length for strip, line in long)
+    missed = blank / sum(strip.length for strip, _ in long) if len(long) >= FEWEST_LINES else 0.0
+    return Reading([mark for line in lines for mark in line], angle, missed)
+
+
+def _covered(strip: Strip, marks: Sequence[Mark]) -> float:
+    return sum(mark.length + mark.height for mark in marks) / strip.length
 
 
 def _confidence(marks: Sequence[Mark]) -> float:
@@ -43,14 +60,21 @@ def _direction(picture: Grey, strips: list[Strip]) -> float:
     longest = [strips[index] for index in np.argsort(-weights * near[best])[:SAMPLE] if near[best, index]]
     sample = [strip._replace(angle=angle + (strip.angle - angle + 90) % 180 - 90) for strip in longest]
     cuts = [strip.cut(picture, round(LINE_HEIGHT * strip.length / strip.height), LINE_HEIGHT) for strip in sample]
-    if np.mean([networks.chance_upside_down(cut) for cut in cuts]) < 0.25:
+    doubt = np.mean([networks.chance_upside_down(cut) for cut in cuts])
+    if doubt < 0.25:
         return angle
     # The classifier is quick but often wrong, so the recogniser has the last word.
     upright, flipped = (
-        _confidence([mark for strip in sample for mark in read_strip(picture, strip.turned(strip.angle + turn), 0)])
-        for turn in (0, 180)
+        np.mean([_legibility(picture, strip.turned(strip.angle + turn)) for strip in sample]) for turn in (0, 180)
     )
+    if max(upright, flipped) < LEGIBLE:
+        return angle + 180 if doubt > 0.6 else angle
     return angle + 180 if flipped > upright else angle
+
+
+def _legibility(picture: Grey, strip: Strip) -> float:
+    marks = read_strip(picture, strip, 0)
+    return _confidence(marks) * min(1, _covered(strip, marks))
 
 
 def _read_line(picture: Grey, strip: Strip, angle: float, run: int) -> list[Mark]:

@@ -1,0 +1,43 @@
+"""A PDF form's tick boxes and combs. Its other fields read like any text."""
+
+from collections.abc import Sequence
+
+import pymupdf
+
+from fieldmark.extraction.document import TICKED, UNTICKED
+from fieldmark.extraction.geometry import Box, around
+from fieldmark.extraction.reading.marks import Mark, main_angle
+
+_BOXES = (pymupdf.mupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
+
+
+def with_widgets(page: pymupdf.Page, words: Sequence[Mark]) -> list[Mark]:
+    marks = list(words)
+    angle = main_angle(marks) if page.first_widget else 0.0
+    for widget in page.widgets():
+        box = Box(*(widget.rect * page.rotation_matrix))
+        is_comb = (
+            widget.field_type == pymupdf.mupdf.PDF_WIDGET_TYPE_TEXT
+            and widget.field_flags & pymupdf.PDF_TX_FIELD_IS_COMB
+        )
+        if widget.field_display == 1 or not (is_comb or widget.field_type in _BOXES):
+            continue
+        inside = [mark for mark in marks if box.holds(mark.x, mark.y) and len(mark.text) == 1]
+        if not is_comb:
+            side = min(box.width, box.height)
+            new = Mark(TICKED if _is_on(page, widget) else UNTICKED, *box.centre, side, side, angle, -1)
+        elif len(inside) > 1 and "".join(mark.text for mark in inside) == widget.field_value:
+            # A comb gives each character a cell of its own.
+            ink = around(mark.box for mark in inside)
+            x, y = ink.centre
+            new = inside[0]._replace(text=widget.field_value, x=x, y=y, length=max(ink.width, ink.height))
+        else:
+            continue
+        marks = [*(mark for mark in marks if mark not in inside), new]
+    return marks
+
+
+def _is_on(page: pymupdf.Page, widget: pymupdf.Widget) -> bool:
+    """The buttons of a group share one value, so only the state that each shows tells them apart."""
+    kind, state = page.parent.xref_get_key(widget.xref, "AS")
+    return (state.lstrip("/") if kind == "name" else widget.field_value) not in ("Off", "", None, False)
