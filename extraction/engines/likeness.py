@@ -1,19 +1,24 @@
 """How much documents look alike, going by the words that they print next to each other."""
 
+import re
+from collections import Counter
 from collections.abc import Container, Iterable
-from itertools import islice
+from itertools import groupby, islice
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.layout import Floats
+from fieldmark.extraction.study.study import Study
 from fieldmark.extraction.study.tokens import Hashes, hashed
 
 SAME_LAYOUT = 0.4
 
 _WORDS = 400
 _BITS = 18
+_PEERS = 12
+_NO_LETTER = re.compile(r"[\W\d_]+")
 
 
 def _fingerprint(document: Document) -> Hashes:
@@ -23,6 +28,12 @@ def _fingerprint(document: Document) -> Hashes:
     return np.unique(np.append(words, pairs) >> np.uint32(32 - _BITS))
 
 
+def _lines(document: Document) -> list[int]:
+    """The letters of each line, hashed, and 0 for a line without any."""
+    lines = groupby(zip(document.page_of, document.words, strict=True), lambda pair: (pair[0], pair[1].line))
+    return [hashed(_NO_LETTER.sub("", "".join(word.text for _, word in line)).casefold()) for _, line in lines]
+
+
 class Likeness:
     """Compares a document with a bounded set of others, and sorts those into layouts."""
 
@@ -30,11 +41,15 @@ class Likeness:
         self._prints: dict[str, Hashes] = {}
         self._index = csr_array((1 << _BITS, 0))
         self._layouts: dict[str, str] = {}
+        self._documents: dict[str, Document] = {}
+        self._lines: dict[str, frozenset[int]] = {}
         self._last: tuple[str, dict[str, float]] | None = None
 
     def learn(self, documents: Iterable[Document]) -> None:
         old = self._prints
-        self._prints = {doc.key: old[doc.key] if doc.key in old else _fingerprint(doc) for doc in documents}
+        self._documents = {document.key: document for document in documents}
+        self._prints = {key: old[key] if key in old else _fingerprint(one) for key, one in self._documents.items()}
+        self._lines = {key: lines for key, lines in self._lines.items() if key in self._documents}
         if list(old) == list(self._prints):
             return
         sizes = np.array([len(marks) for marks in self._prints.values()], dtype=np.intp)
@@ -58,6 +73,23 @@ class Likeness:
 
     def nearest(self, document: Document, among: Container[str], most: int) -> dict[str, float]:
         return dict(islice(((key, like) for key, like in self.of(document).items() if key in among), most))
+
+    def peers(self, document: Document, most: int) -> tuple[str, ...]:
+        """Others of its layout, spread over it, since the very nearest share its values too."""
+        alike = [key for key, like in self.of(document).items() if like >= SAME_LAYOUT]
+        return tuple(alike[:: max(1, len(alike) // most)][:most])
+
+    def printed(self, study: Study) -> Floats:
+        """For each line, about what share of its layout's other documents print the same words on a line."""
+        lines = study.keep(_lines, lambda: _lines(study.document))
+        peers = self.peers(study.document, _PEERS)
+        if study.document.key in self._documents:
+            self._lines.setdefault(study.document.key, frozenset(lines))
+        for key in peers:
+            if key not in self._lines:
+                self._lines[key] = frozenset(_lines(self._documents[key]))
+        counts = Counter(line for key in peers for line in self._lines[key].intersection(lines) if line)
+        return np.array([counts[line] for line in lines], dtype=np.float64) / (len(peers) + 1)
 
     def layout(self, document: Document) -> str:
         """A name that documents of one layout share."""

@@ -8,13 +8,12 @@ from types import MappingProxyType
 
 import numpy as np
 from rapidfuzz import fuzz, process
-from rapidfuzz.distance import Levenshtein
 
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.study.candidates import WORDED, bare
+from fieldmark.extraction.study.candidates import WORDED, bare, other_number
 from fieldmark.extraction.study.study import Study
 
 _LEAST_LIKENESS = 75
@@ -109,7 +108,7 @@ class Memory:
             evidence = found_by[source] | {
                 "respelled": 1.0,
                 "respelled much": 10 * (1 - likes[source]),
-                "respelled digits": float(not before and _other_number(source, key)),
+                "respelled digits": float(not before and other_number(source, key)),
                 "respelled clean text": float(not scanned and not before and key not in read),
                 "respelled so before": float(before),
                 "respelled longer": min(max(len(key) - len(source) - 1, 0), 8) / 4,
@@ -127,12 +126,3 @@ def _uses_in(lesson: Lesson) -> list[tuple[str, str, _Use]]:
         for value in answer
         if (key := bare(value.canonical))
     ]
-
-
-def _other_number(read: str, known: str) -> bool:
-    """Whether a digit would become another digit, or come or go, as between two houses in one street."""
-    return any(
-        (read[edit.src_start : edit.src_end] + known[edit.dest_start : edit.dest_end]).isdigit()
-        for edit in Levenshtein.opcodes(read, known)
-        if edit.tag != "equal"
-    )

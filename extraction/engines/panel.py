@@ -5,6 +5,8 @@ from collections.abc import Mapping, Sequence
 from fieldmark.extraction.answers import Answer, Prediction, Value
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.combiner import Case, Combiner, Trial
+from fieldmark.extraction.engines.consensus import Consensus
+from fieldmark.extraction.engines.conventions import Conventions
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Engine, Lesson, Option
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.memory import Memory
@@ -30,7 +32,9 @@ class Panel:
         self._studies, self._likeness = Studies(schema.locale), likeness
         engines: dict[str, Engine] = {
             "template": TemplateEngine(self._fields, self._studies, likeness),
-            "ranker": Ranker(self._fields, self._studies),
+            "ranker": Ranker(self._fields, self._studies, likeness),
+            "consensus": Consensus(likeness),
+            "conventions": Conventions(self._fields),
             "memory": Memory(likeness),
         }
         self._engines = [engine for name, engine in engines.items() if name not in without]

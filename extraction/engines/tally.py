@@ -14,7 +14,7 @@ from fieldmark.extraction.engines.interface import ABSENT, Ballot
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
 
-parse_rules = lambda schema: ()
+from fieldmark.extraction.rules import parse_rules
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Study
 
@@ -96,8 +96,10 @@ class Tallies:
             if option.candidate is None:
                 more = {"absent": 1.0, "absent but required": float(field.required)}
             else:
-                read = study.confidences[candidates.first[option.candidate] : candidates.last[option.candidate] + 1]
-                more = {"repeats": min(math.log(candidates.repeats[option.candidate]), 1.5), "misread": 1 - read.min()}
+                more = {
+                    "repeats": min(math.log(candidates.repeats[option.candidate]), 1.5),
+                    "misread": 1 - study.confidence(field, option.candidate),
+                }
             for name, amount in (option.evidence | more).items():
                 table[row, self._columns[name]] = amount
         return table

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 from rapidfuzz import fuzz, process
+from rapidfuzz.distance import LCSseq, Levenshtein
 
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Field
@@ -25,6 +26,15 @@ _NOT_BARE = re.compile(r"[\W_]+")
 def bare(text: str) -> str:
     """Letters and digits only, so that case, spaces and punctuation make no difference."""
     return _NOT_BARE.sub("", unicodedata.normalize("NFKC", text).casefold().replace("&", "and"))
+
+
+def other_number(read: str, known: str) -> bool:
+    """Whether a digit would become another digit, or come or go, as between two houses in one street."""
+    return any(
+        (read[edit.src_start : edit.src_end] + known[edit.dest_start : edit.dest_end]).isdigit()
+        for edit in Levenshtein.opcodes(read, known)
+        if edit.tag != "equal"
+    )
 
 
 def key_of(field: Field, canonical: str) -> str:
@@ -125,9 +135,24 @@ class Candidates:
             tokens[index] = own + [-1] * (most - len(own))
         return tokens
 
-    def resembling(self, key: str, least: float) -> list[int]:
-        """The candidates that are spelled most like a key, if at least `least` of them agrees."""
-        if key in self.by_key:
+    def resembling(self, text: str, least: float) -> list[int]:
+        """The candidates that are spelled most like a text, if at least `least` of them agrees."""
+        if (key := bare(text)) in self.by_key:
             return self.by_key[key]
-        best = process.extractOne(key, self.by_key.keys(), scorer=fuzz.ratio, score_cutoff=100 * least)
-        return self.by_key[best[0]] if best else []
+        near = process.extract(key, self.by_key.keys(), scorer=fuzz.ratio, score_cutoff=55, limit=20)
+        # "Acme Ltd" is short for "Acme Limited", though "Acme" alone differs from it in fewer letters.
+        words = [bare(word) for word in text.split()]
+        spelled_out = (
+            other
+            for other, _, _ in near
+            if len(words) > 1 and _abbreviates(words, self.canonical(self.by_key[other][0]).split())
+        )
+        best = next(spelled_out, near[0][0] if near and near[0][1] >= 100 * least else None)
+        return [] if best is None else self.by_key[best]
+
+
+def _abbreviates(short: list[str], long: list[str]) -> bool:
+    return len(short) == len(long) and all(
+        one[:1] == other[:1] and LCSseq.similarity(one, other) == len(one)
+        for one, other in zip(short, map(bare, long), strict=True)
+    )

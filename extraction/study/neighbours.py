@@ -31,6 +31,12 @@ class Neighbours:
         )
         """The first word of the token's row, and of the rows next to it."""
 
+        sizes, words = np.bincount(tokens.row), np.bincount(tokens.row, letters)
+        alone = tokens.line_last - tokens.line_first + 1 == sizes[tokens.row]
+        titles = (reading == self.row_head[:-1]) & alone & (words >= sizes - 2)[tokens.row] & (words <= 5)[tokens.row]
+        self.heading = _before(rows, titles, tokens.page)
+        """The first word of the last short line that has a row to itself."""
+
     def _stacked(self, wanted: Flags) -> tuple[Ints, Ints]:
         """The nearest wanted token straight above and straight below, through a coarse grid of rows and columns."""
         tokens = self._tokens

@@ -53,9 +53,13 @@ class Study:
         return values.conventions(self._locale, self.document.text)
 
     @cached_property
-    def confidences(self) -> Floats:
-        """How sure the OCR was of each token."""
+    def _confidences(self) -> Floats:
         return np.array([word.confidence for word in self.document.words], dtype=np.float64)[self.tokens.word]
+
+    def confidence(self, field: Field, candidate: int) -> float:
+        """How sure the OCR was of a candidate's worst word."""
+        pieces = self.candidates(field).pieces(candidate)
+        return min(float(self._confidences[first : last + 1].min()) for first, last in pieces)
 
     def candidates(self, field: Field) -> Candidates:
         return self.keep(kind_of(field), lambda: self._find(field))
@@ -79,7 +83,7 @@ class Study:
         key = key_of(field, value.canonical)
         found = candidates.by_key.get(key, [])
         if not found and field.type in WORDED:
-            found = candidates.resembling(key_of(field, value.printed) or key, _LIKENESS[field.type])
+            found = candidates.resembling(value.printed or value.canonical, _LIKENESS[field.type])
         there = np.isin(self.tokens.word, self.document.words_at(value.places))
         inside = candidates.total(there)
         overlap = inside / np.maximum(candidates.total(np.ones(self.tokens.count)) + there.sum() - inside, 1)

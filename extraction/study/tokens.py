@@ -15,6 +15,9 @@ Flags = NDArray[np.bool_]
 
 _TOKEN = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u064b-\u0652\u0900-\u0dff])*|\d+(?:[.,/:'-]\d+)*|\S")
 _STEM = 5
+_FULL_LINE = 8
+"""A line of so many words is taken for prose, which wraps wherever the margin falls."""
+_NARROW_GAP = 1.2
 NOTHING, NUMBER, MARK, LOWER, TITLE, UPPER = range(6)
 
 
@@ -90,6 +93,19 @@ class Tokens:
         """The tokens row by row, whatever the reading order."""
         self.line_first: Ints = np.searchsorted(self.line, self.line, "left")
         self.line_last: Ints = np.searchsorted(self.line, self.line, "right") - 1
+
+        self.closing: Floats = self._closing(layout)
+        """How clearly the text breaks after a token: 1 at the end of a line, less where that may go on."""
+        self.opening: Floats = np.append(1.0, self.closing)[:-1]
+
+    def _closing(self, layout: Layout) -> Floats:
+        last, closing = np.flatnonzero(np.diff(self.line)), np.zeros(self.count)
+        words = np.array([len(line) for line in layout.lines], dtype=np.intp)[self.line[last]]
+        wraps = (self.block[last] == self.block[last + 1]) & (words >= _FULL_LINE)
+        gap = (self.x0[last + 1] - self.x1[last]) / np.maximum(self.y1[last] - self.y0[last], 1e-6)
+        close = (self.row[last] == self.row[last + 1]) & (gap < _NARROW_GAP)
+        closing[last], closing[-1:] = np.where(wraps, 0.1, np.where(close, 0.4, 1)), 1
+        return closing
 
     def holding(self, offsets: Ints) -> Ints:
         """The tokens at offsets of the document's text."""

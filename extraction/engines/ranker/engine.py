@@ -8,6 +8,7 @@ import numpy as np
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
+from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.ranker.features import features
 from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.engines.ranker.model import Exercise, Model, View
@@ -21,14 +22,20 @@ _WRONG = 16
 """How many of the best wrong candidates join a document's exercise each time that it is ranked."""
 _MOST_RIGHT = 8
 _FLOOR = -12.0
+_BEHIND = 0.0
+_LEAD = 3.0
+_PRINTED = -4.0
+_SUMMED = 1.0
+_SUMMED_TEXT = 0.3
 
 
 class Ranker:
     trust: Mapping[str, float] = MappingProxyType({"ranked": 1.0, "ranked first": 0.0})
 
-    def __init__(self, fields: Sequence[Field], studies: Studies) -> None:
+    def __init__(self, fields: Sequence[Field], studies: Studies, likeness: Likeness) -> None:
         self._fields = {
-            field.name: _FieldRanker(field, Label(field, [f for f in fields if f != field])) for field in fields
+            field.name: _FieldRanker(field, Label(field, [f for f in fields if f != field]), likeness)
+            for field in fields
         }
         self._studies = studies
         self._lessons: dict[str, Lesson] = {}
@@ -61,6 +68,10 @@ class Ranker:
         scores = self._fields[field.name].rank(study, self._lessons.get(study.document.key))
         top = max(scores.max(), 0)
         odds = np.bincount(candidates.group, np.exp(scores - top))
+        best = np.zeros(len(odds))
+        np.maximum.at(best, candidates.group, np.exp(scores - top))
+        summed = _SUMMED_TEXT if field.type == "text" else _SUMMED
+        odds = odds**summed * best ** (1 - summed)
         # Each value of a `many` field stands against "absent" alone; otherwise they all share one chance.
         whole = 0 if field.many else top + np.log(odds.sum() + np.exp(-top))
         logs = np.maximum(np.log(odds + 1e-300) + top - whole, _FLOOR)
@@ -76,12 +87,16 @@ class Ranker:
             if option.candidate is None:
                 option.candidate = sightings[int(scores[sightings].argmax())]
             option.evidence["ranked"] = logs[candidates.group[sightings[0]]]
+            if field.many:
+                option.evidence["ranked"] -= _BEHIND * (logs.max() - option.evidence["ranked"]) + max(
+                    logs.max() - _LEAD, 0
+                )
         max(ballot.values(), key=lambda option: option.evidence["ranked"]).evidence["ranked first"] = 1.0
 
 
 class _FieldRanker:
-    def __init__(self, field: Field, label: Label) -> None:
-        self._field, self._label = field, label
+    def __init__(self, field: Field, label: Label, likeness: Likeness) -> None:
+        self._field, self._label, self._likeness = field, label, likeness
         self._exercises: dict[Lesson, Exercise] = {}
         self._model = Model()
         self._without: dict[int, Model] = {}
@@ -113,6 +128,11 @@ class _FieldRanker:
 
     def _view(self, study: Study) -> View:
         prior, found = signs(study, self._field, self._label)
+        if self._field.type == "text":
+            # A line that the whole layout prints is a label, unless it names a party to all those documents.
+            printed = self._likeness.printed(study)[study.tokens.line[study.candidates(self._field).first]]
+            prior = np.append(prior, 0.0 if self._label.names_a_party else _PRINTED)
+            found = np.column_stack([found, printed.astype(np.float32)])
         return View(features(study, self._field), found, prior)
 
     def _set_exercise(self, study: Study, lesson: Lesson, scores: Floats) -> None:

@@ -108,6 +108,8 @@ def _before(study: Study, first: Ints) -> Columns:
         "header pair": (0.5, _both(*stem[beside[:, 1:]].T)),
         "headers": (0.35, stem[beside]),
         "second header": (0.3, stem[near.word_above[header]]),
+        "heading": (0.3, stem[near.heading[first]]),
+        "heading and left word": (0.5, _both(stem[near.heading[first]], stem[words[:, 0]])),
         "head above": (0.4, stem[near.head_above[first]]),
         "opens": (0.6, _both(opens_line, left < 0, tokens.block[first] != tokens.block[first - 1])),
     }

@@ -9,7 +9,7 @@ from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.study.tokens import Tokens, fold, split
 
-_PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME
+_PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME | vocabulary.START | vocabulary.END
 """These say what kind of value it is, but not which."""
 _USUAL_RIVALS = {"amount": vocabulary.OTHER_AMOUNTS, "date": vocabulary.OTHER_DATES, "code": vocabulary.OTHER_CODES}
 
@@ -27,7 +27,8 @@ def _likeness(word: str, token: str) -> float:
 
 @lru_cache(maxsize=100_000)
 def _meanings(token: str) -> frozenset[frozenset[str]]:
-    return frozenset(group for group in vocabulary.SYNONYMS if token in group or _compound_of(token, group))
+    own = frozenset(group for group in vocabulary.SYNONYMS if token in group)
+    return own or frozenset(group for group in vocabulary.SYNONYMS if _compound_of(token, group))
 
 
 def _compound_of(token: str, words: frozenset[str]) -> bool:
@@ -36,7 +37,11 @@ def _compound_of(token: str, words: frozenset[str]) -> bool:
 
 def _terms(text: str) -> list[str]:
     words = (fold(token) for token in split(text))
-    return list(dict.fromkeys(word for word in words if word not in vocabulary.FILLERS and word.isalpha()))
+    return list(
+        dict.fromkeys(
+            word for word in words if word not in vocabulary.FILLERS and (word.isalpha() or word in vocabulary.NUMBER)
+        )
+    )
 
 
 class Label:
@@ -50,10 +55,19 @@ class Label:
         self._rivals = _USUAL_RIVALS.get(field.type, frozenset()) | {
             word for other in others if other.type == field.type for word in _terms(other.label) if word not in _PLAIN
         }
+        self._rivals = self._rivals.difference(self.terms, self._asked, *self._all_meanings)
+        self.plain = all(word in _PLAIN for word in self.terms)
+        """It is just "Date" or the like, so any value of its type may do."""
+        self.is_a_part = self.means(vocabulary.NET) or self.means(vocabulary.TAX)
+        """It is a part of the total, and so is not an amount that includes another."""
+        if self.is_a_part:
+            self._rivals |= vocabulary.GROSS
+        parties = (vocabulary.SELLER, vocabulary.BUYER, vocabulary.PARTY, vocabulary.ADDRESS)
+        self.names_a_party = any(self.means(meaning) for meaning in parties)
         self._seen: dict[str, list[float]] = {}
 
-    def means(self, meaning: frozenset[str], *, or_asks: bool = False) -> bool:
-        return meaning in (self._all_meanings if or_asks else self._meanings)
+    def means(self, meaning: frozenset[str]) -> bool:
+        return meaning in self._meanings
 
     def matches(self, tokens: Tokens) -> Floats:
         """For each token, how well it matches each term, then the question, and whether it names something else."""
@@ -63,10 +77,12 @@ class Label:
         words = zip([*tokens.folded, ""], tokens.lettered.tolist(), strict=True)
         rows = [numbers.setdefault(word, len(numbers)) if lettered else 0 for word, lettered in words]
         for word in numbers.keys() - self._seen.keys():
-            self._seen[word] = self._match(word)
+            self._seen[word] = self.match(word)
         return np.array([self._seen[word] for word in numbers], dtype=np.float64)[rows]
 
-    def _match(self, token: str) -> list[float]:
+    def match(self, token: str) -> list[float]:
+        """A row of `matches`, for one folded word."""
+
         def match(word: str) -> float:
             shared = _meanings(word) & _meanings(token)
             return max(_likeness(word, token), 0.8 * len(shared) / max(len(_meanings(word)), 1))
@@ -74,5 +90,4 @@ class Label:
         terms = [match(word) for word in self.terms]
         asked = max((match(word) for word in self._asked if word not in _PLAIN), default=0.0)
         rival = token in self._rivals or _compound_of(token, self._rivals)
-        own = max([*terms, asked]) >= (0.9 if token not in self._rivals and len(token) > 7 else 0.7)
-        return [*terms, asked, float(rival and not own)]
+        return [0.0] * (len(terms) + 1) + [1.0] if rival and max([*terms, asked]) < 0.9 else [*terms, asked, 0.0]

@@ -53,7 +53,7 @@ def _named(scene: _Scene, words: Ints) -> tuple[Floats, Floats, Floats]:
     counted = (words >= 0) & ~scene.study.tokens.among(vocabulary.FILLERS)[words]
     stray = (counted & (found[:, :, :-1].max(axis=2) < 0.3)).sum(axis=1)
     including = scene.study.tokens.among(vocabulary.INCLUDING)[words].any(axis=1)
-    return cover, cover**2 / (1 + stray), best[:, -1] * ~including
+    return cover, cover**2 / (1 + stray), np.where(including, scene.label.is_a_part, best[:, -1])
 
 
 def _labelled(scene: _Scene) -> Signs:
@@ -82,9 +82,7 @@ def _labelled(scene: _Scene) -> Signs:
     over = np.where((tokens.line[over] == tokens.line[header][:, None]) & (over >= 0), over, -1)
     gap = (tokens.y0[first] - tokens.y1[header]) / height
     direct = tokens.line[near.above[first]] == tokens.line[header]
-    close = np.where(direct, np.exp(-np.maximum(gap - 2, 0) / 3), 0.3) * np.where(
-        first == tokens.line_first[first], 1, 0.3
-    )
+    close = np.where(direct, np.exp(-np.maximum(gap - 2, 0) / 3), 0.3) * np.maximum(tokens.opening[first], 0.2)
     if scene.field.type == "date":
         close = np.where(direct & (left[:, 0] < 0) | (passed > 0), np.maximum(close, 0.9 * direct), close)
     over_cover, over_exact, over_rival = _named(scene, over)
@@ -94,6 +92,8 @@ def _labelled(scene: _Scene) -> Signs:
     right_cover, right_exact, _ = _named(scene, right)
     read_cover = _named(scene, chain(near.word_before[first], near.word_before, 10))[0]
     next_cover = _named(scene, chain(near.word_after[last], near.word_after, 4))[0]
+    title = np.column_stack([chain(near.heading[first], near.word_right, 3), near.row_head[first]])
+    titled = _named(scene, np.hstack([left, title]))[0] - cover
     ticked = scene.field.type == "checkbox"
     return {
         "label left": (2.0 if ticked else 4.0, (cover * reach)[rows]),
@@ -102,6 +102,9 @@ def _labelled(scene: _Scene) -> Signs:
         "label above": (3.0, (over_cover * close)[rows]),
         "just the label above": (2.5, (over_exact * close)[rows]),
         "rival above": (-1.0, (over_rival * close)[rows]),
+        "label in the heading": (2.0, titled[rows]),
+        "rest of the label in the heading": (3.0, (titled * (cover > 0))[rows]),
+        "rival in the heading": (-1.0, _named(scene, title[:, :1])[2][rows]),
         "label right": (4.0 if ticked else 0.0, right_cover[last_rows]),
         "just the label right": (4.0 if ticked else 0.0, right_exact[last_rows]),
         "label read before": (1.5, read_cover[rows]),
@@ -126,13 +129,16 @@ def _placed(scene: _Scene) -> Signs:
 def _text(scene: _Scene) -> Signs:
     tokens, candidates, label = scene.study.tokens, scene.candidates, scene.label
     first, last = candidates.first, candidates.last
-    colon, index = tokens.among(_COLON), np.arange(tokens.count)
+    colon = tokens.among(_COLON)
     words, numbers = candidates.total(tokens.lettered), candidates.total(tokens.kind == NUMBER)
-    opens, closes = (
-        first == tokens.line_first[first],
-        last >= tokens.line_last[last] - tokens.among(frozenset(",;"))[last + 1],
+    stop = tokens.among(frozenset(",;."))[last + 1]
+    opens, closes = tokens.opening[first], tokens.closing[last + stop]
+    rest = np.cumsum(np.append(0, [len(word) > 3 and word.isalpha() for word in tokens.folded]))
+    bracket = tokens.among(frozenset("(（"))
+    numbered = (bracket[last + 1] | (tokens.kind[last + 1] == NUMBER)) & (
+        rest[tokens.line_last[last] + 1] == rest[last + 1]
     )
-    lines = candidates.total(index == tokens.line_first) + ~opens
+    lines = 1 + candidates.total(tokens.closing) - tokens.closing[last]
     address = label.means(vocabulary.ADDRESS)
     issuer = not address and label.means(vocabulary.SELLER)
     party = not address and (label.means(vocabulary.PARTY) or label.means(vocabulary.BUYER))
@@ -142,22 +148,37 @@ def _text(scene: _Scene) -> Signs:
     ends_firm = firm[last] | (firm[last - 1] & ~tokens.lettered[last] & (last > first))
     capital = tokens.kind > LOWER
     comma = tokens.among(frozenset(","))
+    lower = candidates.total(tokens.kind == LOWER)
+    proper = (
+        capital[first] & (tokens.kind[first - 1] == LOWER) & ~capital[last + 1] & (lower <= 1) & (opens * closes < 0.5)
+    )
+    territory, before = tokens.among(vocabulary.TERRITORY), scene.study.neighbours.word_before
+    named_place = proper & (territory[before[first]] | territory[before[before[first]]]) & (words <= 3) & (lower == 0)
+    introduced = tokens.among(vocabulary.PARTY | vocabulary.AND)[first - 1]
     return {
+        "proper name in prose": (2.0, proper),
+        "names a territory": (7.0 if label.means(vocabulary.LAW) else 0.0, named_place & ~territory[first]),
+        "introduced as a party": (2.0 if label.means(vocabulary.PARTY) else 0.0, proper & introduced & (words > 1)),
         "bias": (-1.5, np.ones(len(first))),
-        "opens": (1.5, opens | colon[first - 1]),
+        "opens": (1.5, np.maximum(opens, colon[first - 1])),
         "closes": (2.0, closes),
-        "splits a name": (-1.0, (capital[first - 1] & capital[first] & ~opens) * 1 + (capital[last + 1] & ~closes)),
+        "splits a name": (-1.0, (capital[first - 1] & capital[first]) * (1 - opens) + capital[last + 1] * (1 - closes)),
+        "closes but for a number": (1.5 if issuer or party else 0.5, numbered * (1 - closes)),
+        "leaves a bracket open": (-2.5, candidates.total(bracket) != candidates.total(tokens.among(frozenset(")）")))),
+        "holds a quote": (-3.0, candidates.total(tokens.among(frozenset('“”"«»'))) > 0),
+        "runs past a comma": (-2.0 if issuer or party else 0.0, candidates.total(comma[:-1] & ~firm[1:]) > 0),
+        "holds a date": (-3.0, candidates.total(_dated(scene)) > 0),
         "stops short of a firm": (-1.5, (firm[last + 1] | comma[last + 1] & firm[np.minimum(last + 2, tokens.count)])),
         "lines": (0.9 if address else -2.0, np.minimum(lines - 1, 3)),
         "many lines": (-1.0, np.maximum(lines - 4, 0)),
-        "crosses blocks": (-0.5 if address else -1.0, tokens.block[first] != tokens.block[last]),
+        "crosses blocks": (-1.0, (tokens.block[first] != tokens.block[last]) & (tokens.row[first] != tokens.row[last])),
         "holds a colon": (-3.0, np.minimum(candidates.total(colon), 2)),
         "is a label": (-3.0, colon[last + 1]),
         "holds the label": (
             -1.0 if issuer or address else -2.5,
             np.minimum(candidates.total(scene.matches[:, :-2].max(axis=1, initial=0) > 0.85), 1),
         ),
-        "lower case": (-1.5, np.minimum(candidates.total(tokens.kind == LOWER), 4) / 2),
+        "lower case": (-1.5, np.minimum(lower, 4) / 2),
         "few letters": (-2.5, np.array([len(key) < 4 for key in candidates.keys]) | (words == 0)),
         "numbers": (0.0 if address else -2.0 if issuer or party else -0.7, np.minimum(numbers, 3) / 2),
         "names a firm": (3.0 if issuer or party else -3.0 if address else 0.5, (firms > 0) & (words > firms)),
@@ -172,6 +193,13 @@ def _text(scene: _Scene) -> Signs:
     }
 
 
+def _dated(scene: _Scene) -> NDArray[np.bool_]:
+    """The tokens at which a date begins or ends."""
+    dates, flags = scene.study.candidates(Field("date", "date")), np.zeros(scene.study.tokens.count, dtype=bool)
+    flags[dates.first] = flags[dates.last] = True
+    return flags
+
+
 def _line_has(scene: _Scene, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
     line = scene.study.tokens.line
     return np.bincount(line, flags[:-1])[line] > 0
@@ -179,11 +207,13 @@ def _line_has(scene: _Scene, flags: NDArray[np.bool_]) -> NDArray[np.bool_]:
 
 def _code(scene: _Scene) -> Signs:
     keys, tokens = scene.candidates.keys, scene.study.tokens
-    dates = scene.study.candidates(Field(name="date", type="date"))
-    printed = scene.candidates.canonicals or []
+    dated = _dated(scene)
+    printed, text = scene.candidates.canonicals or [], scene.study.document.text
+    bounds = np.stack([scene.candidates.start, scene.candidates.end], axis=1).tolist()
     return {
+        "part of a word": (-1.5, np.array([text[end] in "-/" or text[start - 1] in "-/" for start, end in bounds])),
         "short": (-3.0, np.array([max(0, 5 - len(key)) / 2 for key in keys])),
-        "is a date": (-4.0, np.isin(scene.candidates.last, dates.last) | np.isin(scene.candidates.first, dates.first)),
+        "is a date": (-4.0, dated[scene.candidates.first] | dated[scene.candidates.last]),
         "is an amount or a time": (-2.0, np.array([len(code) > 2 and code[-3] in ".,:" for code in printed])),
         "closes": (0.7, scene.candidates.last == tokens.line_last[scene.candidates.last]),
     }
@@ -202,12 +232,12 @@ def _date(scene: _Scene) -> Signs:
     start, end = scene.label.means(vocabulary.START), scene.label.means(vocabulary.END)
     middle = np.median(days) if len(days) else 0
     return {
-        "opens a period": (2.5 if start else -3.0 if end else -1.0, opens),
-        "closes a period": (2.5 if end else -3.0 if start else -1.0, closes),
+        "opens a period": (3.5 if start else -3.0 if end else -1.0, opens),
+        "closes a period": (3.5 if end else -3.0 if start else -1.0, closes),
         "far from the others": (-1.0, np.abs(days - middle) > 700),
         "earliest": (0.0, days == days.min(initial=1 << 40)),
         "latest": (0.0, days == days.max(initial=-(1 << 40))),
-        "bias": (1.5, np.ones(len(days))),
+        "bias": (3.5 if scene.label.plain else 2.0, np.ones(len(days))),
     }
 
 
@@ -228,7 +258,7 @@ def _amount(scene: _Scene) -> Signs:
         "negative": (-1.0, sizes < 0),
         "percent": (-3.0 if money else 0.0, tokens.among(frozenset("%"))[candidates.last + 1]),
         "closes its row": (0.7, scene.study.neighbours.right[candidates.last] < 0),
-        "bias": (-2.0 if money else 0.0, np.ones(len(sizes))),
+        "bias": (-2.0 if total else -4.0 if money else -1.0, np.ones(len(sizes))),
         **_sums(sizes * marked, tokens.row[candidates.first], total),
     }
 
@@ -243,7 +273,16 @@ def _sums(sizes: Floats, rows: Ints, total: bool) -> Signs:
         for far in range(near + 1, 5):
             added[order] += np.abs(padded[4 - near : -4 - near] + padded[4 - far : -4 - far] - own) < 0.005
             left[order] += np.abs(padded[4 + near :][: len(own)] - padded[4 + far :][: len(own)] - own) < 0.005
+    rounded, unrounded = np.zeros((2, len(sizes)))
+    for step in range(1, 7):
+        later = padded[4:][step:][: len(own)]
+        later = np.append(later, np.full(len(own) - len(later), np.nan))
+        near = (np.abs(np.abs(later - own) - 0.025) < 0.02) & (np.round(later * 100) % 5 == 0) & (own > 0.5)
+        unrounded[order] += near
+        rounded += np.isin(sizes, later[near])
     return {
+        "is rounded below": (-2.0 if total else 0.0, np.isin(sizes, sizes[unrounded > 0])),
+        "rounds one above": (1.5 if total else 0.0, rounded > 0),
         "sum of two above": (1.0 if total else 0.0, added > 0),
         "difference of two below": (2.0 if total else 0.0, left > 0),
     }

@@ -19,11 +19,14 @@ FILLERS = _words(
 NUMBER = _words("number no nr num nbr # № nummer numero n id nº 番号 번호 号码 编号")
 DATE = _words("date dated dates datum vom data fecha tanggal tarikh 日付 発行日 날짜 일자 日期")
 TOTAL = _words(
-    "total totals gross grand payable gesamt gesamtbetrag brutto bruttobetrag bruttosumme endbetrag rechnungsbetrag "
+    "total totals ttl gross grand payable gesamt gesamtbetrag brutto bruttobetrag bruttosumme endbetrag rechnungsbetrag "
     "rechnungssumme ttc totale totaal jumlah 合計 합계 合计 总计"
 )
+GROSS = _words("gross grand brutto ttc lordo bruto")
 AMOUNT = _words("amount amt sum betrag summe montant importe valor importo bedrag 金額 금액 金额")
-NET = _words("net nett subtotal sub netto nettobetrag nettosumme zwischensumme ht imponibile subtotaal 小計 소계 小计")
+NET = _words(
+    "excl excluding exclusive ohne hors net nett subtotal sub netto nettobetrag nettosumme zwischensumme ht imponibile subtotaal 小計 소계 小计"
+)
 TAX = _words(
     "tax vat gst sst hst mwst ust umsatzsteuer mehrwertsteuer steuer steuerbetrag tva taxe taxes iva imposto impuesto "
     "btw pajak ppn 消費税 부가세 税额"
@@ -41,6 +44,7 @@ BUYER = _words(
 ADDRESS = _words("address addr adresse anschrift direccion domicilio endereco morada indirizzo adres alamat 住所 주소")
 NAME = _words("name nom nombre nome naam nama 氏名 성명 姓名")
 PARTY = _words("party parties between among partei parteien zwischen partie entre parte partes tra tussen")
+AND = _words("and und et y e en")
 LAW = _words("law laws jurisdiction governs governed governing construed recht gerichtsstand droit loi ley lei foro")
 DURATION = _words("term duration last lasts period expire expires terminate laufzeit dauer duree plazo prazo durata")
 
@@ -75,9 +79,23 @@ SYNONYMS = (
     _words("phone telephone tel mobile telefon telefono telefone telefoon"),
     _words("email mail courriel correo"),
     _words("birth born dob geburt geboren naissance nacimiento nascimento nascita"),
-    _words("surname family nachname familienname apellido sobrenome cognome achternaam"),
+    _words("first given forename vorname prenom voornaam"),
+    _words("job occupation profession beruf profesion profissao professione beroep"),
+    _words("last surname family nachname familienname apellido sobrenome cognome achternaam"),
     _words("area flache superficie surface oppervlakte"),
     _words("reference ref referenz zeichen referencia riferimento kenmerk"),
+    _words(
+        "quantity qty count pcs menge anzahl stuck quantite qte cantidad cant quantidade qtd quantita aantal 数量 수량"
+    ),
+    _words(
+        "description item items article product particulars details narrative beschreibung bezeichnung artikel "
+        "produkt leistung verwendungszweck designation libelle descripcion concepto descricao descrizione "
+        "omschrijving 品名 摘要 품명"
+    ),
+    _words("price rate preis prix precio preco prezzo prijs harga"),
+    _words("unit each einzelpreis stuckpreis unitaire unitario 単価 단가 单价"),
+    _words("debit debits withdrawal withdrawals soll belastung cargo debito"),
+    _words("credit credits deposit deposits haben gutschrift abono credito"),
     _words("discount rabatt skonto remise descuento desconto sconto korting diskon"),
 )
 
@@ -85,9 +103,9 @@ OTHER_AMOUNTS = (
     NET
     | TAX
     | _words(
-        "cash change tendered tender paid discount disc savings saving rounding excl excluding exclusive before qty "
+        "cash change tendered tender paid discount disc savings saving rounding before qty "
         "quantity items item price rate commission shipping deposit bar ruckgeld gegeben rabatt skonto remise rendu "
-        "especes troco cambio tunai kembali"
+        "preis prix precio preco prezzo especes troco cambio tunai kembali"
     )
 )
 """What an amount is called when it is not the one that a label with none of these words asks for."""
@@ -105,5 +123,6 @@ STREET = _words(
     "building box park estate industrial strasse str weg platz allee gasse postfach rue chemin place cedex calle "
     "avenida av plaza rua praca via viale piazza straat laan jalan jln"
 )
+TERRITORY = _words("state commonwealth province republic kingdom laws law staat etat estado stato")
 CONTACT = _words("tel telephone phone fax email mail www http https com reg registration vat gst tax id iban telefon")
 HEADING = _words("invoice receipt statement bill order copy page welcome thank thanks rechnung facture factura seite")

@@ -78,7 +78,7 @@ class Clusters:
         matched = _common(self._cluster[ours], clusters[theirs], 1)
         partner = np.full(len(self._cluster), -1)
         partner[ours[matched[0]]] = theirs[matched[1]]
-        loose = plain[:, (partner[plain[0]] < 0) & ~np.isin(plain[1], partner)]
+        loose = plain[:, self.printed[plain[0]] & (partner[plain[0]] < 0) & ~np.isin(plain[1], partner)]
         partner[loose[0]] = loose[1]
         return Diff(partner, scale)
 

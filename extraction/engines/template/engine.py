@@ -13,6 +13,7 @@ from fieldmark.extraction.engines.template.marks import Mark
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.study.study import Studies, Study
 
+_G = 7.0
 _GUIDES = 4
 _PEERS = 6
 _MARKS = 4
@@ -30,7 +31,7 @@ class _Template:
 class TemplateEngine:
     trust: Mapping[str, float] = MappingProxyType(
         {
-            "guided": 5.0,
+            "guided": _G,
             "guided by the nearest": 1.5,
             "place is empty": 7.0,
             "key is missing": 5.0,
@@ -84,7 +85,7 @@ class TemplateEngine:
         for marks in template.marks[field.name]:
             whole = sum(mark.weight for mark in marks)
             for mark in marks:
-                quality, candidate, fit = mark.find(study, sheet, diff, candidates, field.type == "text")
+                quality, candidate, fit = mark.find(study, sheet, diff, candidates, field.type)
                 share = mark.weight / whole
                 if fit > 0.05 and (key := candidates.keys[candidate]):
                     shares[key, "guided"] += share * quality * fit
@@ -106,10 +107,8 @@ class TemplateEngine:
             self._sheets[study.document.key] = sheet
         return sheet
 
-    def _peers(self, lesson: Lesson) -> list[str]:
-        """Spread over the layout, since the very nearest share values too."""
-        alike = [key for key, like in self._likeness.of(lesson.example.document).items() if like >= SAME_LAYOUT]
-        return alike[:: max(1, len(alike) // _PEERS)][:_PEERS]
+    def _peers(self, lesson: Lesson) -> tuple[str, ...]:
+        return self._likeness.peers(lesson.example.document, _PEERS)
 
     def _template(self, lesson: Lesson) -> _Template:
         if lesson not in self._templates:

@@ -4,13 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from fieldmark.extraction.document import TICKED
 from fieldmark.extraction.engines.template.clusters import Diff, Sheet
 from fieldmark.extraction.layout import Floats, Ints
-from fieldmark.extraction.study.candidates import Candidates
+from fieldmark.extraction.study.candidates import WORDED, Candidates
 from fieldmark.extraction.study.study import Study
 from fieldmark.extraction.study.tokens import Flags
 
 _KEYS = 8
+_OPTIONS = 8
+"""How many text heights a list of options may reach."""
 _LINE_GAP = 1.0
 """A line further below than this many text heights does not continue a value."""
 
@@ -19,12 +22,15 @@ _LINE_GAP = 1.0
 class Outline:
     """How some candidates sit among the form's own words."""
 
-    opens: Flags
-    closes: Flags
-    """Nothing follows on its line, or only the form's own words."""
+    opens: Ints
+    closes: Ints
+    """2 at the end of a line, 1 before one of the form's own words, and otherwise 0."""
     ends: Flags
     """No line of a value follows under it."""
     rows: Ints
+    strays: Flags
+    """Its last line is in another block, or has a key of its own."""
+    ticked: Flags
     printed: Floats
     """How many of the form's own words it holds."""
 
@@ -34,18 +40,18 @@ class Outline:
         first, last = candidates.first[chosen], candidates.last[chosen]
         before, after = near.word_left[first], near.word_right[last]
         left, right = near.left[first], near.right[last]
-        opens = (first == tokens.line_first[first]) | (printed[before] & (left <= before + 1))
-        closes = (last >= tokens.line_last[last] - tokens.among(frozenset(",;"))[last + 1]) | (
-            printed[after] & (right == after)
-        )
+        stop = tokens.among(frozenset(",;."))[last + 1]
+        opens = np.where(first == tokens.line_first[first], 2, printed[before] & (left <= before + 1))
+        closes = np.where(last + stop >= tokens.line_last[last], 2, printed[after] & (right == after))
         start = np.where(tokens.line[first] == tokens.line[last], first, tokens.line_first[last])
         below = near.below[start]
         height = np.maximum(tokens.y1[last] - tokens.y0[last], study.layout.text_height)
         apart = (tokens.y0[below] - tokens.y1[last] > _LINE_GAP * height) | (tokens.block[below] != tokens.block[last])
         words = np.bincount(tokens.line, tokens.lettered[:-1])[tokens.line[below]]
         own = np.bincount(tokens.line, printed[:-1])[tokens.line[below]] > words / 2
-        rows = tokens.row[last] - tokens.row[first]
-        return cls(opens, closes, (below < 0) | apart | own, rows, candidates.total(printed)[chosen])
+        rows, ticked = tokens.row[last] - tokens.row[first], tokens.among(frozenset(TICKED))[left]
+        strays = (rows > 0) & ((tokens.block[first] != tokens.block[last]) | printed[near.word_left[start]])
+        return cls(opens, closes, (below < 0) | apart | own, rows, strays, ticked, candidates.total(printed)[chosen])
 
 
 @dataclass(frozen=True)
@@ -84,7 +90,7 @@ class Mark:
         return cls(weight, x0, x1, keys, weights / max(weights.sum(), 1e-9), offsets, outline)
 
     def find(
-        self, study: Study, sheet: Sheet, diff: Diff, candidates: Candidates, text: bool
+        self, study: Study, sheet: Sheet, diff: Diff, candidates: Candidates, kind: str
     ) -> tuple[float, int, float]:
         """How much of the key is on the other sheet, the candidate at the value's offset from it, and how well it fits."""
         found = diff.partner[self.keys] >= 0
@@ -100,6 +106,11 @@ class Mark:
 
         first = candidates.first
         down = np.abs((tokens.y0[first] + tokens.y1[first]) / 2 - y[key]) / height
+        if self.outline.ticked[0] and kind == "choice":
+            # The answer is whichever of the form's options has the tick this time.
+            ticked = tokens.among(frozenset(TICKED))[study.neighbours.left[first]]
+            fit = ticked * (tokens.page[first] == sheet.page[keys[key]]) / (1 + (down / _OPTIONS) ** 4)
+            return (quality, int(fit.argmax()), float(fit.max())) if ticked.any() else (quality, -1, 0.0)
         near = np.flatnonzero((tokens.page[first] == sheet.page[keys[key]]) & (down < 1.5))
         if not len(near):
             return quality, -1, 0.0
@@ -112,20 +123,23 @@ class Mark:
         )
         across = np.min([np.abs(left), np.abs(right) + 0.003, np.abs(left + right) / 2 + 0.006], axis=0)
         fit = 1 / (1 + (down[near] / 0.7) ** 4) / (1 + (across / 0.04) ** 2)
-        if text:
+        if kind in WORDED:
             ours, theirs = (
                 self.outline,
                 Outline.of(study, candidates, near, by_token(study, sheet.token[diff.partner[diff.partner >= 0]])),
             )
-            fit *= np.where(theirs.opens == ours.opens, 1, 0.3) * np.where(theirs.closes == ours.closes, 1, 0.3)
+            fit *= _same_edge(ours.opens, theirs.opens) * _same_edge(ours.closes, theirs.closes)
             fit *= np.where(theirs.ends | ~ours.ends, 1, 0.4) * np.where(
                 theirs.rows == ours.rows, 1, np.where(ours.ends, 0.85, 0.4)
             )
-            fit *= np.where((theirs.printed > 0) & (ours.printed == 0), 0.15, 1)
-            fit *= np.where(
-                (theirs.rows > ours.rows) & (tokens.block[first] != tokens.block[candidates.last[near]]), 0.3, 1
-            )
+            fit *= np.where((theirs.printed > 0) & (ours.printed == 0), 0.5, 1)
+            fit *= np.where(theirs.strays & (~ours.strays | (theirs.rows > ours.rows)), 0.3, 1)
         return quality, int(near[fit.argmax()]), float(fit.max())
+
+
+def _same_edge(ours: Ints, theirs: Ints) -> Floats:
+    # A value that was cut out of its line says little of where the next one will end.
+    return np.where(ours == theirs, 1, np.where(ours == 0, 0.6, np.where(theirs > 0, 0.4, 0.25)))
 
 
 def by_token(study: Study, tokens: Ints) -> Flags:
