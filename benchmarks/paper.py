@@ -90,6 +90,14 @@ class Paper:
     def rule(self, x0, x1, y, colour=INK, width=0.6, dashes=None) -> None:
         self.path((x0, y), (x1, y), outline=colour, width=width, dashes=dashes)
 
+    def stamp(self, x, y, lines: Sequence[str], angle: float) -> None:
+        ink, turned = rgb("3b3fa8"), (pymupdf.Point(x, y), pymupdf.Matrix(angle))
+        self.page.draw_rect((x - 62, y - 22, x + 62, y + 30), color=ink, width=1.8, morph=turned, stroke_opacity=0.7)
+        writer = pymupdf.TextWriter(self.page.rect, opacity=0.7, color=ink)
+        for line, size, below in zip(lines, (17, 12), (0, 19), strict=True):
+            writer.append((x - font("hebo").text_length(line, size) / 2, y + below), line, font("hebo"), size)
+        writer.write_text(self.page, morph=turned)
+
     def pdf(self) -> bytes:
         self._finish_page()
         self.document.subset_fonts()

@@ -32,6 +32,6 @@ def user_locale() -> str:
     else:
         name = os.environ.get("LC_ALL") or os.environ.get("LC_TIME") or os.environ.get("LANG", "")
     try:
-        return str(babel.Locale.parse(name.partition("@")[0]))
+        return str(babel.Locale.parse(name.partition("@")[0])).removesuffix("_POSIX")
     except (ValueError, babel.UnknownLocaleError):
         return "en_US"
