@@ -1,0 +1,74 @@
+import pytest
+
+from fieldmark.extraction.answers import Example, Value
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.extractor import Extractor
+from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.locating import locate
+from fieldmark.extraction.reading.files import read_file
+from fieldmark.resources import SAMPLES
+from fieldmark.review.demo import make_demo
+from fieldmark.review.project import Project
+from tests.demo.corpus import generate, rows
+
+SCHEMA = load_schema(SAMPLES / "fields.toml")
+TRUTH = rows(SAMPLES / "truth.csv")
+
+
+@pytest.fixture(scope="module")
+def pile():
+    """The text PDFs, as a clerk would confirm them."""
+    examples = []
+    for row in TRUTH:
+        name = row["file"]
+        if "scan" not in name:
+            pages = read_file((SAMPLES / "documents" / name).read_bytes(), name, locale=SCHEMA.locale)
+            document = Document(name, tuple(pages))
+            typed = {field: (Value(row[field]),) if row[field] else () for field in SCHEMA.fields}
+            examples.append(Example(document, locate(document, SCHEMA, typed)))
+    return examples
+
+
+def fixes(extractor, example):
+    predicted = extractor.predict(example.document).fields
+    return sum(
+        [value.canonical for value in predicted[name].answer] != [value.canonical for value in answer]
+        for name, answer in example.fields.items()
+    )
+
+
+def test_every_true_value_is_on_its_page(pile):
+    values = [value for example in pile for answer in example.fields.values() for value in answer]
+    assert len(values) > 100
+    assert [value for value in values if not value.places] == []
+
+
+def test_the_demo_starts_mostly_right_and_gets_better_as_it_is_confirmed(pile):
+    documents, extractor = [example.document for example in pile], Extractor(SCHEMA)
+    confirmed, waiting = pile[:-5], pile[-5:]
+    extractor.learn([], documents)
+    before = sum(fixes(extractor, example) for example in waiting)
+    extractor.learn(confirmed, documents[-5:])
+    after = sum(fixes(extractor, example) for example in waiting)
+    assert 0 < before < len(waiting) * len(SCHEMA.fields) / 2
+    assert after <= before / 4
+
+
+def test_the_demo_holds_the_samples_in_their_order():
+    with Project.open(make_demo()) as project:
+        names = [entry.name for entry in project.queue.entries(project.queue.ids())]
+    assert names == [row["file"] for row in TRUTH]
+
+
+def test_a_second_demo_leaves_the_first_and_its_exports_alone():
+    first = make_demo()
+    first.write_bytes(b"a day's work")
+    second = make_demo()
+    assert first.read_bytes() == b"a day's work"
+    assert second.parent != first.parent
+
+
+def test_the_shipped_samples_are_the_generators(tmp_path):
+    generate("invoices.py", tmp_path)
+    for name in "fields.toml", "truth.csv", "truth.items.csv":
+        assert (tmp_path / name).read_text(encoding="utf-8") == (SAMPLES / name).read_text(encoding="utf-8")

@@ -1,0 +1,78 @@
+import ast
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+import tomllib
+import zipfile
+from importlib.metadata import packages_distributions
+
+import pytest
+
+from tests.demo.corpus import ROOT
+
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+SCRIPT = runpy.run_path(str(ROOT / "run.py"))
+
+
+def names(requirements):
+    return {re.match(r"[\w.-]+", line)[0].lower().replace("_", "-") for line in requirements}
+
+
+def sources(pattern):
+    files = (path for folder in SCRIPT["SOURCES"] for path in (ROOT / folder).rglob(pattern))
+    return [path for path in files if path.is_file() and "__pycache__" not in path.parts]
+
+
+def test_every_imported_library_is_a_dependency():
+    imported = set()
+    for path in sources("*.py"):
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import | ast.ImportFrom):
+                modules = [alias.name for alias in node.names] if isinstance(node, ast.Import) else [node.module]
+                imported |= {module.partition(".")[0] for module in modules}
+    libraries, providers = imported - sys.stdlib_module_names - {"fieldmark"}, packages_distributions()
+    assert "numpy" in libraries
+    assert [name for name in libraries if not names(providers[name]) & names(PROJECT["dependencies"])] == []
+
+
+def test_every_dependency_is_pinned():
+    pins = [line for line in (ROOT / "constraints.txt").read_text().splitlines() if not line.startswith("#")]
+    assert names(PROJECT["dependencies"] + PROJECT["optional-dependencies"]["dev"]) - names(pins) == set()
+
+
+def test_the_wheel_holds_every_source_file_and_resource_and_nothing_else(tmp_path):
+    for folder in SCRIPT["SOURCES"]:
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for name in "pyproject.toml", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, tmp_path)
+    build = "from setuptools.build_meta import build_wheel; build_wheel('.')"
+    subprocess.run([sys.executable, "-c", build], cwd=tmp_path, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        held = {name for name in wheel.namelist() if ".dist-info/" not in name}
+    assert held == {f"fieldmark/{path.relative_to(ROOT).as_posix()}" for path in sources("[!.]*")}
+
+
+def test_an_old_python_is_told_which_one_is_needed(monkeypatch):
+    ast.parse((ROOT / "run.py").read_bytes(), feature_version=(3, 6))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"Python 3\.11 or newer"):
+        patch.setattr(sys, "version_info", (3, 10, 14))
+        runpy.run_path(str(ROOT / "run.py"))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux needs system libraries")
+@pytest.mark.parametrize(
+    ("program", "command"),
+    [
+        ("apt-get", "sudo apt-get update && sudo apt-get install -y --no-install-recommends libxcb-cursor0"),
+        ("dnf", "sudo dnf install -y 'libxcb-cursor.so.0()(64bit)'"),
+        ("pacman", "sudo pacman -S --needed --noconfirm xcb-util-cursor"),
+    ],
+)
+def test_a_user_who_may_not_install_libraries_is_given_the_command(tmp_path, monkeypatch, capsys, program, command):
+    (tmp_path / program).touch(0o755)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("os.geteuid", lambda: 1000)
+    SCRIPT["install_on_system"]("a library", SCRIPT["library_commands"](["libxcb-cursor.so.0"]))
+    assert command in capsys.readouterr().err
