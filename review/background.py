@@ -21,6 +21,7 @@ from fieldmark.review.workers import Pool, cores
 P = ParamSpec("P")
 T = TypeVar("T")
 
+PAUSE_SECONDS = 120
 WATCH_SECONDS = 1.0
 """SQLite has no way to announce another program's writing, so it is asked."""
 
@@ -35,6 +36,8 @@ class Background:
         self._closing = threading.Event()
         self._reader: Reader | None = None
         self._version = self._data_version()
+        self._step: int | None = None
+        self._quiet = 0
         self._pictures = Pictures(project, self._passwords, report)
         self._learner = Learner(project, report)
         self._reading = Errand("reader", self._read, report)
@@ -61,6 +64,8 @@ class Background:
 
     def relearn(self) -> None:
         self._learner.wake()
+        if self._reader:  # A run that failed, as on a full disk, gets another chance.
+            self._reading.wake()
 
     def follow_rows(self, record: Record, table: str) -> None:
         self._learner.follow_rows(record, table)
@@ -75,7 +80,7 @@ class Background:
     def close(self) -> None:
         self._watching.stop(self._closing.set)
         self._storing.shutdown(cancel_futures=True)
-        self._reading.stop(lambda: self._reader.stop() if self._reader else None)
+        self._reading.stop(self._stop_reader)
         self._learner.close()
         self._pictures.close()
         self._chores.shutdown()
@@ -92,8 +97,12 @@ class Background:
 
     def _wake_reader(self) -> None:
         self._reading.wake()
-        if self._reader:
-            self._reader.wake()
+        if reader := self._reader:
+            reader.wake()
+
+    def _stop_reader(self) -> None:
+        if reader := self._reader:
+            reader.stop()
 
     def _read(self) -> bool:
         """The workers end with each run, and give back the memory that OCR takes."""
@@ -101,6 +110,7 @@ class Background:
             self._reader = Reader(self._project, pool, cores(), self._passwords, self._report_reading)
             if not self._closing.is_set():
                 self._reader.run()
+        self._reader = None
         return False
 
     def _report_reading(self, event: Event) -> None:
@@ -119,4 +129,13 @@ class Background:
                 self._version = version
                 self._report(ChangedElsewhere())
                 self._learner.wake()
+            self._back_up_in_a_pause()
         return True
+
+    def _back_up_in_a_pause(self) -> None:
+        """A window may stay open for weeks. Copying holds up writing, so it waits until she has stopped for a while."""
+        step = self._project.history.latest_step()
+        self._quiet = self._quiet + 1 if step == self._step else 0
+        self._step = step
+        if self._quiet == PAUSE_SECONDS // WATCH_SECONDS:
+            self._project.back_up()

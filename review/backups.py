@@ -1,11 +1,13 @@
 """Backups of the decisions: projects of their own that lack the originals and what was read from them."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, suppress
 from datetime import date
 from pathlib import Path
 
+from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.store import APPLICATION_ID, BUSY_SECONDS, StorageError, Store
 
 DAYS_KEPT = 7
@@ -16,16 +18,25 @@ def folder(project: Path) -> Path:
     return project.with_name(f"{project.name}-backups")
 
 
-def back_up_today(project: Path) -> None:
-    """Replaces today's backup, and keeps the last one of each of the latest days of work."""
-    back_up(project, f"decisions-{date.today()}")
-    for old in sorted(folder(project).glob("decisions-*.fieldmark"))[:-DAYS_KEPT]:
-        old.unlink(missing_ok=True)
+def refuse_in_place(path: Path) -> None:
+    if path.parent.name.endswith("-backups") and re.fullmatch(r"(decisions|before-format)-[-0-9a-f]+", path.stem):
+        raise WrongCallError(
+            f"{path.name} is a backup, which a later one may replace. Copy it out of its folder, open the copy, and "
+            "add the documents to it again."
+        )
+
+
+def back_up_today(project: Path, project_id: str) -> None:
+    """Keeps the last backup of each of the latest days of work, and those of an earlier project of the same name."""
+    back_up(project, f"decisions-{date.today()}-{project_id}")
+    for old in sorted(folder(project).glob(f"decisions-*-{project_id}.fieldmark"))[:-DAYS_KEPT]:
+        with suppress(OSError):
+            old.unlink()
 
 
 def back_up(project: Path, name: str) -> None:
     target = folder(project) / f"{name}.fieldmark"
-    partial = target.with_suffix(".partial")
+    partial = folder(project) / "unfinished"
     try:
         target.parent.mkdir(exist_ok=True)
         partial.unlink(missing_ok=True)
@@ -44,7 +55,7 @@ def back_up(project: Path, name: str) -> None:
 def _copy(project: Path, copy: sqlite3.Connection) -> None:
     """Goes by the file's own list of tables, so that it also serves a format that is about to be migrated."""
     copy.execute("PRAGMA trusted_schema = OFF")
-    copy.execute("PRAGMA main.journal_mode = OFF")
+    copy.execute("PRAGMA main.journal_mode = MEMORY")
     copy.execute("ATTACH ? AS project", [str(project)])
     copy.execute("BEGIN")
     parts = copy.execute("SELECT type, name, sql FROM project.sqlite_master WHERE sql NOT NULL ORDER BY rowid")
@@ -60,6 +71,9 @@ def _copy(project: Path, copy: sqlite3.Connection) -> None:
 
 
 def opened(project: Path) -> Iterator[Store]:
+    """Each backup that can be opened. One that a kill left unfinished is deleted."""
+    with suppress(OSError):
+        (folder(project) / "unfinished").unlink()
     for path in sorted(folder(project).glob("*.fieldmark")):
-        with closing(Store(path)) as store:
+        with suppress(StorageError), closing(Store(path)) as store:
             yield store

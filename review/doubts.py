@@ -1,5 +1,7 @@
 """What still needs a look on a document."""
 
+import re
+
 from fieldmark.extraction.answers import SURE
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.rules import check
@@ -17,6 +19,15 @@ def count_doubts(schema: Schema, record: Record) -> int | None:
 
 def count_failures(schema: Schema, record: Record) -> int:
     return len(check(schema, record.answers(), record.rows()))
+
+
+def identity(schema: Schema, record: Record) -> str | None:
+    """Is the same for documents that agree in all key fields, however they are spaced and punctuated."""
+    answers = record.answers()
+    keys = [answers.get(name, ()) for name, field in schema.fields.items() if field.key]
+    if not keys or not all(keys):
+        return None
+    return "|".join(re.sub(r"\W", "", value.canonical.casefold()) for answer in keys for value in answer)
 
 
 def _sure(field: Field, cell: Cell | None) -> bool:

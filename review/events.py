@@ -6,13 +6,7 @@ from typing import NamedTuple
 
 from fieldmark.extraction.answers import TablePrediction
 from fieldmark.extraction.geometry import Box
-
-
-class Picture(NamedTuple):
-    width: int
-    height: int
-    stride: int
-    samples: bytes
+from fieldmark.extraction.reading.picture import Picture
 
 
 class View(NamedTuple):

@@ -135,7 +135,8 @@ class Files:
             if pdf is not None:
                 self._store.write("INSERT OR IGNORE INTO conversions VALUES (?, ?)", [file, pdf])
             for number, words in pages.items():
-                self._store.write("INSERT OR IGNORE INTO pages VALUES (?, ?, ?, ?)", [file, number, version, words])
+                sql = "INSERT OR IGNORE INTO pages (file_id, number, reader_version, words) VALUES (?, ?, ?, ?)"
+                self._store.write(sql, [file, number, version, words])
 
     def finish(self, file: int) -> list[int]:
         """Once a file's pages are all read, its documents can be searched, and those that waited can be reviewed."""
@@ -143,18 +144,19 @@ class Files:
             pages = self._store.column("SELECT words FROM pages WHERE file_id = ? ORDER BY number", [file])
             self._store.write("UPDATE files SET to_read = 0 WHERE id = ?", [file])
             self._store.write(
-                f"UPDATE documents SET state = 'to review', note = '', page_count = ? WHERE file_id = ? AND {_NOT_READ}",
+                f"""UPDATE documents SET state = 'to review', note = '', page_count = ?
+                    WHERE file_id = ? AND {_NOT_READ}""",
                 [len(pages), file],
             )
             documents = self._store.rows(
-                """SELECT id, first_page, page_count FROM documents
+                """SELECT id, name, first_page, page_count FROM documents
                    WHERE file_id = ? AND NOT EXISTS (SELECT 1 FROM search WHERE rowid = documents.id)""",
                 [file],
             )
-            for document, first, page_count in documents:
-                search.index(self._store, document, "\n".join(map(page_text, pages[first : first + page_count])))
+            for document, name, first, page_count in documents:
+                search.index(self._store, document, "\n".join([name, *map(page_text, pages[first:][:page_count])]))
                 self._store.write("UPDATE documents SET edition = edition + 1, predicted = -1 WHERE id = ?", [document])
-            return [document for document, _, _ in documents]
+            return [document for document, *_ in documents]
 
     def give_up(self, file: int, state: Literal["locked", "unreadable"], cause: str) -> int | None:
         """Marks the first document that waits for the file. Another one is tried, and named, in its turn."""

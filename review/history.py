@@ -24,6 +24,10 @@ class History:
         step: int | None = self._store.value(sql, [person(), undone])
         return step
 
+    def latest_step(self) -> int | None:
+        step: int | None = self._store.value("SELECT max(id) FROM steps")
+        return step
+
     def can_undo(self) -> bool:
         return self._top(undone=False) is not None
 

@@ -10,7 +10,7 @@ from fieldmark.review.events import Learned, Learning, Predicted, Report, RowsFo
 from fieldmark.review.extracting import BATCH, LearningError, give_up_on
 from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
-from fieldmark.review.records import Record
+from fieldmark.review.records import Record, SettledTable
 from fieldmark.review.store import ConflictError
 from fieldmark.review.workers import Worker, WorkerDiedError, WorkerError
 
@@ -126,5 +126,6 @@ class Learner:
     def _follow(self, lesson: int, record: Record, table: str) -> None:
         """If it fails, the rows that stood below stay."""
         with suppress(WorkerError, ConflictError):
-            if prediction := self._worker.call(pupil.follow_rows, self._project.path, lesson, record, table):
+            prediction = self._worker.call(pupil.follow_rows, self._project.path, lesson, record, table)
+            if prediction and record.tables.get(table, SettledTable(())).agrees_with(prediction):
                 self._report(RowsFollowed(record.entry.id, record.revision, table, prediction))

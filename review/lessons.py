@@ -71,7 +71,7 @@ def example(record: Record, document: Document) -> Example:
     return Example(
         document,
         {name: one.answer for name, one in fields.items()},
-        {name: one.answers for name, one in tables.items()},
+        {name: tuple(row for row in one.answers if any(row.values())) for name, one in tables.items()},
         frozenset(name for settled in (fields, tables) for name, one in settled.items() if one.how == "passed"),
     )
 

@@ -3,11 +3,10 @@
 import getpass
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 
 from fieldmark.extraction.answers import Extraction
 from fieldmark.extraction.fields import Schema
-from fieldmark.review.doubts import count_doubts, count_failures
+from fieldmark.review.doubts import count_doubts, count_failures, identity
 from fieldmark.review.lessons import Lessons, teaches
 from fieldmark.review.packing import pack, unpack
 from fieldmark.review.queue import Queue
@@ -22,7 +21,6 @@ Changes = Mapping[str | None, Decided | None]
 """By the name of a field or table, and under None for the document's state. A value of None unsettles."""
 
 
-@cache
 def person() -> str:
     try:
         return getpass.getuser()
@@ -120,7 +118,10 @@ class Log:
             self.store.write(sql, [id, name, decision, after.how, canonical])
 
     def tally(self, record: Record) -> tuple[int | None, int]:
-        """Notes a document's doubts and failed rules where the queue can filter by them."""
+        """Notes a document's doubts, failed rules and key fields where the queue can go by them."""
         counts = count_doubts(self.schema, record), count_failures(self.schema, record)
-        self.store.write("UPDATE documents SET doubts = ?, failures = ? WHERE id = ?", [*counts, record.entry.id])
+        self.store.write(
+            "UPDATE documents SET doubts = ?, failures = ?, identity = ? WHERE id = ?",
+            [*counts, identity(self.schema, record), record.entry.id],
+        )
         return counts

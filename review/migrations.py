@@ -42,6 +42,7 @@ CREATE TABLE pages (
     file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     number INTEGER NOT NULL,
     reader_version INTEGER NOT NULL,
+    turns INTEGER NOT NULL DEFAULT 0,
     words BLOB NOT NULL,
     PRIMARY KEY (file_id, number)
 );
@@ -64,9 +65,11 @@ CREATE TABLE documents (
     failures INTEGER NOT NULL DEFAULT 0,
     novelty REAL NOT NULL DEFAULT 1,
     layout TEXT,
+    identity TEXT,
     sampled INTEGER NOT NULL DEFAULT 0
 );
 CREATE INDEX documents_by_file ON documents (file_id, first_page);
+CREATE INDEX documents_by_identity ON documents (identity) WHERE identity IS NOT NULL;
 CREATE INDEX documents_by_state ON documents (state);
 CREATE INDEX documents_to_predict ON documents (state, predicted);
 CREATE INDEX documents_that_teach ON documents (taught) WHERE taught IS NOT NULL;
@@ -121,6 +124,22 @@ CREATE TABLE drafts (
     text TEXT NOT NULL,
     PRIMARY KEY (document_id, key)
 ) WITHOUT ROWID;
+
+CREATE TABLE exports (
+    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    path TEXT NOT NULL
+);
+CREATE TABLE exported (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    export_id INTEGER NOT NULL REFERENCES exports,
+    step_id INTEGER NOT NULL,
+    PRIMARY KEY (document_id, export_id)
+) WITHOUT ROWID;
+CREATE INDEX exported_by_export ON exported (export_id);
+
+CREATE TABLE lists (name TEXT PRIMARY KEY, rows TEXT NOT NULL);
 
 PRAGMA user_version = 1
 """

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.extraction.reading.picture import Picture
 from fieldmark.extraction.reading.refusals import PasswordError
 from fieldmark.review.errand import Errand
-from fieldmark.review.events import NotRendered, Picture, Rendered, Report, View
+from fieldmark.review.events import NotRendered, Rendered, Report, View
 from fieldmark.review.workers import Worker, WorkerDiedError, WorkerError, time_limit
 
 if TYPE_CHECKING:
@@ -91,4 +92,4 @@ def _renderer(project: Path, file: int, password: str | None) -> "Renderer":
 
 def _render(project: Path, file: int, password: str | None, view: View) -> Picture:
     with time_limit(SECONDS_A_PICTURE):
-        return Picture(*_renderer(project, file, password).render(view.page, view.width, view.clip))
+        return _renderer(project, file, password).render(view.page, view.width, view.clip)

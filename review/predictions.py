@@ -58,7 +58,8 @@ class Predictions:
     def _ordinary(self, record: Record) -> bool:
         """A second copy could be paid twice, and a page on which nothing was found may be no invoice at all."""
         found = any(record.answers().values()) or any(record.rows().values())
-        return found and record.entry.duplicate_of is None and not record.drafts and record.entry.id != self.on_screen
+        entry = Queue(self._store).entry(record.entry.id)
+        return found and entry.duplicate_of is None and not record.drafts and entry.id != self.on_screen
 
     def _drawn(self, id: int) -> bool:
         """Each document has one lot, so that predicting it again gives it no second chance to slip through."""

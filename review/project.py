@@ -1,13 +1,15 @@
 """A project: one file with the fields, the documents, the predictions and the decisions."""
 
 import logging
+import sqlite3
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Self
 
 from fieldmark.extraction.fields import Schema
+from fieldmark.extraction.fields_file import check_schema
 from fieldmark.review import backups
 from fieldmark.review.decisions import Decisions
 from fieldmark.review.documents import Documents
@@ -30,7 +32,8 @@ class Project:
         self.store = store
         self.path = store.path
         self.settings = Settings(store)
-        self.schema = Schema.from_described(self.settings.get("fields"))
+        # Someone else's file is held to the rules for a fields file, since its tables' names become files' names.
+        self.schema = check_schema(self.settings.get("fields"), store.path.name)
         self._log = Log(store, self.schema)
         self.files = Files(store)
         self.documents = Documents(store)
@@ -48,16 +51,20 @@ class Project:
 
     @classmethod
     def open(cls, path: Path) -> Self:
+        backups.refuse_in_place(path.absolute())
         store = Store(path.absolute())
-        try:
-            store.check()
-            if store.format < FORMAT:
-                backups.back_up(store.path, f"format-{store.format}")
-                store.migrate()
-            return cls(store)
-        except BaseException:
-            store.close()
-            raise
+        with ExitStack() as on_failure:
+            on_failure.callback(store.close)
+            try:
+                store.check()
+                if store.format < FORMAT:
+                    backups.back_up(store.path, f"before-format-{FORMAT}")
+                    store.migrate()
+                project = cls(store)
+            except (sqlite3.Error, ValueError, TypeError, AttributeError) as error:
+                raise store.damaged() from error
+            on_failure.pop_all()
+        return project
 
     def record(self, id: int) -> Record:
         return self._log.record(id)
@@ -70,9 +77,9 @@ class Project:
 
     def back_up(self) -> None:
         """Writes today's backup, if anything was decided since the last one."""
-        latest = self.store.value("SELECT max(id) FROM steps")
+        latest = self.history.latest_step()
         if latest is not None and latest != self.settings.get("backed up"):
-            backups.back_up_today(self.path)
+            backups.back_up_today(self.path, uuid.UUID(self.settings.get("id")).hex[:8])
             self.settings.set("backed up", latest)
 
     def close(self) -> None:

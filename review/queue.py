@@ -11,8 +11,12 @@ from fieldmark.review.store import ConflictError, Store, listed
 
 _ENTRIES = """
 SELECT id, name, state, note, page_count, doubts, failures, sampled,
-       (SELECT min(id) FROM documents
-        WHERE file_id = this.file_id AND first_page = this.first_page AND id < this.id)
+       coalesce(
+           (SELECT min(id) FROM documents
+            WHERE file_id = this.file_id AND first_page = this.first_page AND id < this.id),
+           (SELECT id FROM documents WHERE identity = this.identity AND id != this.id
+            AND (id < this.id OR state IN ('accepted', 'confirmed') AND this.state NOT IN ('accepted', 'confirmed'))
+            ORDER BY id LIMIT 1))
 FROM documents AS this
 """
 
@@ -51,13 +55,12 @@ class Queue:
             "state IN (SELECT value FROM json_each(:states))": selection.states,
             "doubts > 0": selection.doubtful,
             "failures > 0": selection.failing,
-            """(id IN (SELECT rowid FROM search WHERE search MATCH :query)
-                OR instr(lower(name), lower(:typed)))""": selection.search.strip(),
+            "id IN (SELECT rowid FROM search WHERE search MATCH :query)": selection.search.strip(),
         }
         where = " AND ".join(condition for condition, wanted in conditions.items() if wanted) or "1"
         return self._store.column(
             f"SELECT id FROM documents WHERE {where} ORDER BY {_ORDERS[selection.order]}",
-            {"states": listed(selection.states), "query": search.query(selection.search), "typed": selection.search},
+            {"states": listed(selection.states), "query": search.query(selection.search)},
         )
 
     def _entries(self, where: str, parameter: object) -> list[Entry]:

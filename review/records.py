@@ -34,7 +34,7 @@ class Entry:
     sampled: bool
     """The machine would have accepted it, and a person is to check every field instead."""
     duplicate_of: int | None
-    """An earlier document with the same bytes."""
+    """A document that was added or finished earlier, with the same bytes or the same key fields."""
 
 
 @dataclass(frozen=True)

@@ -36,9 +36,7 @@ class Grid:
         return self._replaced(at, 0, [self._fixed(cells)])
 
     def delete_row(self, row: int) -> SettledTable:
-        """The next row is settled too, or else the table's end, so that the deleted row is not predicted again."""
-        following = self._rows[row + 1 : row + 2]
-        return self._replaced(row, 1 + len(following), following, ends=not following)
+        return self._shortened(row, 1, [])
 
     def merge_rows(self, row: int, document: Document) -> SettledTable:
         """Joins a row with the next. Texts run on, and for other types the upper value stays."""
@@ -52,7 +50,7 @@ class Grid:
                 cells[name] = (_joined(above[0], below[0]),)
             else:
                 cells[name] = above or below
-        return self._replaced(row, 2, [self._fixed(cells)])
+        return self._shortened(row, 2, [self._fixed(cells)])
 
     def split_row(self, row: int, document: Document) -> SettledTable:
         """The row's last printed line becomes a row of its own. A row of one line gets an empty row below it."""
@@ -79,6 +77,11 @@ class Grid:
 
     def _checked(self, row: Cells) -> Cells:
         return {name: decided(row.get(name, Prediction((), 0)), _answer(row, name)) for name in self._columns}
+
+    def _shortened(self, start: int, count: int, new: Sequence[Cells]) -> SettledTable:
+        """The next row is settled too, or else the table's end, so that the row that went is not predicted again."""
+        following = self._rows[start + count : start + count + 1]
+        return self._replaced(start, count + len(following), [*new, *following], ends=not following)
 
     def _replaced(self, start: int, count: int, new: Sequence[Cells], ends: bool = False) -> SettledTable:
         rows = [*self._rows[:start], *new, *self._rows[start + count :]]

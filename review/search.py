@@ -1,16 +1,16 @@
-"""The full-text index: one row for each document."""
+"""The full-text index: one row for each document, with its name and its words."""
 
 import re
 import unicodedata
 
 from fieldmark.review.store import Store
 
-_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
-"""Thai, Japanese, Chinese and Korean, where a word may start at any character."""
+_WORD_START = re.compile(r"(?=[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af])|(?<=\D)(?=\d)|(?<=\d)(?=\D)")
+"""In Thai, Japanese, Chinese and Korean a word may start at any character, and 412 is to be found in scan412.pdf."""
 
 
 def _searchable(text: str) -> str:
-    return _UNSPACED.sub(r" \g<0> ", unicodedata.normalize("NFKC", text.replace("\0", " ")))
+    return _WORD_START.sub(" ", unicodedata.normalize("NFKC", text.replace("\0", " ")))
 
 
 def query(typed: str) -> str:

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -77,14 +77,15 @@ class Store:
             db.executemany("INSERT INTO settings VALUES (?, ?)", [(k, json.dumps(v)) for k, v in settings.items()])
             image = db.serialize()
         try:
-            with path.open("xb") as file:
-                try:
+            path.touch(exist_ok=False)
+            try:
+                with path.open("wb") as file:
                     file.write(image)
                     file.flush()
                     os.fsync(file.fileno())
-                except OSError:
-                    path.unlink()
-                    raise
+            except OSError:
+                path.unlink()
+                raise
         except FileExistsError:
             raise WrongCallError(f"{path} exists already, and was left as it is. Choose another name.") from None
         except OSError as error:
@@ -113,8 +114,11 @@ class Store:
         return int(self.value("PRAGMA user_version"))
 
     def check(self) -> None:
+        """Refuses a damaged file, and takes a sound one out of WAL mode, where another program may have put it."""
         if self.path.stat().st_size <= MOST_CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
             raise self.damaged()
+        with suppress(StorageError):  # That program may have it open still.
+            self.rows("PRAGMA journal_mode = DELETE")
 
     def migrate(self) -> None:
         from fieldmark.review.migrations import migrate
