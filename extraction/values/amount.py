@@ -10,6 +10,7 @@ from babel.numbers import format_decimal
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values.characters import LETTER, plain
 from fieldmark.extraction.values.currencies import currency_words
+from fieldmark.extraction.values.locales import brackets_are_minus
 from fieldmark.extraction.values.numerals import NUMERAL, canonical, digits_of, numerals
 from fieldmark.extraction.values.value_type import Conventions, Found, ValueType
 
@@ -18,7 +19,7 @@ LONGEST_WHOLE = 12
 SCALES = {"thousand": 3, "million": 6, "billion": 9, "tsd": 3, "mio": 6, "mrd": 9, "lakh": 5, "crore": 7, "万": 4}
 
 _SIGN = "[$£¥¢\u20a0-\u20c0฿]"
-_CURRENCY = rf"(?:(?:{LETTER}{{0,3}}{_SIGN}|{LETTER}{{1,4}})\.?)"
+_CURRENCY = rf"(?:(?:{LETTER}{{0,3}}{_SIGN}(?: ?(?:us|ca|au)\b)?|{LETTER}{{1,4}})\.?)"
 _NO_CENTS = r"[.,] ?-{1,2}|[.,]=|/[-=]|:-"
 _BEFORE = re.compile(rf"(?P<open>\( ?)?(?P<minus>-(?P<gap> )?)?(?:(?P<currency>{_CURRENCY}) ?)?(?P<inner>- ?|\( ?)?\Z")
 _AFTER = re.compile(
@@ -36,8 +37,8 @@ def _read(field: Field, text: str, conventions: Conventions) -> str | None:
     if not match or not (digits := digits_of(match["numeral"], conventions.decimal)):
         return None
     before, after = (" ".join(_DECORATION.sub(" ", match[side]).split()) for side in ("before", "after"))
-    # Letters before a sign only say whose dollars they are.
-    if not all(_is_currency(word, conventions) or f"{word}$" in text for word in (before, after) if word):
+    # A few letters beside a dollar sign only say whose dollars they are.
+    if not all(_is_currency(word, conventions) or (len(word) <= 3 and "$" in text) for word in (before, after) if word):
         return None
     ending = _AFTER.match(text, match.end("numeral"))
     assert ending
@@ -77,7 +78,7 @@ def _all_amounts(text: str, conventions: Conventions, credits_positive: bool) ->
 def _signed(
     text: str, start: int, end: int, digits: tuple[str, str], conventions: Conventions, credits_positive: bool
 ) -> Iterator[Found]:
-    """The amount with the sign that stands around it. Where that may be a mere dash, it comes both ways."""
+    """The amount with the sign that stands around it. Where that may be mere punctuation, it comes both ways."""
     after = _AFTER.match(text, end)
     assert after
     near = text[max(0, start - 9) : start]
@@ -98,7 +99,8 @@ def _signed(
             name = _NAME_BEFORE.search(text, max(0, first - 16), first)
             if not (name and len(name[1]) > 3 and _is_currency(name[1], conventions)):
                 yield Found(first, after.end(), negative)
-                return
+                if not (name and after["currency"]) or brackets_are_minus(conventions.locale):
+                    return
         elif inner.startswith("-") or (before["minus"] and money):
             first = first if inner.startswith("-") else before.start("minus")
             previous, spaced = text[first - 1 : first], text[first + 1] == " "

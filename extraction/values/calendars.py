@@ -1,11 +1,12 @@
 """The names of months and days, and the ways to count years."""
 
 import datetime
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache
 
-from fieldmark.extraction.values.characters import plain, unaccented
+from fieldmark.extraction.values.characters import any_of, plain, unaccented
 from fieldmark.extraction.values.locales import locale_data, with_english
 
 NEIGHBOURS = ("nl", "it", "pt", "es", "fr", "de_AT", "de")
@@ -44,9 +45,10 @@ def _spellings(names: Iterable[tuple[int, str]]) -> dict[str, int]:
 
 
 @cache
-def weekdays(locale: str) -> frozenset[str]:
-    names = (data.days["format"][width].values() for data in with_english(locale) for width in ("wide", "abbreviated"))
-    return frozenset(plain(name).rstrip(".") for week in names for name in week)
+def weekdays(locale: str) -> re.Pattern[str]:
+    contexts = (context for data in with_english(locale) for context in data.days.values())
+    names = (name for context in contexts for width in ("wide", "abbreviated") for name in context[width].values())
+    return re.compile(any_of(plain(name).rstrip(".") for name in names))
 
 
 def iso_date(year: str | int, month: str | int, day: str | int) -> str | None:

@@ -14,7 +14,7 @@ _LABEL = re.compile(rf"(?:[^\d]*[:#№]|(?:{LETTER}+[.-]?)?(?:n[or]|num|ref)(?:\
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
 _PARTS = re.compile(r"[^,;|()\[\]]+")
 _HALVES = re.compile(r"([\w.]{4,})[/-]([\w.]+)")
-_GROUPS = re.compile(r"(?<![^\s:#])[A-Z\d][A-Z\d./-]{0,11}(?: (?:[/-] )?[A-Z./-]{0,4}\d[A-Z\d./-]{0,15}){1,8}(?!\w)")
+_GROUPS = re.compile(r"(?<![^\s:#])[A-Z\d][A-Z\d./-]{0,11}(?:(?: |\s[/-]\s)[A-Z./-]{0,4}\d[A-Z\d./-]{0,15}){1,8}(?!\w)")
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:

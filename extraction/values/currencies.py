@@ -44,5 +44,5 @@ def currency_spellings(locale: str) -> dict[str, frozenset[str]]:
 
 @cache
 def currency_words(locale: str) -> frozenset[str]:
-    """Every way to print any currency, and the single words of their names."""
+    """Every way to print any currency."""
     return frozenset(word for words in currency_spellings(locale).values() for word in words)

@@ -13,6 +13,8 @@ from fieldmark.extraction.values.named_dates import named_dates
 from fieldmark.extraction.values.numeric_dates import either_way, numeric_dates, plain_dates, shorthand_date
 from fieldmark.extraction.values.value_type import Conventions, Found, ValueType
 
+LONGEST = 120
+
 _TIME = re.compile(r"t?\d\d?[:.]\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?|uhr|h)? ?(?:z|utc|gmt|[+-]\d\d:?\d\d)?|z\b")
 _FILLERS = frozenset({"the", "this", "on", "at", "le", "den", "der", "am", "um", "г", "р", "года", "r", "ngày", "d"})
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
@@ -42,9 +44,11 @@ def _read(field: Field, text: str, conventions: Conventions) -> str | None:
         except ValueError:
             return None
     text = plain(text)
+    if len(text) > LONGEST:
+        return None
     for start, end, date in _all_dates(text, conventions):
-        rest = re.findall(r"\w[\w-]*", _TIME.sub(" ", f"{text[:start]} {text[end:]}"))
-        if all(word in _FILLERS or word in weekdays(conventions.locale) for word in rest):
+        rest = weekdays(conventions.locale).sub(" ", _TIME.sub(" ", f"{text[:start]} {text[end:]}"))
+        if _FILLERS.issuperset(re.findall(r"\w+", rest)):
             return date
     return shorthand_date(text, conventions)
 

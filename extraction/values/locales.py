@@ -30,6 +30,12 @@ def usual_conventions(locale: str) -> Conventions:
 
 
 @cache
+def brackets_are_minus(locale: str) -> bool:
+    """Whether the locale's own accountants write -5 as (5)."""
+    return "(" in locale_data(locale).currency_formats["accounting"].pattern
+
+
+@cache
 def money_decimals(locale: str) -> int:
     """How many decimals the local currency has."""
     currencies = get_territory_currencies(locale_data(locale).territory or "")

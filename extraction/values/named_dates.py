@@ -12,7 +12,9 @@ from fieldmark.extraction.values.numeric_dates import THROUGH, YEAR, not_after
 from fieldmark.extraction.values.value_type import Found
 
 _DAY = r"(?P<day>\d\d?)(?P<ordinal>\s?(?:st|nd|rd|th)\b|er|re|e\b|\.?[º°o]\b|\.?°|-?го|\"|»|\*|')?"
-_OF = r"(?:(?:days?\s)?of(?:\sthe\smonth\sof)?\s|day,?\s|dias?\sdo\smês\sde\s|días?\sdel\smes\sde\s|de\s|d')"
+_OF = r"(?:(?:days?\s)?of(?:\sthe\smonth\sof)?\s|day,?\s|dias?\sdo\smês\sde\s|días?\sdel\smes\sde\s|de\s|d'|ב)"
+_GLUED = ("st", "nd", "rd", "th", "of", "ב")
+"""May touch the start of a month's name."""
 _GAP = r"[\s.,/_-]{0,4}"
 _DAY_BEFORE = re.compile(rf"(?<!\d)(?<!\d[:,]){_DAY}\)?{_GAP}{_OF}?_*\Z")
 _SPELLED_DAY_BEFORE = re.compile(rf"\s{_OF}?\Z")
@@ -57,7 +59,7 @@ def _named(text: str, locale: str) -> Iterator[_Named]:
     taken = 0
     for name in _month_names(locale).finditer(text):
         start, end = name.span()
-        if text[start - 1 : start].isalpha() and not text.endswith(("st", "nd", "rd", "th", "of"), 0, start):
+        if text[start - 1 : start].isalpha() and not text.endswith(_GLUED, 0, start):
             continue
         month = month_numbers(locale)[name[0].replace("\n", " ")]
         for named in _around(text, max(taken, start - 32), start, end, month, locale):

@@ -15,7 +15,7 @@ _GROUPED = re.compile(r"[1-9]\d{0,2}([.,' ])(?:\d{3}\1)*\d{3}|[1-9]\d?(?:,\d\d)+
 _OPEN = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _RUN = re.compile(r"\d+(?:[.,']\d+)*")
 _MARKED = re.compile(r"\d(?<![\d/:.,]\d)\d*(?:[.,']\d+)+(?![\d/:%]| ?[ap]m| %)")
-_SPACED = re.compile(r"(?: \d{3})+(?:[.,]\d+)?(?!\d|[.,/:]\d)")
+_SPACED = re.compile(r"(?: \d{3}){1,5}(?:[.,]\d+)?(?!\d|[.,/:]\d)")
 _TORN = re.compile(r"(?:[.,] | [.,] ?)(?:\d{3}[.,]\d\d|\d\d|000)(?!\d|[.,/:]\d)")
 
 

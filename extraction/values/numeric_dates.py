@@ -17,9 +17,16 @@ _THREE_PARTS = re.compile(
     rf"|[./-](\d\d?)[./ ,-] ?(?=(?:19|20)\d\d)| (\d\d) (?=(?:19|20)\d\d))'?({YEAR})"
 )
 _YEAR_FIRST = re.compile(rf"({_FIRST}\d\d\d) ?([./-]) ?(\d\d?) ?\2 ?(\d\d?)(?:(?!\d)|(?=\d\d?:\d\d))")
+_SHORT_YEAR_FIRST = re.compile(r"(\d(?<![\d./-]\d)\d)([./-]) ?(\d\d?)\2 ?(\d)(?!\d|\2\d)")
 _PACKED = re.compile(r"(\d(?<!\d\d)\d\d\d)([01]\d)([0-3]\d)(?!\d)")
+_SLIPPED = r"\s?[-/~t|\\]\s?"
+_GARBLED = re.compile(
+    rf"({_FIRST}\d)(?:{_SLIPPED}(\d\d)(?:{_SLIPPED}| (?=20\d\d))| (\d\d)[-/]|(\d\d)(?=20\d\d \d\d?[:;]\d\d))"
+    rf"(2 0 ?\d\d(?!\d)|{YEAR})(?![-/]\d)"
+)
+"""With a mark that OCR misread or lost, or with no marks but a time after it."""
 _EASTERN = re.compile(r"([\d元]\d{0,3})\s?[年년]\s?(\d\d?)\s?[月월]\s?(\d\d?)(?:\s?[日일号])?")
-_VIETNAMESE = re.compile(r"(\d\d?) tháng (\d\d?),? (?:năm )?(\d{4})")
+_VIETNAMESE = re.compile(r"(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})")
 _ERA = re.compile(rf"({'|'.join(ERAS)})\s?\Z")
 _RANGE_START = re.compile(rf"(?<![\d./-])(\d\d?)(?:([./])(\d\d?))?(\.)?{THROUGH}\Z")
 _WITHOUT_MARKS = re.compile(r"(\d\d) ?(\d\d) ?(\d\d|\d{4})")
@@ -27,11 +34,20 @@ _WITHOUT_YEAR = re.compile(r"(\d\d?)[./-] ?(\d\d?)\.?")
 
 
 def numeric_dates(text: str, conventions: Conventions) -> Iterator[Found]:
+    clear = list(plain_dates(text))
     for match in _three_parts(text):
         if date := _ordered(*_parts(match), conventions):
-            yield Found(*match.span(), date)
-            yield from _range_start(text, match.start(), date, conventions)
-    yield from plain_dates(text)
+            clear += Found(*match.span(), date), *_range_start(text, match.start(), date, conventions)
+    for match in _SHORT_YEAR_FIRST.finditer(text) if conventions.year_first else ():
+        if date := iso_date(match[1], match[3], match[4]):
+            clear.append(Found(*match.span(), date))
+    yield from clear
+    covered = {place for start, end, _ in clear for place in range(start, end)}
+    for match in _GARBLED.finditer(text):
+        start, end = match.span()
+        date = _ordered(match[1], match[2] or match[3] or match[4], match[5].replace(" ", ""), conventions)
+        if date and start not in covered and end - 1 not in covered and text[start - 1 : start] not in ("-", "/"):
+            yield Found(start, end, date)
     for match in _PACKED.finditer(text):
         if "1980" <= match[1] < "2060" and (date := iso_date(*match.groups())):
             yield Found(*match.span(), date)

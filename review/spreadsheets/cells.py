@@ -10,16 +10,13 @@ from functools import cached_property
 from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values import Conventions, conventions, expected, find, identity, parse_typed
-from fieldmark.review.spreadsheets.notation import UNKNOWN, Content, parted, restored
+from fieldmark.review.spreadsheets.notation import LOST, ROUNDED, UNKNOWN, Content, parted, restored
 from fieldmark.review.spreadsheets.sheets import Line, Sheet
 
 DAY_ZERO = datetime.date(1899, 12, 30)
 """Of the day numbers that a date cell shows once it has lost its format."""
 
 _DAY_NUMBER = re.compile(r"([345]\d{4})(?:[.,]\d+)?")
-_ERROR = re.compile(r"#(?:N/A|NV|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|BEZUG!|WERT!|#{3,})")
-_ROUNDED = re.compile(r"\d[.,]\d+E\+\d\d")
-_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')
 _AS_EXPORTED = re.compile(r"-?\d+\.\d*[1-9](?: .*)?")
 _DASH = re.compile("[-–—]+")
 _FIGURES = ("amount", "number", "measure")
@@ -69,6 +66,8 @@ class CellReader:
         content = line.cells.get(field.name, UNKNOWN)
         if content == UNKNOWN:
             return None
+        if re.fullmatch(f"{LOST}|{ROUNDED}" if field.type == "code" else LOST, str(content)):
+            raise CellError(f'{self._column(field)} has "{content}", where a spreadsheet lost the value. Type it again')
         texts = _parts(field, content)
         if field.type == "measure" and texts:
             unit = line.cells.get(f"{field.name}_unit", UNKNOWN)
@@ -89,16 +88,14 @@ class CellReader:
         return f'column "{self._sheet.headings[field.name]}"'
 
     def _canonical(self, field: Field, text: str, exact: bool, line: Line, page: Page) -> str:
-        shown = f'{self._column(field)} has "{text if len(text) <= 60 else text[:60] + "…"}"'
-        if _ERROR.fullmatch(text) or (field.type == "code" and _ROUNDED.fullmatch(text)):
-            raise CellError(f"{shown}, which a spreadsheet put in the place of the value. Type the value again")
         if field.type == "date" and (number := _DAY_NUMBER.fullmatch(text)):
             return (DAY_ZERO + datetime.timedelta(int(number[1]))).isoformat()
         readings = self._readings(field, text)
         if not readings:
-            raise CellError(f"{shown}. Write {expected(field, self._usual)}, or nothing, or ? if it is not known")
+            remedy = f"Write {expected(field, self._usual)}, or nothing, or ? if it is not known"
+            raise CellError(f'{self._column(field)} has "{text[:60]}". {remedy}')
         first = next(iter(readings.values()))
-        if field.type == "code" and first.isdigit():
+        if field.type == "code" and exact:
             return _with_zeros(first, page.values(field))
         if exact or len(set(readings.values())) == 1:
             return first
@@ -153,14 +150,13 @@ class CellReader:
 def _parts(field: Field, content: Content) -> list[str]:
     if not isinstance(content, str):
         return [f"{content:f}" if isinstance(content, Decimal) else content.isoformat()]
-    kept = _KEPT_AS_TEXT.fullmatch(content)
-    text = kept[1] if kept else restored(content)
+    text = restored(content)
     if not text.strip() or (field.type in (*_FIGURES, "date", "checkbox") and _DASH.fullmatch(text)):
         return []
     return parted(text) if field.many else [text]
 
 
 def _with_zeros(code: str, printed: set[str]) -> str:
-    """A spreadsheet drops the zeros at the start of a code, and the page still has them."""
+    """A code in a number cell has lost the zeros at its start, and the page still has them."""
     padded = [other for other in printed if other.lstrip("0") == code]
     return padded[0] if len(padded) == 1 else code

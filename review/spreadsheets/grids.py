@@ -6,8 +6,9 @@ import io
 import re
 import warnings
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -20,6 +21,8 @@ LARGEST_UNPACKED = 1_000_000_000
 SEPARATORS = ",;\t|"
 
 _END = "\ue000end"
+_KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
+"""How other programs keep Excel from dropping a code's zeros."""
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"SQLite format")
 
 
@@ -28,7 +31,7 @@ class Grid(NamedTuple):
     """The sheet's, in a workbook."""
     separator: str
     """In a CSV file."""
-    rows: Iterator[tuple[int, list[Content]]]
+    rows: Callable[[], Iterator[tuple[int, list[Content]]]]
     """Those that hold anything, with the number that a spreadsheet shows beside each."""
 
 
@@ -45,7 +48,7 @@ def grids(path: Path, locale: str) -> list[Grid]:
     text = None if data.startswith(_OTHER_FORMATS) else decoded(data, locale)
     if text is None:
         raise _unreadable(path)
-    return [Grid("", separator, _lines(path, text, separator)) for separator in SEPARATORS]
+    return [Grid("", separator, partial(_lines, path, text, separator)) for separator in SEPARATORS]
 
 
 def _unreadable(path: Path) -> SpreadsheetError:
@@ -63,7 +66,7 @@ def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[Co
             if row == [_END]:
                 return
             if any(cell.strip() for cell in row):
-                yield number, [cell.strip() for cell in row]
+                yield number, [_KEPT_AS_TEXT.sub(r"\1", cell.strip()) for cell in row]
     except csv.Error:
         number += 1
     raise SpreadsheetError(f'{path.name}, row {number}: a cell starts with a quote (") that is never closed. Close it.')
@@ -77,7 +80,7 @@ def _workbook(path: Path, data: bytes) -> list[Grid]:
             raise SpreadsheetError(f"{path.name} unpacks to more than 1 GB. Import it in several parts.")
         with warnings.catch_warnings(action="ignore"):
             book = load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-        return [Grid(sheet.title, "", _sheet_rows(path, sheet)) for sheet in book.worksheets]
+        return [Grid(sheet.title, "", partial(_sheet_rows, path, sheet)) for sheet in book.worksheets]
     except SpreadsheetError:
         raise
     except Exception as error:  # A damaged workbook makes openpyxl raise errors of every kind.

@@ -16,10 +16,16 @@ FILE, ROW, STATUS = "file", "row", "status"
 Content = str | Decimal | datetime.date
 """What a cell holds. A text has been through `guarded`."""
 
+LOST = r"#(?:N/A|NV|REF!|VALUE!|DIV/0!|NAME\?|NUM!|NULL!|SPILL!|BEZUG!|WERT!|###+)"
+"""What a spreadsheet shows in the place of a value that it has lost."""
+ROUNDED = r"\d[.,]\d+E\+\d\d"
+"""What it makes of a long code."""
+
+_MARK = rf"(?:\?|{LOST}|{ROUNDED})\Z"
 _FORMULA = "[=+@＝＋＠－-]"
 _STARTS_FORMULA = re.compile(rf"\A(?=\s*{_FORMULA}|[\t\r])|(?<=;)(?==)")
-_NEEDS_GUARD = re.compile(rf"\A(?='+(?:\s*{_FORMULA}|[\t\r])|'*\?\Z)|(?<=;)(?='+=)")
-_GUARD = re.compile(rf"\A'(?='*(?:\s*{_FORMULA}|[\t\r]|\?\Z))|(?<=;)'(?='*=)")
+_NEEDS_GUARD = re.compile(rf"\A(?='+(?:\s*{_FORMULA}|[\t\r])|'*{_MARK})|(?<=;)(?='+=)")
+_GUARD = re.compile(rf"\A'(?='*(?:\s*{_FORMULA}|[\t\r]|{_MARK}))|(?<=;)'(?='*=)")
 
 
 class SpreadsheetError(FieldmarkError):
@@ -47,7 +53,7 @@ def table_path(path: Path, table: str) -> Path:
 
 
 def guarded(text: str) -> str:
-    """Puts an apostrophe before a text that import would take for "not known", or for one that was defused."""
+    """Puts an apostrophe before a text that import would take for a mark such as `?`, or for one that was defused."""
     return _NEEDS_GUARD.sub("'", text)
 
 

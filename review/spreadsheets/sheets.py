@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from dataclasses import dataclass
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -40,14 +41,16 @@ def best_sheet(path: Path, grids: Iterable[Grid], fields: Mapping[str, Field], o
     meanings = _meanings(fields, own)
     best, best_count = None, 0
     for grid in grids:
-        top = list(islice(grid.rows, TITLE_ROWS))
-        for index, (_, row) in enumerate(top):
-            columns = _columns(row, meanings)
-            if FILE in columns and (count := len(set(columns) - {None})) > best_count:
-                best, best_count = (grid, row, columns, chain(top[index + 1 :], grid.rows)), count
+        # With the wrong separator, quotes may well seem to be left open.
+        with suppress(SpreadsheetError) if grid.separator else nullcontext():
+            for index, (_, row) in enumerate(islice(grid.rows(), TITLE_ROWS)):
+                columns = _columns(row, meanings)
+                if FILE in columns and (count := len(set(columns) - {None})) > best_count:
+                    best, best_count = (grid, index, row, columns), count
     if best is None:
         return None
-    grid, row, columns, below = best
+    grid, index, row, columns = best
+    below = islice(grid.rows(), index + 1, None)
     place = f"{path.name}, sheet {grid.title}" if grid.title else path.name
     headings: dict[str, str] = {}
     for column, heading in zip(columns, row, strict=True):

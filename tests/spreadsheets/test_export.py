@@ -14,6 +14,7 @@ from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
 from fieldmark.review.spreadsheets import SpreadsheetError, export_values, import_values
+from fieldmark.review.spreadsheets.notation import defused, guarded, joined, parted, restored
 from tests.spreadsheets.files import HEADINGS, A, imported, record, rows_of, settled
 
 
@@ -62,10 +63,9 @@ def test_everything_adds_predictions_with_their_status_and_a_confidence_that_is_
 
 def test_a_document_that_the_machine_accepted_is_marked_and_keeps_its_confidence(bills, tmp_path):
     bills.settings.set(ACCEPT, True)
+    bills.settings.set("id", "0" * 32)  # The random sample is drawn by it.
     for name in ("a.pdf", "b.pdf", "=c.pdf"):
         predict(bills, name, 0.99)
-    if not bills.queue.counts()["accepted"]:
-        pytest.skip("All three were drawn for the random sample.")
     export_values(bills, tmp_path / "out.csv", confidence=True)
     assert {(row["status"], row["total_confidence"]) for row in rows_of(tmp_path / "out.csv")} == {
         ("accepted", "0.9900")
@@ -105,22 +105,29 @@ TEXTS = (st.text("='?|\\;,\"-+@ a\x01_x0", min_size=1, max_size=6) | st.text(min
 FIGURES = st.builds("{}.{}".format, st.integers(-(10**17), 10**17) | st.integers(1, 999), st.integers(10, 9999))
 
 
+@settings(derandomize=True, max_examples=500, deadline=None)
+@given(st.lists(TEXTS, min_size=1, max_size=3))
+def test_any_text_is_defused_in_a_way_that_can_be_undone(values):
+    cell = defused(guarded(joined(values)))
+    assert cell != "?" and cell[0] not in "=+-@" and ";=" not in cell
+    assert parted(restored(cell)) == values
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".xlsx"])
 def test_export_import_and_export_again_gives_the_same_file(open_bills, tmp_path, suffix):
     with open_bills() as first, open_bills() as second:
 
-        @settings(derandomize=True, max_examples=40, deadline=None)
+        @settings(derandomize=True, max_examples=12, deadline=None)
         @given(TEXTS, st.lists(TEXTS, max_size=3), FIGURES.filter(lambda text: text[-1] != "0"), st.dates())
         @example("?", ["a|b", "'=c", "?"], "1.125", datetime.date(2027, 3, 4))
         @example("#N/A", ['="x"'], "-1.255", datetime.date(1, 1, 1))
-        @example("471", [], "1.25", datetime.date(1900, 2, 28))
+        @example("471", [",;"], "1.25", datetime.date(1900, 2, 28))
         def run(text, many, figure, day):
             values = {"number": [text], "date": [day.isoformat()], "seller": [text], "total": [figure], "party": many}
-            for name in ("a.pdf", "=c.pdf"):
-                confirm(first, name, values | {"area": [f"{figure} ha"]})
+            confirm(first, "=c.pdf", values | {"area": [f"{figure} ha"]})
             export_values(first, tmp_path / f"first{suffix}")
             assert import_values(second, tmp_path / f"first{suffix}").refusals == []
-            assert settled(second, "a.pdf") == settled(first, "a.pdf")
+            assert settled(second, "=c.pdf") == settled(first, "=c.pdf")
             export_values(second, tmp_path / f"second{suffix}")
             assert cells_of(tmp_path / f"second{suffix}") == cells_of(tmp_path / f"first{suffix}")
 

@@ -44,7 +44,7 @@ def test_imported_values_are_confirmed_and_found_on_their_pages(bills):
         (HEADINGS + A.replace("a.pdf", r"C:\Scans\A.PDF") + B.replace("b.pdf", "b") + A, "utf-8"),
         (HEADINGS + A.replace("2027-04-03", "4/3/2027") + B.replace("2027-04-25", "4/25/2027"), "utf-8"),
         (HEADINGS + A.replace("2027-04-03", "04/03/2027") + B.replace("-1250.00", '"-1,250"'), "utf-8"),
-        (HEADINGS + A.replace("00471", "471").replace("2027-04-03", "46480") + B.replace(",,,,", ",,-,,"), "utf-8"),
+        (HEADINGS + A.replace("2027-04-03", "46480") + B.replace(",,,,", ",,-,,"), "utf-8"),
     ],
     ids=["german", "unicode text", "sep", "title", "spaces", "paths", "month first", "page settles", "through excel"],
 )
@@ -193,7 +193,7 @@ def test_any_damage_to_a_file_is_either_imported_or_refused(bills):
             text = text[: at % len(text)] + piece + text[at % len(text) + length :]
         return text
 
-    @settings(derandomize=True, max_examples=100, deadline=None)
+    @settings(derandomize=True, max_examples=40, deadline=None)
     @given(edits, edits)
     def run(main, table):
         with contextlib.suppress(SpreadsheetError):

@@ -70,6 +70,10 @@ PRINTED = [
     (DATE, "en_MY", "25/12/201810:30", "2018-12-25"),
     (DATE, "en_MY", "25/12/1810:30", "2018-12-25"),
     (DATE, "en_MY", "25/12/2010:30", "2020-12-25"),
+    (DATE, "en_MY", "25~12-18", "2018-12-25"),
+    (DATE, "en_MY", "25\n/12/2018", "2018-12-25"),
+    (DATE, "en_MY", "25-12-2 0 18", "2018-12-25"),
+    (DATE, "en_MY", "25122018 10:30", "2018-12-25"),
     (DATE, "ja_JP", "２０２７年３月４日", "2027-03-04"),
     (DATE, "ja_JP", "令和元年5月1日", "2019-05-01"),
     (DATE, "ja_JP", "27/03/04", "2027-03-04"),
@@ -214,6 +218,10 @@ def test_the_documents_other_amounts_settle_the_decimal_mark_before_the_locale_d
 )
 def test_only_a_minus_sign_makes_an_amount_negative(text, amounts):
     assert found(AMOUNT, text) == amounts
+
+
+def test_brackets_may_be_an_aside_where_accountants_do_not_use_them():
+    assert found(AMOUNT, "mit Steuer (35,13 €)", "de_DE") == ["-35.13", "35.13"]
 
 
 def test_a_field_may_say_that_credits_are_positive():
