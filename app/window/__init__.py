@@ -1,0 +1,1 @@
+"""The Qt window: thin widgets over the desk in `fieldmark.review.desk`."""

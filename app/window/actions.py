@@ -1,0 +1,111 @@
+"""All that the window can do. This one table feeds the menus, the keys, the buttons and the F1 sheet."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from fieldmark.app.window import theme
+from fieldmark.app.window.commands import documents as asking
+from fieldmark.app.window.commands import history, keys, projects, spreadsheets
+from fieldmark.app.window.menus import Action
+from fieldmark.app.window.pages.view import ZOOM_STEP
+from fieldmark.review.desk import documents, steps, tables
+from fieldmark.review.desk.wording import _
+
+if TYPE_CHECKING:
+    from fieldmark.app.window.main import MainWindow
+
+
+def at_desk(step: Callable[..., object], *more: object) -> "Callable[[MainWindow], object]":
+    return lambda window: step(window.desk, *more)
+
+
+def _escape(window: "MainWindow") -> None:
+    if window.desk.typing and (window.desk.typing.touched or window.desk.typing.box):
+        steps.revert(window.desk)
+    elif window.bench.trouble.isVisible():
+        window.bench.trouble.dismiss()
+    else:
+        documents.go_back(window.desk)
+
+
+def _reading(number: int) -> Action:
+    title, run = _("Take reading {number}").format(number=number), at_desk(steps.take_offer, number - 1)
+    return Action(title, f"Ctrl+{number}", "field", run, listed=number == 1)
+
+
+def _appearance(name: theme.Appearance, title: str) -> Action:
+    def choose(window: "MainWindow") -> None:
+        theme.choose_appearance(name)
+
+    return Action(title, "", "nothing", choose, ticked=lambda w: theme.appearance() == name, parted=name == "system")
+
+
+MENUS = {
+    _("&File"): {
+        "new": Action(_("New project…"), "Ctrl+N", "nothing", projects.new),
+        "open": Action(_("Open a project…"), "Ctrl+O", "nothing", projects.choose),
+        "demo": Action(_("Try the demo"), "", "nothing", projects.demo),
+        "add_files": Action(_("Add documents…"), "Ctrl+I", "project", asking.add_files, _("Add files…"), parted=True),
+        "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
+        "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
+        "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", spreadsheets.export, _("Export…")),
+        "close": Action(_("Close the project"), "Ctrl+W", "project", lambda w: w.close_project(), parted=True),
+        "quit": Action(_("Quit"), "Ctrl+Q", "nothing", lambda w: w.close()),
+    },
+    _("V&alue"): {
+        "enter": Action(_("Confirm, and go to the next doubt"), "Return", "pages", at_desk(steps.enter), local=True),
+        "next_field": Action(_("Next field"), "Tab", "pages", at_desk(steps.visit, 1), local=True),
+        "previous_field": Action(_("Previous field"), "Shift+Tab", "pages", at_desk(steps.visit, -1), local=True),
+        "down": Action(_("Next reading, or row"), "Down", "pages", at_desk(steps.arrow, 1), local=True, parted=True),
+        "up": Action(_("Previous reading, or row"), "Up", "pages", at_desk(steps.arrow, -1), local=True),
+        **{f"reading_{number}": _reading(number) for number in range(1, 10)},
+        "choose_words": Action(_("Choose words on the page"), "F2", "field", lambda w: w.bench.word_cursor.begin()),
+        "absent": Action(_("Not on this document"), "F4", "field", at_desk(steps.mark_absent)),
+        "escape": Action(_("Drop what is typed"), "Esc", "project", _escape),
+        "undo": Action(_("Undo"), "Ctrl+Z", "project", at_desk(documents.undo), parted=True),
+        "redo": Action(_("Redo"), "Ctrl+Shift+Z Ctrl+Y", "project", at_desk(documents.redo)),
+        "history": Action(_("Why, and who changed it…"), "F3", "pages", history.show, parted=True),
+        "open_guide": Action(_("Open the document that guided it"), "Ctrl+G", "field", at_desk(documents.open_guide)),
+    },
+    _("&Line items"): {
+        "confirm_table": Action(_("All rows are right"), "Shift+Return", "table", at_desk(tables.confirm_table)),
+        "add_row": Action(_("Add a row below"), "F5", "row", at_desk(tables.reshape, "add"), _("Add"), parted=True),
+        "delete_row": Action(_("Delete the row"), "Shift+F5", "row", at_desk(tables.reshape, "delete"), _("Delete")),
+        "split_row": Action(_("Split the row"), "F6", "row", at_desk(tables.reshape, "split"), _("Split")),
+        "merge_rows": Action(
+            _("Merge with the row below"), "Shift+F6", "row", at_desk(tables.reshape, "merge"), _("Merge")
+        ),
+    },
+    _("&Document"): {
+        "confirm_document": Action(_("Confirm document"), "Ctrl+Return", "pages", at_desk(steps.confirm_document)),
+        "set_aside": Action(_("Set aside…"), "F8", "pages", asking.set_aside),
+        "reopen": Action(_("Review again"), "Ctrl+R", "finished document", at_desk(documents.reopen)),
+        "remove": Action(_("Remove from the project…"), "", "document", asking.remove),
+        "next_to_review": Action(_("Next to review"), "Ctrl+J", "project", lambda w: w.desk.open_next(), parted=True),
+        "next": Action(_("Next in the list"), "Ctrl+PgDown Alt+Down", "project", at_desk(documents.leaf, 1)),
+        "previous": Action(_("Previous in the list"), "Ctrl+PgUp Alt+Up", "project", at_desk(documents.leaf, -1)),
+        "open_duplicate": Action(_("Open its duplicate"), "", "document", at_desk(documents.open_duplicate)),
+        "go_back": Action(_("Back (Esc)"), "", "document", at_desk(documents.go_back), listed=False),
+        "accept": Action(
+            _("Let the machine accept sure documents"),
+            "",
+            "project",
+            asking.switch_accepting,
+            ticked=asking.accepting,
+            parted=True,
+        ),
+    },
+    _("&View"): {
+        "zoom_in": Action(_("Zoom in"), "Ctrl++ Ctrl+=", "pages", lambda w: w.bench.pages.zoom_by(ZOOM_STEP), " + "),
+        "zoom_out": Action(_("Zoom out"), "Ctrl+-", "pages", lambda w: w.bench.pages.zoom_by(1 / ZOOM_STEP), " − "),
+        "fit_width": Action(_("Fit the page"), "Ctrl+0", "pages", lambda w: w.bench.pages.fit(), _("Fit")),
+        "page_down": Action(_("Scroll down"), "PgDown", "pages", lambda w: w.bench.pages.leaf(1), local=True),
+        "page_up": Action(_("Scroll up"), "PgUp", "pages", lambda w: w.bench.pages.leaf(-1), local=True),
+        "system": _appearance("system", _("Colours of the system")),
+        "light": _appearance("light", _("Light")),
+        "dark": _appearance("dark", _("Dark")),
+    },
+    _("&Help"): {
+        "keys": Action(_("Keys and signs"), "F1", "nothing", keys.show, _("Keys (F1)")),
+    },
+}

@@ -1,0 +1,132 @@
+"""An open project: the desk, the background that works for it, and the widgets that show it."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any, TypeVar
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
+
+from fieldmark.app.window import parts
+from fieldmark.app.window.blank import Blank
+from fieldmark.app.window.fields.grid import ItemGrid
+from fieldmark.app.window.fields.panel import FieldsPanel
+from fieldmark.app.window.pages.cursor import WordCursor
+from fieldmark.app.window.pages.mouse import Mouse
+from fieldmark.app.window.pages.pictures import Pictures
+from fieldmark.app.window.pages.view import PageView
+from fieldmark.app.window.parts import Links
+from fieldmark.app.window.queue import QueuePanel
+from fieldmark.app.window.strips import Heading, StatusLine, Trouble
+from fieldmark.review import events
+from fieldmark.review.background import Background
+from fieldmark.review.desk.activity import Activity
+from fieldmark.review.desk.desk import Desk
+from fieldmark.review.project import Project
+
+T = TypeVar("T")
+
+
+class Bench(QWidget):
+    _reported = Signal(object)
+    _finished = Signal(object, object)
+
+    def __init__(self, project: Project, link: Links) -> None:
+        super().__init__()
+        self._closed = False
+        self._reported.connect(self._hear, Qt.ConnectionType.QueuedConnection)
+        self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
+        self.desk = desk = Desk(project, Background(project, self._reported.emit))
+        self.activity, self.pictures = Activity(desk), Pictures(desk.background)
+        self.queue, self.trouble = QueuePanel(desk, link), Trouble(desk)
+        self.status = StatusLine(desk, self.activity, link)
+        self.pages = PageView(desk, self.pictures)
+        self.word_cursor = WordCursor(self.pages, desk)
+        Mouse(self.pages, desk)
+        self.heading, self.fields = Heading(desk, self.pages, link), FieldsPanel(desk, self.pictures, link)
+        self.grid = ItemGrid(desk, link) if project.schema.tables else None
+        self.blank = Blank(desk, self.pictures, link)
+
+        middle = QWidget()
+        upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
+        middle.setLayout(parts.column(self.heading, upright))
+        self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, self.fields: 370})
+        """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
+        self.views = QStackedWidget()
+        """The document or the blank. Another view of the project can be added to it."""
+        for view in (self.blank, self.work):
+            self.views.addWidget(view)
+        whole = _splitter("queue", Qt.Orientation.Horizontal, {self.queue: 215, self.views: 0})
+        layout = parts.column(self.trouble, whole, self.status)
+        layout.setStretchFactor(whole, 1)
+        self.setLayout(layout)
+
+        self._look_ahead = parts.soon(self, self._prepare_next, 25)
+        desk.opened.listen(self._look_ahead)
+        desk.changed.listen(self._show_view)
+        desk.queue_changed.listen(parts.soon(self, self._refresh_blank, 100))
+        self.pictures.arrived.listen(lambda document: self._show_view() if self.blank.locked else None)
+
+    def shut(self) -> None:
+        self.desk.keep_draft()
+        self._closed = True
+        parts.stop_timers(self)
+        self.desk.background.close()
+        self.desk.project.close()
+
+    def in_background(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
+        """`then` is called on the window's thread. An error that she can act on is shown instead."""
+        self.desk.background.run(work).add_done_callback(lambda future: self._finished.emit(future, then))
+
+    def _finish(self, future: Future[Any], then: Callable[[Any], object]) -> None:
+        if not self._closed:
+            with self.desk.attempt():
+                then(future.result())
+
+    def _hear(self, event: events.Event) -> None:
+        if self._closed:
+            return
+        with self.desk.attempt():
+            if isinstance(event, events.Rendered | events.NotRendered):
+                self.pictures.hear(event)
+            else:
+                self.activity.hear(event)
+            if isinstance(event, events.Predicted | events.Read):
+                self._look_ahead()
+
+    def _show_view(self) -> None:
+        spot, blank = self.desk.spot, not self.desk.sheet or self.blank.locked
+        self.views.setCurrentWidget(self.blank if blank else self.work)
+        if blank:
+            self.blank.refresh()
+            (self.blank.password if self.blank.locked else self.blank).setFocus()
+        elif spot:
+            (self.grid.editor if self.grid and spot.in_table else self.fields.card.editor).setFocus()
+        else:
+            self.fields.setFocus()
+
+    def _refresh_blank(self) -> None:
+        if self.views.currentWidget() is self.blank:
+            with self.desk.attempt():
+                self.blank.refresh()
+
+    def _prepare_next(self) -> None:
+        """Has the words and pictures of the next documents at hand, at the spot where each will open."""
+        views = []
+        with self.desk.attempt():
+            for sheet in self.desk.upcoming():
+                views += self.pages.first_tiles(sheet)
+                for stop in sheet.stops()[:1]:
+                    views += self.fields.card.crop.views(sheet, sheet.places(stop))
+        self.pictures.want("next documents", views)
+
+
+def _splitter(name: str, way: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:
+    """The part whose size is given as 0 takes what the others leave."""
+    splitter = QSplitter(way, handleWidth=1, childrenCollapsible=False)
+    splitter.setObjectName(name)
+    for index, (widget, size) in enumerate(sizes.items()):
+        splitter.addWidget(widget)
+        splitter.setStretchFactor(index, 0 if size else 1)
+    splitter.setSizes([size or 600 for size in sizes.values()])
+    return splitter

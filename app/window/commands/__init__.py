@@ -1,0 +1,1 @@
+"""Commands that must ask something first. Each is a line in the table of actions."""

@@ -1,0 +1,1 @@
+"""The fields beside the pages, and the line items below them."""

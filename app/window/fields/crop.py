@@ -1,0 +1,83 @@
+"""The piece of the page that a value comes from, enlarged, right under its editor."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from fieldmark.app.window import marks, parts, theme
+from fieldmark.app.window.pages.frames import Frame, aspect
+from fieldmark.app.window.pages.outlines import paint_outline, tint
+from fieldmark.app.window.pages.pictures import Pictures
+from fieldmark.extraction.geometry import Place, around
+from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.printed import upright
+from fieldmark.review.desk.sheet import Sheet
+from fieldmark.review.desk.wording import _
+from fieldmark.review.pictures import View
+
+HEIGHT = 76
+LINE = 21
+"""How many pixels high a line of the value is shown, if the whole value then fits."""
+EDGE = 8
+
+
+class Crop(QWidget):
+    def __init__(self, desk: Desk, pictures: Pictures) -> None:
+        super().__init__()
+        self._desk, self._pictures = desk, pictures
+        self.setFixedHeight(HEIGHT)
+        self.setAccessibleName(_("The value as it is printed"))
+        for notice in (desk.changed, desk.typed):
+            notice.listen(self.update)
+        pictures.arrived.listen(lambda _document: self.update())
+
+    def _frame(self, sheet: Sheet, places: Sequence[Place]) -> Frame:
+        number = places[0].page
+        page = sheet.document.pages[number]
+        boxes = [upright(place.box, page.quarter_turns) for place in places if place.page == number]
+        whole, tall = around(boxes), aspect(page)
+        width = min(
+            LINE / max(boxes[0].height * tall, 0.004),
+            (self.width() - 2 * EDGE) / max(whole.width, 1e-3),
+            (HEIGHT - EDGE) / max(whole.height * tall, 1e-3),
+        )
+        # What names a value usually stands to its left, so most of the spare room goes there.
+        left = EDGE + (self.width() - 2 * EDGE - whole.width * width) * 0.85 - whole.x0 * width
+        left = min(0, max(left, self.width() - width)) if width > self.width() else (self.width() - width) / 2
+        top = HEIGHT / 2 - whole.centre[1] * tall * width
+        return Frame(number, page, QPointF(left, top), width, self.devicePixelRatioF())
+
+    def views(self, sheet: Sheet, places: Sequence[Place]) -> list[View]:
+        return self._frame(sheet, places).view(sheet.record.entry.id, QRectF(self.rect())) if places else []
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        typing, colours, area = self._desk.typing, theme.colours(), QRectF(self.rect())
+        if not typing:
+            return
+        sheet, places = typing.sheet, typing.places
+        border = QPainterPath()
+        border.addRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 5, 5)
+        with QPainter(self) as painter:
+            if places:
+                frame, views = self._frame(sheet, places), self.views(sheet, places)
+                self._pictures.want("crop", views)
+                painter.setClipPath(border)
+                painter.fillRect(area, QColor(colours.backdrop))
+                self._pictures.paint(painter, frame, views)
+                painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+                for place in sheet.printed.sentence_places(typing.answer[-1]) if typing.answer else ():
+                    if place.page == frame.number:
+                        tint(painter, frame.rect_of(place.box), 0.3)
+                for place in places:
+                    if place.page == frame.number:
+                        paint_outline(painter, frame.rect_of(place.box).adjusted(-1, -1, 1, 1), "sure", focused=True)
+                painter.setClipping(False)
+            else:
+                text = _("Not from the page") if typing.answer else _("Click or drag on the page, or type")
+                parts.write(painter, area, text, theme.font(0.92), colours.faint, parts.CENTRE)
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            painter.strokePath(
+                border, marks.pen(colours.line, 1, Qt.PenStyle.SolidLine if places else Qt.PenStyle.DashLine)
+            )

@@ -1,0 +1,1 @@
+"""The pages of the document, with the values outlined on them."""

@@ -1,0 +1,117 @@
+"""Where pages lie on screen. This is the one place in which a page's boxes become pixels."""
+
+from bisect import bisect_right
+from collections.abc import Sequence
+from statistics import median
+
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
+from PySide6.QtGui import QTransform
+
+from fieldmark.extraction.document import Document, Page
+from fieldmark.extraction.geometry import Box, Place
+from fieldmark.review.desk.printed import upright
+from fieldmark.review.pictures import View
+
+MARGIN = 14
+TILE = 1024
+LARGEST_TEXT = 24
+"""A narrow receipt is widened only until its words are this many pixels high."""
+
+
+def aspect(page: Page) -> float:
+    """Height over width, with the text upright."""
+    return page.width / page.height if page.quarter_turns % 2 else page.height / page.width
+
+
+def text_height(page: Page) -> float:
+    """Of a usual word, as a share of the upright page's width."""
+    sample = page.words[:: len(page.words) // 15 + 1]
+    heights = [upright(word.box, page.quarter_turns).height for word in sample]
+    return max(median(heights) * aspect(page), 1e-3) if heights else 1e-3
+
+
+class Frame:
+    """A page, turned upright, at a size and a position."""
+
+    def __init__(self, number: int, page: Page, corner: QPointF, width: float, ratio: float) -> None:
+        self.number, self.page = number, page
+        # Whole device pixels, so that the picture is never resampled.
+        width = max(1, round(width * ratio)) / ratio
+        left, top = round(corner.x() * ratio) / ratio, round(corner.y() * ratio) / ratio
+        self.rect = QRectF(left, top, width, max(1, round(width * aspect(page) * ratio)) / ratio)
+        size = self.rect.size().transposed() if page.quarter_turns % 2 else self.rect.size()
+        self.pixels = (size * ratio).toSize()
+        """The size of the page's picture, which is not turned."""
+        self.to_screen = QTransform().translate(self.rect.center().x(), self.rect.center().y())
+        self.to_screen.rotate(-90 * page.quarter_turns).scale(size.width(), size.height()).translate(-0.5, -0.5)
+        self._to_page = self.to_screen.inverted()[0]
+
+    def rect_of(self, box: Box) -> QRectF:
+        return self.to_screen.mapRect(QRectF(box.x0, box.y0, box.width, box.height))
+
+    def box_of(self, area: QRectF) -> Box:
+        inside = self._to_page.mapRect(area)
+        return Box(
+            *(min(1.0, max(0.0, edge)) for edge in (inside.left(), inside.top(), inside.right(), inside.bottom()))
+        )
+
+    def point_of(self, point: QPointF) -> QPointF:
+        return self._to_page.map(point)
+
+    def view(self, document: int, area: QRectF, step: int = 1) -> list[View]:
+        """The pictures that cover an area: one that just fits it or, with a step, squares of that many pixels."""
+        box, width, height = self.box_of(area), self.pixels.width(), self.pixels.height()
+
+        def cuts(low: float, high: float, size: int) -> list[tuple[float, float]]:
+            if step == 1:
+                return [(round(low * size) / size, round(high * size) / size)]
+            starts = range(int(low * size) // step * step, round(high * size), step)
+            return [(start / size, min(size, start + step) / size) for start in starts]
+
+        return [
+            View(document, self.number, width, Box(x0, y0, x1, y1))
+            for y0, y1 in cuts(box.y0, box.y1, height)
+            for x0, x1 in cuts(box.x0, box.x1, width)
+        ]
+
+
+class Stack:
+    """A document's pages, one below the other."""
+
+    def __init__(self, document: Document, window: QSize, zoom: float, ratio: float) -> None:
+        self.window = window
+        room = max(100, window.width() - 2 * MARGIN)
+        widths = [min(room, LARGEST_TEXT / text_height(page)) * zoom for page in document.pages]
+        self.width = max(window.width(), round(max(widths, default=0)) + 2 * MARGIN)
+        self.frames: list[Frame] = []
+        top = float(MARGIN)
+        for number, (page, width) in enumerate(zip(document.pages, widths, strict=True)):
+            self.frames.append(Frame(number, page, QPointF((self.width - width) / 2, top), width, ratio))
+            top = self.frames[-1].rect.bottom() + MARGIN
+        self.height = round(top)
+
+    def frame_at(self, y: float) -> Frame:
+        return self.frames[max(0, bisect_right(self.frames, y, key=lambda frame: frame.rect.top()) - 1)]
+
+    def frames_in(self, area: QRectF) -> list[Frame]:
+        near = self.frames[self.frame_at(area.top()).number : self.frame_at(area.bottom()).number + 1]
+        return [frame for frame in near if frame.rect.intersects(area)]
+
+    def rect_of(self, place: Place) -> QRectF:
+        return self.frames[place.page].rect_of(place.box)
+
+    def tiles(self, document: int, area: QRectF) -> list[View]:
+        return [view for frame in self.frames_in(area) for view in frame.view(document, area, TILE)]
+
+    def scroll_to(self, places: Sequence[Place], now: QPoint) -> QPoint:
+        """The scroll position that shows the places. The page stays still if they are well in view already."""
+        target = QRectF()
+        for place in places:
+            if place.page == places[0].page:
+                target |= self.rect_of(place)
+        x, y, width, height = now.x(), now.y(), self.window.width(), self.window.height()
+        if places and not y + height * 0.06 <= target.top() <= target.bottom() <= y + height * 0.9:
+            y = round(min(target.top() - MARGIN, target.center().y() - height * 0.42))
+        if places and not x <= target.left() <= target.right() <= x + width:
+            x = round(min(target.left() - MARGIN, target.center().x() - width / 2))
+        return QPoint(max(0, min(x, self.width - width)), max(0, min(y, self.height - height)))

@@ -1,0 +1,49 @@
+"""Starting the window."""
+
+import sys
+from pathlib import Path
+from types import TracebackType
+
+from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QTranslator
+from PySide6.QtWidgets import QApplication
+
+from fieldmark.app.window import parts, theme
+from fieldmark.review.desk.wording import _, speak
+
+
+def prepare(app: QApplication) -> None:
+    """All that a window expects of its application."""
+    app.setOrganizationName("Fieldmark")
+    app.setApplicationName("Fieldmark")
+    app.setDesktopFileName("fieldmark")
+    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
+    theme.apply_theme()
+
+
+def run(project: Path | None) -> int:
+    app = QApplication(sys.argv[:1])
+    speak([language.replace("-", "_") for language in QLocale.system().uiLanguages()])
+    translator = QTranslator(app)
+    if translator.load(QLocale.system(), "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
+        app.installTranslator(translator)
+    prepare(app)
+    app.styleHints().colorSchemeChanged.connect(lambda: theme.apply_theme())
+
+    from fieldmark.app.window.main import MainWindow
+    from fieldmark.app.window.memory import left_open
+
+    window = MainWindow(project or left_open())
+
+    def own_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
+        sys.__excepthook__(kind, error, trace)
+        if kind is KeyboardInterrupt:
+            window.close()
+        elif window.opened:
+            text = _("Fieldmark went wrong ({fault}). All that you confirmed is stored. Close it and open it again.")
+            window.desk.say(text.format(fault=kind.__name__), trouble=True)
+        else:
+            parts.tell(window, _("Fieldmark went wrong."), f"{kind.__name__}: {error}")
+
+    sys.excepthook = own_fault
+    window.show()
+    return app.exec()

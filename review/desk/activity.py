@@ -1,0 +1,101 @@
+"""What the background is doing, and what the desk makes of its reports."""
+
+from fieldmark.review import events
+from fieldmark.review.desk import tables
+from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.records import READ
+
+FEWEST_VALUES = 10
+"""A share of fewer values says nothing."""
+
+
+class Activity:
+    def __init__(self, desk: Desk) -> None:
+        self.desk = desk
+        self.read, self.to_read = 0, 0
+        self.learning = False
+        self.learned_from = 0
+
+    def hear(self, event: events.Event) -> None:
+        """Call it on the window's thread."""
+        desk = self.desk
+        match event:
+            case events.Added(documents, already):
+                self.to_read += len(documents)
+                if already:
+                    said = ngettext("{n} file was here already.", "{n} files were here already.", len(already))
+                    desk.say(said)
+            case events.Read(documents, done, total):
+                self.read, self.to_read = (done, total) if done < total else (0, 0)
+                if desk.entry and desk.entry.id in documents:
+                    desk.open(desk.entry.id)
+                elif not desk.entry:
+                    desk.open_next()
+            case events.Refused(message, document):
+                desk.say(message, trouble=True)
+                if desk.entry and desk.entry.id == document:
+                    desk.open(document)
+            case events.Learning():
+                self.learning = True
+            case events.Learned(documents):
+                self.learning, self.learned_from = False, documents
+            case events.Predicted():
+                self._first_prediction()
+            case events.RowsFollowed():
+                tables.rows_followed(desk, event)
+            case events.ChangedElsewhere():
+                self._changed_elsewhere()
+            case events.Failed(message):
+                self.learning = False
+                desk.say(message, trouble=True)
+        desk.queue_changed.send()
+
+    def _first_prediction(self) -> None:
+        """A document that she opened before it had any is the only one on screen that a prediction changes."""
+        desk, sheet = self.desk, self.desk.sheet
+        if not sheet or sheet.record.prediction:
+            return
+        record = desk.project.record(sheet.record.entry.id)
+        if record.prediction and desk.typing and desk.typing.touched:
+            desk.stored(record)
+            desk.go_to(desk.spot)
+        elif record.prediction:
+            desk.open(record.entry.id)
+
+    def _changed_elsewhere(self) -> None:
+        desk = self.desk
+        desk.earlier.cache_clear()
+        if not desk.entry or desk.entry.id not in desk.project.queue.ids():
+            desk.typing = None
+            desk.open_next()
+        elif not desk.sheet:
+            if desk.project.queue.entry(desk.entry.id).state in READ:
+                desk.open(desk.entry.id)
+        elif desk.project.record(desk.entry.id).revision != desk.sheet.record.revision:
+            desk.open(desk.entry.id, desk.spot.name if desk.spot else None)
+            desk.say(_("This document was changed in another window, and is now shown as it stands."), trouble=True)
+        else:
+            self._first_prediction()
+
+    def summary(self) -> list[str]:
+        """The parts of the status line."""
+        project, parts = self.desk.project, []
+        if unread := project.queue.counts()["unread"]:
+            total = max(self.to_read, self.read + unread)
+            parts.append(_("Reading {done} of {total}").format(done=total - unread + 1, total=total))
+        if self.learned_from:
+            parts.append(ngettext("Learned from {n} document", "Learned from {n} documents", self.learned_from))
+        elif self.learning:
+            parts.append(_("Learning"))
+        figures = project.history.figures()
+        if figures.recent_values >= FEWEST_VALUES:
+            share = 100 * (figures.recent_values - figures.recent_fixes) // figures.recent_values
+            parts.append(_("{share}% of recent fields needed no fix").format(share=share))
+        if figures.sample_values:
+            found = _("Sample of accepted documents: {wrong} of {values} values wrong ({share:.1%})")
+            wrong, values = figures.sample_wrong, figures.sample_values
+            parts.append(found.format(wrong=wrong, values=values, share=wrong / values))
+        elif project.settings.get("accept"):
+            parts.append(_("Accepting sure documents, none checked yet"))
+        return parts

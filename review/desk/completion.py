@@ -1,0 +1,149 @@
+"""What a few typed characters may stand for: values on the page, with their boxes, and earlier values."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import islice
+from typing import Literal
+
+from rapidfuzz import fuzz
+
+from fieldmark.extraction.answers import Value
+from fieldmark.extraction.document import Span
+from fieldmark.extraction.fields import Field
+from fieldmark.review.desk.picking import name_around
+from fieldmark.review.desk.printed import Print, fold
+
+MOST_OFFERS = 6
+WHOLE_WORD = 4
+"""From this many characters, typed text that ends where a printed word ends is taken to be all that she means."""
+MOST_LINES = 4
+RETOUCHED = 70
+"""How alike, of 100, typed text must be to the print in the outline to count as a correction of it."""
+
+
+@dataclass(frozen=True)
+class Offer:
+    value: Value | None
+    """None stands for "not on this document"."""
+    origin: Literal["page", "earlier", "typed", "choice", "absent"] = "page"
+
+
+def options(field: Field) -> tuple[str, ...]:
+    return ("yes", "no") if field.type == "checkbox" else field.choices
+
+
+def complete(printed: Print, field: Field, text: str, readings: Sequence[Value], earlier: Sequence[str]) -> list[Offer]:
+    """The likeliest first. A value that is typed in full is never passed over for a longer one."""
+    typed = " ".join(fold(text).split())
+    # A canonical form is not read again, since in some locales 1.250 would then become 1250.
+    meant = next((v.canonical for v in readings if v.canonical == text.strip()), None) or printed.parse_typed(
+        field, text
+    )
+    if options(field):
+        hits = [name for name in options(field) if name == meant or typed in fold(name)]
+        hits.sort(key=lambda name: (name != meant, not fold(name).startswith(typed)))
+        return [choice_offer(printed, field, name, readings) for name in hits[:MOST_OFFERS]]
+    known = [Offer(value) for value in readings if value.canonical == meant or _starts(field, value, typed)]
+    remembered = islice((name for name in earlier if fold(name).startswith(typed)), MOST_OFFERS)
+    recalled = [_recalled(printed, field, name) for name in remembered] if field.type in ("text", "code") else []
+    on_page = _phrases(printed, field, typed) if field.type == "text" else _found(printed, field, typed, meant)
+    placed = [offer for offer in recalled if offer.value and offer.value.places]
+    offers = [*known, *placed, *map(Offer, on_page)]
+    if field.type != "text" or len(typed) >= WHOLE_WORD:
+        offers.sort(key=lambda offer: not (offer.value and meant and fold(offer.value.canonical) == fold(meant)))
+    as_typed = [Offer(_as_typed(printed, field, meant, readings), "typed")] if meant else []
+    if as_typed and any(_recased(value, text) for value in readings[:1]):
+        offers = as_typed + offers
+    offers = _distinct([*offers, *recalled])[: MOST_OFFERS - 1]
+    return _distinct(offers + as_typed)
+
+
+def choice_offer(printed: Print, field: Field, name: str, readings: Sequence[Value]) -> Offer:
+    # Any tick box on a form would read as yes or no, so only a predicted one is known to be the field's own.
+    found = [] if field.type == "checkbox" else printed.found(field)
+    value = next((value for value in readings if value.canonical == name), None) or next(
+        (printed.value(name, [span]) for span, canonical in found if canonical == name), Value(name, source="typed")
+    )
+    return Offer(value, "choice")
+
+
+def _distinct(offers: Iterable[Offer]) -> list[Offer]:
+    firsts: dict[str, Offer] = {}
+    for offer in offers:
+        firsts.setdefault(offer.value.canonical if offer.value else "", offer)
+    return list(firsts.values())
+
+
+def _recased(value: Value, text: str) -> bool:
+    """She has changed only capitals, which is then the point."""
+    return value.canonical != text.strip() and fold(value.canonical) == fold(text.strip()) and not text.islower()
+
+
+def _bare(text: str) -> str:
+    return re.sub(r"[\W_]", "", text)
+
+
+def _starts(field: Field, value: Value, typed: str) -> bool:
+    return _begins(field, value.canonical, typed) or _begins(field, value.printed, typed)
+
+
+def _begins(field: Field, text: str, typed: str) -> bool:
+    if fold(text).startswith(typed):
+        return True
+    # Separators may be left out, but those that she does type, and a minus sign, count.
+    digits = field.type != "text" and typed.isalnum()
+    return digits and _bare(fold(text)).startswith(typed)
+
+
+def _found(printed: Print, field: Field, typed: str, meant: str | None) -> Iterator[Value]:
+    text = printed.document.text
+    hits: dict[str, Span] = {}
+    for span, canonical in printed.found(field):
+        if canonical == meant or _begins(field, canonical, typed) or _begins(field, text[span.start : span.end], typed):
+            hits.setdefault(canonical, span)
+    for canonical in sorted(hits, key=lambda canonical: canonical != meant)[:MOST_OFFERS]:
+        yield printed.value(canonical, [hits[canonical]])
+
+
+def _phrases(printed: Print, field: Field, typed: str) -> Iterator[Value]:
+    """Text from each word that starts so: to where the typing ends, to the end of its line, and over further lines."""
+    document = printed.document
+    ranked: list[tuple[int, Span]] = []
+    for match in islice(re.finditer(r"(?<!\w)" * typed.isascii() + re.escape(typed), printed.folded), 40):
+        start, end = match.span()
+        words = document.words_of(Span(start, end))
+        line, block = printed.line(words[-1]), printed.block(words[-1])
+        if len(typed) >= WHOLE_WORD and not printed.folded[end : end + 1].isalnum():
+            ranked.append((-1, Span(start, end)))
+        inside = words[0] != printed.line(words[0])[0] and not document.words[words[0] - 1].text.endswith(":")
+        if sentence := printed.sentence(words[-1]):
+            name = name_around(document, words[-1], document.words_of(sentence))
+            ranked.append((1 if document.text[start].isupper() else 4, Span(start, max(end, name.end))))
+            continue
+        ranked.append((2 * inside, Span(start, document.span(line[-1], line[-1]).end)))
+        for _ in range(MOST_LINES - 1):
+            if line.stop not in block:
+                break
+            line = printed.line(line.stop)
+            ranked.append((1 + 2 * inside, Span(start, document.span(line[-1], line[-1]).end)))
+    for _, span in sorted(ranked)[: 3 * MOST_OFFERS]:
+        if value := printed.read(field, [span]):
+            yield value
+
+
+def _recalled(printed: Print, field: Field, name: str) -> Offer:
+    span = printed.like(name)
+    if span and (field.type == "text" or printed.folded[span.start : span.end] == fold(name)):
+        return Offer(printed.value(name, [span]), "earlier")
+    return Offer(Value(name, source="typed"), "earlier")
+
+
+def _as_typed(printed: Print, field: Field, canonical: str, readings: Sequence[Value]) -> Value:
+    """Typing that mends a slip in the print keeps the box."""
+    for value in readings[:1]:
+        if value.places and fuzz.ratio(fold(value.canonical), fold(canonical)) >= RETOUCHED:
+            return replace(value, canonical=canonical, source="typed")
+    if field.type == "text" and len(canonical) >= WHOLE_WORD and (span := printed.like(canonical)):
+        return replace(printed.value(canonical, [span]), source="typed")
+    return Value(canonical, source="typed")

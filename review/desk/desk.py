@@ -1,0 +1,148 @@
+"""Where the clerk is: which document, which spot, and what she has typed there."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import lru_cache
+
+from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.review.background import Background
+from fieldmark.review.desk.notice import Notice
+from fieldmark.review.desk.printed import Print
+from fieldmark.review.desk.sheet import Sheet, Spot
+from fieldmark.review.desk.typing import Typing
+from fieldmark.review.project import Project
+from fieldmark.review.queue import Selection
+from fieldmark.review.records import READ, Entry, Record
+from fieldmark.review.store import ConflictError
+
+AHEAD = 2
+"""How many of the next documents are made ready."""
+
+
+@dataclass(frozen=True)
+class Message:
+    text: str
+    trouble: bool = False
+    """It stays until she has seen it."""
+
+
+class Desk:
+    def __init__(self, project: Project, background: Background) -> None:
+        self.project, self.background = project, background
+        self.selection = Selection()
+        """Which documents the list shows, and in what order."""
+        self.entry: Entry | None = None
+        """The document before her, which may be one that is not read."""
+        self.sheet: Sheet | None = None
+        self.typing: Typing | None = None
+        """None when she is on no spot, and Enter confirms the document."""
+        self.came_from: tuple[int, str | None] | None = None
+        """The document and field that she left to look at this one."""
+        self.printed = lru_cache(2 * AHEAD + 1)(self._printed)
+        self.earlier = lru_cache(None)(project.history.earlier_values)
+        self._unsaved: dict[tuple[int, str], str] = {}
+
+        self.opened: Notice[[]] = Notice()
+        """Another document, or none, is before her. `changed` follows."""
+        self.changed: Notice[[]] = Notice()
+        """Values or the spot have changed."""
+        self.typed: Notice[[]] = Notice()
+        """The typed text or the chosen offer has changed."""
+        self.queue_changed: Notice[[]] = Notice()
+        self.said: Notice[[Message]] = Notice()
+
+    @property
+    def spot(self) -> Spot | None:
+        return self.typing.spot if self.typing else None
+
+    def _printed(self, document: int) -> Print:
+        return Print(self.project.documents.words(document), self.project.schema.locale)
+
+    def _sheet(self, document: int) -> Sheet:
+        sheet = Sheet(self.project.schema, self.project.record(document), self.printed(document))
+        sheet.drafts.update({key: text for (owner, key), text in self._unsaved.items() if owner == document})
+        return sheet
+
+    def open(self, document: int | None, name: str | None = None) -> None:
+        """Shows a document, at the named field or table or else at its first stop."""
+        self.keep_draft()
+        self.background.show(document)
+        self.entry = self.project.queue.entry(document) if document is not None else None
+        self.sheet = self._sheet(self.entry.id) if self.entry and self.entry.state in READ else None
+        self.typing = self.came_from = None
+        if self.sheet:
+            stops = self.sheet.stops()
+            named = [spot for spot in (*stops, *self.sheet.spots) if spot.name == name]
+            self._stand_on(next(iter(named or stops), None))
+        self.opened.send()
+        self.changed.send()
+
+    def open_next(self) -> None:
+        """The next document to review, or none when the pile is done."""
+        self.open(next(iter(self.project.queue.next_to_review(self.entry.id if self.entry else None)), None))
+
+    def upcoming(self) -> list[Sheet]:
+        """The next documents as they stand now. Their words are then at hand when their turn comes."""
+        following = self.project.queue.next_to_review(self.entry.id if self.entry else None, AHEAD)
+        return [self._sheet(document) for document in following]
+
+    def go_to(self, spot: Spot | None) -> None:
+        self.keep_draft()
+        self._stand_on(spot)
+        self.changed.send()
+
+    def _stand_on(self, spot: Spot | None) -> None:
+        if not (self.sheet and spot):
+            self.typing = None
+            return
+        if self.sheet.is_end(spot):
+            spot = spot._replace(row=self.sheet.end_of(spot.name).row)
+        self.typing = Typing(self.sheet, spot, () if spot.in_table else self.earlier(spot.name))
+
+    def type(self, text: str | None) -> None:
+        if self.typing:
+            self.typing.type(text)
+            self.typed.send()
+
+    def keep_draft(self) -> None:
+        """Stores what is typed but not confirmed."""
+        if self.typing:
+            self.set_draft(self.typing.spot, self.typing.text or "")
+
+    def set_draft(self, spot: Spot, text: str) -> None:
+        if not self.sheet or text == self.sheet.drafts.get(spot.key, ""):
+            return
+        where = (self.sheet.record.entry.id, spot.key)
+        self.sheet.drafts.pop(spot.key, None)
+        self._unsaved.pop(where, None)
+        if text:
+            self.sheet.drafts[spot.key] = self._unsaved[where] = text
+        with self.attempt():
+            self.project.decisions.save_draft(*where, text)
+            self._unsaved.pop(where, None)
+
+    def stored(self, record: Record) -> None:
+        """Takes up the record that a step has left."""
+        if self.sheet:
+            self.sheet.update(record)
+        self.entry = record.entry
+        self.queue_changed.send()
+
+    def relearn(self) -> None:
+        self.earlier.cache_clear()
+        self.background.relearn()
+
+    def say(self, text: str, trouble: bool = False) -> None:
+        self.said.send(Message(text, trouble))
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """A step that cannot be stored leaves her where she was, with the reason."""
+        try:
+            yield
+        except FieldmarkError as error:
+            if isinstance(error, ConflictError) and self.entry:
+                present = self.entry.id in self.project.queue.ids()
+                self.open(self.entry.id if present else None, self.spot.name if self.spot else None)
+            self.say(str(error), trouble=True)

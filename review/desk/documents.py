@@ -1,0 +1,99 @@
+"""What her keys do to whole documents, and to her own last steps."""
+
+from fieldmark.review.desk import steps
+from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.wording import _
+from fieldmark.review.records import Entry, Reversal
+
+
+def resume(desk: Desk, document: str, name: str) -> None:
+    """Goes back to where she left off, unless that document has been finished or removed since."""
+    entry = desk.project.queue.named(document)
+    if entry and entry.state == "to review":
+        desk.open(entry.id, name)
+    else:
+        desk.open_next()
+
+
+def leaf(desk: Desk, step: int) -> None:
+    """To the next or the previous document in the queue, whatever its state."""
+    if ids := desk.project.queue.ids(desk.selection):
+        here = ids.index(desk.entry.id) if desk.entry and desk.entry.id in ids else -1 if step > 0 else len(ids)
+        desk.open(ids[max(0, min(len(ids) - 1, here + step))])
+
+
+def set_aside(desk: Desk, note: str) -> None:
+    if desk.sheet:
+        desk.stored(desk.project.decisions.set_aside(desk.sheet.record, note))
+        name = desk.sheet.record.entry.name
+        desk.open_next()
+        desk.relearn()
+        desk.say(_("Set {name} aside.").format(name=name))
+
+
+def reopen(desk: Desk) -> None:
+    if desk.sheet:
+        desk.stored(desk.project.decisions.reopen(desk.sheet.record))
+        desk.open(desk.sheet.record.entry.id)
+        desk.relearn()
+
+
+def removed(desk: Desk, entry: Entry) -> None:
+    desk.printed.cache_clear()
+    if desk.entry and desk.entry.id == entry.id:
+        desk.open_next()
+    desk.queue_changed.send()
+    desk.relearn()
+    desk.say(_("Removed {name}.").format(name=entry.name))
+
+
+def open_guide(desk: Desk) -> None:
+    """Shows the same field on the confirmed document that showed where to look."""
+    guess = desk.sheet.prediction(desk.spot) if desk.sheet and desk.spot else None
+    guide = desk.project.queue.keyed(guess.guide) if guess and guess.guide else None
+    if guide and desk.spot:
+        _look_at(desk, guide.id, desk.spot.name)
+    else:
+        desk.say(_("No earlier document guided this value."))
+
+
+def open_duplicate(desk: Desk) -> None:
+    if desk.entry and desk.entry.duplicate_of is not None:
+        _look_at(desk, desk.entry.duplicate_of, None)
+
+
+def _look_at(desk: Desk, document: int, name: str | None) -> None:
+    here = (desk.entry.id, desk.spot.name if desk.spot else None) if desk.entry else None
+    desk.open(document, name)
+    desk.came_from = here
+    desk.changed.send()
+
+
+def go_back(desk: Desk) -> None:
+    if desk.came_from:
+        desk.open(*desk.came_from)
+
+
+def undo(desk: Desk) -> None:
+    if desk.typing and desk.typing.touched:
+        steps.revert(desk)
+    else:
+        _show(desk, desk.project.history.undo(), _("Undone."), _("There is nothing to undo."))
+
+
+def redo(desk: Desk) -> None:
+    _show(desk, desk.project.history.redo(), _("Redone."), _("There is nothing to redo."))
+
+
+def _show(desk: Desk, reversal: Reversal | None, done: str, impossible: str) -> None:
+    if reversal:
+        desk.open(reversal.document, reversal.name)
+        desk.queue_changed.send()
+        desk.relearn()
+    desk.say(done if reversal else impossible)
+
+
+def accept_by_machine(desk: Desk, wanted: bool) -> None:
+    desk.project.settings.set("accept", wanted)
+    desk.queue_changed.send()
+    desk.relearn()

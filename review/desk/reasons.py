@@ -1,0 +1,154 @@
+"""In a clerk's words: why a value was chosen or doubted, what a field expects, and who changed what."""
+
+from fieldmark.extraction import values
+from fieldmark.extraction.answers import Answer, Prediction
+from fieldmark.extraction.fields import Field
+from fieldmark.review.desk.sheet import Mark, Sheet, Spot
+from fieldmark.review.desk.typing import Typing
+from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.records import Change, Decided, Entry, How, Settled, SettledTable, State
+
+
+def shown(answer: Answer) -> str:
+    return " | ".join(value.canonical for value in answer)
+
+
+def table_label(name: str) -> str:
+    return Field(name, "text").label
+
+
+def spot_label(sheet: Sheet, spot: Spot) -> str:
+    label = sheet.field(spot).label
+    if sheet.is_end(spot):
+        return _("{column} of a new row").format(column=label)
+    return _("{column}, row {row}").format(column=label, row=spot.row + 1) if spot.in_table else label
+
+
+def mark_name(mark: Mark) -> str:
+    return {
+        "doubtful": _("Needs a look"),
+        "sure": _("Sure"),
+        "confirmed": _("Confirmed"),
+        "accepted": _("Accepted by the machine"),
+        "failing": _("Fails a rule"),
+    }[mark]
+
+
+def state_name(state: State) -> str:
+    return {
+        "unread": _("Waiting to be read"),
+        "locked": _("Needs a password"),
+        "unreadable": _("Cannot be read"),
+        "to review": _("To review"),
+        "set aside": _("Set aside"),
+        "accepted": _("Accepted by the machine"),
+        "confirmed": _("Confirmed"),
+    }[state]
+
+
+def how_name(how: How) -> str:
+    return {
+        "fixed": _("Fixed"),
+        "checked": _("Checked"),
+        "imported": _("Imported"),
+        "passed": _("Confirmed with its document"),
+        "accepted": _("Accepted by the machine"),
+    }[how]
+
+
+def standing(entry: Entry) -> str:
+    """A document's state in the queue, with what is left to do on it."""
+    if entry.state != "to review":
+        return (
+            f"{state_name(entry.state)}: {entry.note}"
+            if entry.note and entry.state != "locked"
+            else state_name(entry.state)
+        )
+    if entry.duplicate_of:
+        return _("Same file as an earlier one")
+    if entry.sampled:
+        return _("Sure, and drawn for a check")
+    if entry.failures:
+        return ngettext("{n} rule fails", "{n} rules fail", entry.failures)
+    if entry.doubts is None:
+        return _("Looking for values…")
+    return ngettext("{n} doubt", "{n} doubts", entry.doubts) if entry.doubts else _("All sure")
+
+
+def example(field: Field) -> str:
+    """What to do with an empty editor."""
+    if field.many:
+        return _("Click or type to add one")
+    return _("Type it") if field.keyed else _("Type it, or click it on the page")
+
+
+def expected(typing: Typing) -> str:
+    wanted = values.expected(typing.field, typing.sheet.printed.conventions)
+    return _("{label} takes {wanted}.").format(label=typing.field.label, wanted=wanted)
+
+
+def problems(typing: Typing) -> list[str]:
+    """What is wrong with the editor's value, were she to press Enter now."""
+    if typing.answer is None:
+        return [expected(typing)]
+    failures = typing.sheet.check(typing.spot, typing.answer) if typing.touched else typing.sheet.failures
+    return [failure.message for failure in failures.get(typing.spot, ())]
+
+
+def why(sheet: Sheet, spot: Spot) -> list[str]:
+    """How far a value can be trusted, then the reasons."""
+    cell = sheet.cell(spot)
+    if sheet.is_end(spot):
+        if not spot.row:
+            return ["", _("Drag across the first row on the page, or click its cells. The others are then found.")]
+        return ["", _("If a row is missing, drag across it on the page, or click its cells.")]
+    if isinstance(cell, Settled):
+        return [mark_name("doubtful") if spot in sheet.owed else how_name(cell.how)]
+    if not isinstance(cell, Prediction):
+        return ["" if sheet.record.prediction else _("Looking for values…")]
+    lines = [_("{percent}% sure").format(percent=min(99, int(cell.confidence * 100))), *cell.reasons]
+    if sheet.spot_checked(spot):
+        lines.insert(1, _("A spot check: a few sure values are shown, to keep “sure” honest."))
+    return lines
+
+
+def account(sheet: Sheet, spot: Spot) -> list[str]:
+    """A value, then all that is known for and against it."""
+    answer, guess = sheet.answer(spot), sheet.prediction(spot)
+    lines = [f"{spot_label(sheet, spot)}: {shown(answer) or _('Not on this document')}", *why(sheet, spot)]
+    lines += [failure.message for failure in sheet.failures.get(spot, ())]
+    lines += [_("Printed as {text}").format(text=v.printed) for v in answer if v.printed not in ("", v.canonical)]
+    if guess and isinstance(sheet.cell(spot), Settled) and shown(guess.answer) == shown(answer):
+        lines += guess.reasons
+    return [line for line in lines if line]
+
+
+def what_enter_does(sheet: Sheet, spot: Spot | None) -> str:
+    here = sheet.row_of(spot) if spot else []
+    stops = sheet.stops()
+    if others := {stop[:2] for stop in stops if stop not in here}:
+        if spot and spot.in_table:
+            return _("Enter confirms this row. Shift+Enter confirms all rows.")
+        return ngettext("Enter goes on. {n} more needs a look.", "Enter goes on. {n} more need a look.", len(others))
+    if sheet.record.entry.state == "confirmed":
+        return _("This document is confirmed. You can still fix a value.")
+    if stops:
+        return _("This is the last to look at. Enter confirms it and the document.")
+    return _("Nothing else needs a look.") if spot else _("Nothing needs a look. Enter confirms the document.")
+
+
+def told(sheet: Sheet, change: Change) -> list[str]:
+    """A line of a document's history: who, what, how, before and after."""
+    field = sheet.schema.fields.get(change.name or "")
+    what = field.label if field else table_label(change.name) if change.name else _("Document")
+    reversal = {"undo": _("Undone"), "redo": _("Redone")}.get(change.action)
+    how = how_name(change.after.how) if isinstance(change.after, Settled | SettledTable) else ""
+    return [change.who, what, reversal or how, _described(change.before), _described(change.after)]
+
+
+def _described(decided: Decided | None) -> str:
+    if isinstance(decided, Settled):
+        return shown(decided.answer) or _("Not on this document")
+    if isinstance(decided, SettledTable):
+        return ngettext("{n} row", "{n} rows", len(decided.rows))
+    return ": ".join(filter(None, (state_name(decided.state), decided.note))) if decided else ""

@@ -1,0 +1,70 @@
+"""The one way in which a decision is stored, and what the desk does next."""
+
+from collections.abc import Mapping, Sequence
+from copy import copy
+from dataclasses import replace
+
+from fieldmark.extraction.answers import Answer
+from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.sheet import Sheet, Spot
+from fieldmark.review.desk.wording import _
+from fieldmark.review.records import Settled, SettledTable
+
+
+def store(
+    desk: Desk,
+    seen: Sequence[Spot],
+    *,
+    fields: Mapping[str, Answer] = {},
+    tables: Mapping[str, SettledTable] = {},
+    owed: Sequence[Spot] = (),
+    stay: bool = False,
+    confirm: bool = False,
+) -> None:
+    """`seen` are the spots that she has now dealt with, and `owed` those that she must still look at."""
+    sheet, spot = desk.sheet, desk.spot
+    if not sheet:
+        return
+    after = _foreseen(sheet, seen, fields, tables, owed)
+    # A fix on a spot that she chose herself may be the first of several, so it does not end the document.
+    last = not stay and not after.stops() and any(stop in seen for stop in sheet.stops())
+    confirm = confirm or (last and sheet.record.entry.state in ("to review", "set aside"))
+    record = desk.project.decisions.decide(sheet.record, fields=fields, tables=tables, confirm=confirm)
+
+    desk.typing = None
+    for done in seen:
+        desk.set_draft(done, "")
+    sheet.overridden, sheet.owed = after.overridden, after.owed
+    desk.stored(record)
+    if confirm:
+        desk.open_next()
+        desk.say(_("Confirmed {name}.").format(name=record.entry.name))
+    else:
+        desk.go_to(spot if stay else next_stop(sheet, spot))
+    if record.entry.state == "confirmed":
+        desk.relearn()
+
+
+def next_stop(sheet: Sheet, spot: Spot | None) -> Spot | None:
+    """The first stop from a spot onwards, and round to the top."""
+    stops = sheet.stops()
+    order = {other: index for index, other in enumerate(sheet.spots)}
+    here = order.get(spot, -1) if spot else -1
+    return next((stop for stop in stops if order[stop] >= here), stops[0] if stops else None)
+
+
+def _foreseen(
+    sheet: Sheet,
+    seen: Sequence[Spot],
+    fields: Mapping[str, Answer],
+    tables: Mapping[str, SettledTable],
+    owed: Sequence[Spot],
+) -> Sheet:
+    """The sheet as it will be, so that the last decision and the confirmation can be one step, with one undo."""
+    after, record = copy(sheet), sheet.record
+    decided = {name: Settled(answer, "checked") for name, answer in fields.items()}
+    after.update(replace(record, fields={**record.fields, **decided}, tables={**record.tables, **tables}))
+    after.drafts = {key: text for key, text in sheet.drafts.items() if key not in {spot.key for spot in seen}}
+    after.owed = (sheet.owed | set(owed)) - set(seen)
+    after.override(seen)
+    return after

@@ -1,0 +1,81 @@
+"""What she is typing or choosing for the spot that she is on, before Enter takes it."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from fieldmark.extraction.answers import Answer, Value
+from fieldmark.extraction.geometry import Place
+from fieldmark.review.desk.completion import Offer, choice_offer, complete, options
+from fieldmark.review.desk.sheet import Sheet, Spot
+
+MOST_CHOICES = 8
+MOST_READINGS = 4
+
+
+class Typing:
+    def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str]) -> None:
+        self.sheet, self.spot, self.field, self.earlier = sheet, spot, sheet.field(spot), earlier
+        self.box: tuple[Place, ...] = ()
+        """Where she pointed at something that could not be read. What she types is given this place."""
+        self.type(sheet.drafts.get(spot.key))
+
+    def type(self, text: str | None) -> None:
+        """None is an editor that she has not touched."""
+        self.text = None if self.field.many and not text else text
+        readings = self.sheet.readings(self.spot)
+        if self.text is None:
+            self.offers, self.index = self._other_readings(readings), -1
+            return
+        if self.text.strip():
+            self.offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier)
+        else:
+            self.offers = [Offer(None, "absent")]
+        if self.box and (canonical := self.sheet.printed.parse_typed(self.field, self.text)):
+            self.offers = [Offer(Value(canonical, source="typed"), "typed")]
+        self.index = 0 if self.offers else -1
+
+    def _other_readings(self, readings: Sequence[Value]) -> list[Offer]:
+        standing = {value.canonical for value in self.sheet.answer(self.spot)}
+        if names := options(self.field):
+            likely = dict.fromkeys([*(value.canonical for value in readings), *names])
+            names = tuple(name for name in likely if name not in standing)[:MOST_CHOICES]
+            offers = [choice_offer(self.sheet.printed, self.field, name, readings) for name in names]
+        else:
+            offers = [Offer(value) for value in readings if value.canonical not in standing][:MOST_READINGS]
+        return [*offers, Offer(None, "absent")] if standing else offers
+
+    def move(self, step: int) -> None:
+        """Through the offers and round again, by way of the standing value when nothing is typed."""
+        first = -1 if self.text is None else 0
+        if self.offers:
+            self.index = (self.index - first + step) % (len(self.offers) - first) + first
+
+    @property
+    def offer(self) -> Offer | None:
+        return self.offers[self.index] if self.index >= 0 else None
+
+    @property
+    def touched(self) -> bool:
+        return self.text is not None or self.index >= 0
+
+    @property
+    def answer(self) -> Answer | None:
+        """What Enter would store, or None while the typed text is no value."""
+        if not self.touched:
+            return self.sheet.answer(self.spot)
+        return self.answer_with(self.offer.value) if self.offer else None
+
+    @property
+    def places(self) -> tuple[Place, ...]:
+        """Where on the page that is."""
+        return self.box or (self.answer[-1].places if self.answer else ())
+
+    def answer_with(self, value: Value | None) -> Answer:
+        if value is None:
+            return ()
+        if self.box and (value.source == "typed" or options(self.field)):
+            document = self.sheet.document
+            text = document.printed(document.spans(document.words_at(self.box)))
+            value = replace(value, printed=text, places=self.box, source="typed")
+        kept = self.sheet.answer(self.spot) if self.field.many else ()
+        return (*(other for other in kept if other.canonical != value.canonical), value)
