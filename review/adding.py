@@ -9,15 +9,15 @@ from pathlib import Path
 from fieldmark.extraction.document import Page
 from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError, check_size
 from fieldmark.review.events import Added, Refused, Report
-from fieldmark.review.files import Incoming
+from fieldmark.review.files import PIECE, Incoming
 from fieldmark.review.packing import unpack_page
 from fieldmark.review.parts import Part, broke_the_reader, read_part, split
 from fieldmark.review.project import Project
 from fieldmark.review.reader import Passwords, Reader
 from fieldmark.review.workers import Pool, WorkerError, cores
 
-BATCH_FILES, BATCH_BYTES = 100, 2 << 20
-"""What one transaction stores, so that a decision never waits long behind it."""
+BATCH_FILES = 100
+"""One transaction stores at most so many files, or about a piece's worth of bytes, so that no decision waits long."""
 
 _LITTER = re.compile(r"\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$", re.IGNORECASE)
 """The starts of names that systems and Word leave in folders."""
@@ -47,14 +47,18 @@ def store_files(project: Project, paths: Iterable[Path]) -> Iterator[Added | Ref
             batch.append(Incoming(document_name(found), load(found)))
         except UnreadableError as error:
             yield Refused(str(error))
-        if len(batch) >= BATCH_FILES or sum(len(one.data) for one in batch) >= BATCH_BYTES:
+        if len(batch) >= BATCH_FILES or sum(len(one.data) for one in batch) >= PIECE:
             yield _keep(project, batch)
             batch = []
     yield _keep(project, batch, skipped)
+    project.files.drop_unfinished()
 
 
 def _keep(project: Project, batch: list[Incoming], skipped: Iterable[str] = ()) -> Added:
     stored = []
+    for one in batch:
+        if len(one.data) > PIECE:
+            project.files.keep_bytes(one)
     if batch:
         with project.store.writing():
             stored = [(one.name, project.files.keep(one)) for one in batch]

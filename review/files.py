@@ -10,8 +10,13 @@ from typing import Literal, NamedTuple
 from fieldmark.review import search
 from fieldmark.review.packing import page_text
 from fieldmark.review.queue import gone
-from fieldmark.review.store import StorageError, Store, listed, now
+from fieldmark.review.store import ConflictError, Store, listed, now
 
+PIECE = 2 << 20
+"""An original is kept in pieces of this many bytes. It is part of the file's format."""
+
+_LACKS_WORDS = "NOT EXISTS (SELECT 1 FROM search WHERE rowid = documents.id)"
+"""True of a document that is not read yet, and of each document in a backup."""
 _NOT_READ = "+state IN ('unread', 'locked', 'unreadable')"
 """The plus keeps SQLite from going through all unread documents when it could go by their file."""
 
@@ -43,23 +48,33 @@ class Files:
     def __init__(self, store: Store) -> None:
         self._store = store
 
+    def keep_bytes(self, incoming: Incoming) -> int:
+        """Gives the file's id. Outside a transaction, each piece has its own, and nobody waits for a large file."""
+        file = self._id(incoming)
+        kept = set(self._store.column("SELECT start FROM originals WHERE file_id = ?", [file]))
+        for start in sorted(set(range(0, len(incoming.data), PIECE)) - kept):
+            with self._store.writing():
+                piece = [self._id(incoming), start, incoming.data[start : start + PIECE]]
+                self._store.write("INSERT OR IGNORE INTO originals VALUES (?, ?, ?)", piece)
+        return file
+
+    def _id(self, incoming: Incoming) -> int:
+        with self._store.writing():
+            file: int | None = self._store.value("SELECT id FROM files WHERE sha256 = ?", [incoming.sha256])
+            sql = "INSERT INTO files (sha256, size) VALUES (?, ?)"
+            return file or self._store.write(sql, [incoming.sha256, len(incoming.data)])
+
     def keep(self, incoming: Incoming) -> Stored:
         """Makes a file an unread document, unless the project holds it under that name already."""
         with self._store.writing():
-            file = self._store.value("SELECT id FROM files WHERE sha256 = ?", [incoming.sha256]) or self._store.write(
-                "INSERT INTO files (sha256, size) VALUES (?, ?)", [incoming.sha256, len(incoming.data)]
-            )
-            # A backup knows its files but lacks their bytes, and takes them back here.
-            lacking = not self._store.rows("SELECT 1 FROM originals WHERE file_id = ?", [file])
-            if lacking:
-                self._store.write("INSERT INTO originals VALUES (?, ?)", [file, incoming.data])
-            for document, name, not_read in self._store.rows(
-                f"SELECT id, name, {_NOT_READ} FROM documents WHERE file_id = :file AND :name IN (name, file_name)",
+            file = self.keep_bytes(incoming)
+            for document, name, lacks_words in self._store.rows(
+                f"SELECT id, name, {_LACKS_WORDS} FROM documents WHERE file_id = :file AND :name IN (name, file_name)",
                 {"file": file, "name": incoming.name},
             ):
-                if not_read or lacking:
+                if lacks_words:
                     self.retry(file)
-                return Stored(document, name, new=bool(not_read or lacking))
+                return Stored(document, name, new=bool(lacks_words))
             # A repaired or unlocked file takes the place of the one that could not be read.
             self.drop_refused(self._store.column("SELECT id FROM documents WHERE name = ?", [incoming.name]))
             name = self._free_name(incoming.name)
@@ -85,6 +100,12 @@ class Files:
         sql = "DELETE FROM files WHERE id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file)"
         self._store.write(sql, {"file": file})
 
+    def drop_unfinished(self) -> None:
+        """Deletes the pieces that a kill left without a document. Another program that is storing them starts over."""
+        sql = "SELECT id FROM files WHERE page_count IS NULL AND NOT to_read"
+        for file in self._store.column(f"{sql} AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = files.id)"):
+            self.drop_if_unused(file)
+
     def _free_name(self, name: str) -> str:
         path, numbers = PurePosixPath(name), count(2)
         while self._store.rows("SELECT 1 FROM documents WHERE name = ?", [name]):
@@ -98,23 +119,26 @@ class Files:
         raise gone()
 
     def source(self, file: int) -> Source:
-        for name, data in self._store.rows(
-            """SELECT name, coalesce(pdf, data)
-               FROM documents LEFT JOIN originals USING (file_id) LEFT JOIN conversions USING (file_id)
-               WHERE file_id = ? ORDER BY state = 'unread' DESC, id LIMIT 1""",
+        for name, size, pdf in self._store.rows(
+            """SELECT name, size, pdf FROM documents JOIN files ON files.id = file_id
+               LEFT JOIN conversions USING (file_id)
+               WHERE file_id = ? ORDER BY state = 'unread' DESC, documents.id LIMIT 1""",
             [file],
         ):
-            if data is None:
-                raise StorageError(f"This is a backup, which does not hold {name}. Add that file again to see it.")
-            return Source(data, name)
+            if pdf:
+                return Source(pdf, name)
+            sql = "SELECT data FROM originals WHERE file_id = ? AND start = ?"
+            pieces = [self._store.value(sql, [file, start]) for start in range(0, size, PIECE)]
+            if not all(pieces):
+                raise ConflictError(f"The project does not hold the original of {name}. Add that file again to see it.")
+            return Source(b"".join(pieces), name)
         raise gone()
 
     def next_unread(self, but: Collection[int]) -> int | None:
-        file: int | None = self._store.value(
-            """SELECT id FROM files JOIN originals ON file_id = id
-               WHERE to_read = 1 AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT 1""",
-            [listed(but)],
+        sql = (
+            "SELECT id FROM files WHERE to_read = 1 AND id NOT IN (SELECT value FROM json_each(?)) ORDER BY id LIMIT 1"
         )
+        file: int | None = self._store.value(sql, [listed(but)])
         return file
 
     def count_unread(self) -> int:
@@ -149,8 +173,7 @@ class Files:
                 [len(pages), file],
             )
             documents = self._store.rows(
-                """SELECT id, name, first_page, page_count FROM documents
-                   WHERE file_id = ? AND NOT EXISTS (SELECT 1 FROM search WHERE rowid = documents.id)""",
+                f"SELECT id, name, first_page, page_count FROM documents WHERE file_id = ? AND {_LACKS_WORDS}",
                 [file],
             )
             for document, name, first, page_count in documents:

@@ -31,8 +31,10 @@ CREATE TABLE files (
 );
 CREATE INDEX files_to_read ON files (to_read) WHERE to_read = 1;
 CREATE TABLE originals (
-    file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,
-    data BLOB NOT NULL
+    file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
+    start INTEGER NOT NULL,
+    data BLOB NOT NULL,
+    PRIMARY KEY (file_id, start)
 );
 CREATE TABLE conversions (
     file_id INTEGER PRIMARY KEY REFERENCES files ON DELETE CASCADE,

@@ -93,7 +93,8 @@ class Reader:
             return True
         try:
             part = Part(*self._files.source(file), self._project.schema.locale, self._passwords.of(file))
-        except ConflictError:  # It was removed just now.
+        except ConflictError as error:  # It was removed just now, or this is a backup.
+            self._tell([*self._refuse(file, error)])
             return True
         parts = [part] if missing is None else split(part, missing, self._workers)
         self._waiting.extend(_Job(file, part) for part in parts)
@@ -111,9 +112,9 @@ class Reader:
             if isinstance(error, WorkerDiedError) and not job.second_try:
                 self._waiting.appendleft(replace(job, second_try=True))
                 return []
-            return self._refuse(job, broke_the_reader(job.part.name))
+            return self._refuse(job.file, broke_the_reader(job.part.name))
         except FieldmarkError as error:
-            return self._refuse(job, error)
+            return self._refuse(job.file, error)
         self._files.keep_pages(job.file, read.total, read.pages, read.reader_version, read.pdf)
         missing = self._files.missing_pages(job.file)
         if missing and job.part.pages is None:
@@ -121,11 +122,11 @@ class Reader:
             self._waiting.extend(_Job(job.file, part) for part in rest)
         return self._files.finish(job.file) if missing == [] else []
 
-    def _refuse(self, job: _Job, error: FieldmarkError) -> list[Refused]:
-        self._refused.add(job.file)
-        self._waiting = deque(other for other in self._waiting if other.file != job.file)
+    def _refuse(self, file: int, error: FieldmarkError) -> list[Refused]:
+        self._refused.add(file)
+        self._waiting = deque(job for job in self._waiting if job.file != file)
         locked = isinstance(error, PasswordError)
-        document = self._files.give_up(job.file, "locked" if locked else "unreadable", str(error))
+        document = self._files.give_up(file, "locked" if locked else "unreadable", str(error))
         return [Refused(str(error), document, needs_password=locked)]
 
     def _tell(self, outcomes: list[int | Refused]) -> None:

@@ -103,7 +103,9 @@ class Record:
             below = predicted.rows[count:]
         else:
             top, below = [dict(row) for row in settled.rows], settled.below
-        return top if settled.whole else [*top, *({**row} for row in below)]
+        for row in () if settled.whole else below:
+            top.append({**row})
+        return top
 
     def rows(self) -> dict[str, tuple[Row, ...]]:
         """The answers in each table that is settled or predicted."""

@@ -5,7 +5,7 @@ import os
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager, suppress
+from contextlib import AbstractContextManager, ExitStack, closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
@@ -51,6 +51,28 @@ def listed(items: Iterable[object]) -> str:
     return json.dumps(list(items))
 
 
+class _Turns:
+    """A lock that its holder may take again, and that a thread in a loop cannot take back past one that is waiting."""
+
+    def __init__(self) -> None:
+        self._lock, self._next_in_line = threading.Lock(), threading.Lock()
+        self._holder: int | None = None
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        if self._holder == threading.get_ident():
+            yield
+            return
+        with ExitStack() as turn:
+            with self._next_in_line:
+                turn.enter_context(self._lock)
+            try:
+                self._holder = threading.get_ident()
+                yield
+            finally:
+                self._holder = None
+
+
 class Store:
     """One connection for all threads, so that they take turns on a lock and never on SQLite's sleeping retries."""
 
@@ -58,7 +80,7 @@ class Store:
         if not path.is_file():
             raise WrongCallError(f"There is no project {path}. Check the name, or make one with `fieldmark new`.")
         self.path = path
-        self._lock = threading.RLock()
+        self._turns = _Turns()
         with self._explained():
             self._db = sqlite3.connect(path, timeout=BUSY_SECONDS, isolation_level=None, check_same_thread=False)
         try:
@@ -127,12 +149,12 @@ class Store:
             migrate(self._db)
 
     def close(self) -> None:
-        with self._lock:
+        with self._turns.taken():
             self._db.close()
 
     @contextmanager
     def _explained(self) -> Iterator[None]:
-        with self._lock:
+        with self._turns.taken():
             try:
                 yield
             except sqlite3.Error as error:

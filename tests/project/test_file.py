@@ -1,3 +1,4 @@
+import random
 import shutil
 import sqlite3
 from contextlib import closing
@@ -15,8 +16,8 @@ from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.geometry import Box, Place
 from fieldmark.review import backups, migrations
-from fieldmark.review.adding import add_files
-from fieldmark.review.files import Incoming
+from fieldmark.review.adding import add_files, store_files
+from fieldmark.review.files import PIECE, Incoming
 from fieldmark.review.packing import pack, pack_page, unpack, unpack_page
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
@@ -186,6 +187,17 @@ def test_names_follow_the_bytes(orders):
     assert keep("scan (2).pdf", b"2") == "scan (2).pdf"
     assert orders.queue.named(keep("copy.pdf", b"2")).duplicate_of == 2
     assert (len(orders.queue.ids()), orders.store.value("SELECT count(*) FROM originals")) == (4, 3)
+
+
+def test_a_large_original_comes_back_whole_and_pieces_left_by_a_kill_are_cleared(orders, tmp_path):
+    large, abandoned = tmp_path / "large.pdf", Incoming("abandoned.pdf", b"x" * (PIECE + 1))
+    large.write_bytes(random.Random(0).randbytes(2 * PIECE + 5))
+    orders.files.keep_bytes(Incoming(large.name, large.read_bytes()))
+    orders.store.write("DELETE FROM originals WHERE start = ?", [PIECE])
+    orders.files.keep_bytes(abandoned)
+    list(store_files(orders, [large]))
+    assert orders.files.source(orders.files.of(1)[0]).data == large.read_bytes()
+    assert orders.store.value("SELECT sum(length(data)) FROM originals") == large.stat().st_size
 
 
 _sides = st.integers(0, 100_000).map(lambda steps: steps / 100_000)
