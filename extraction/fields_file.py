@@ -105,7 +105,7 @@ def _shape_faults(place: str, given: dict[str, Any], defaults: dict[str, Any]) -
                 yield where, f'it must be a list of texts. Write {key} = ["...", "..."]'
         elif isinstance(default, float):
             if isinstance(value, bool) or not isinstance(value, int | float) or not 0 < value <= 1:
-                yield where, f"it must be above 0 and at most 1. Write {key} = {default}"
+                yield where, f"it must be a number above 0 and at most 1. Write {key} = {default}"
         elif type(value) is not type(default):
             example = {str: f'{key} = "..."', bool: f"{key} = true, without quotes", dict: f"[{key}.NAME]"}
             yield where, f"it has the wrong kind of value. Write {example[type(default)]}"

@@ -11,6 +11,7 @@ LONGEST = 48
 
 _TOKEN = re.compile(r"(?<!\S)[^\s\d]*+\d\S*")
 _LABEL = re.compile(rf"(?:[^\d]*[:#№]|(?:{LETTER}+[.-]?)?(?:n[or]|num|ref)(?:\.|(?=\s))|n\.?[°º]|[{UNSPACED}]+)[\s.:]*")
+_GLUED_LABEL = re.compile(rf"{LETTER}*(?:[a-z]{{3}}|N[OoRr])(?=\d)")
 _CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
 _PARTS = re.compile(r"[^,;|()\[\]]+")
 _HALVES = re.compile(r"([\w.]{4,})[/-]([\w.]+)")
@@ -40,6 +41,8 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
         elif len(token[0]) <= 2 * LONGEST:
             start, end = _trimmed(simple, *token.span())
             yield start, end
+            if glued := _GLUED_LABEL.match(text, start, end):
+                yield glued.end(), end
             if halves := _HALVES.fullmatch(simple, start, end):
                 yield from (halves.span(half) for half in (1, 2) if len(halves[half]) >= 4)
             elif len(parts := list(_PARTS.finditer(simple, start, end))) > 1:

@@ -54,9 +54,11 @@ def _read(field: Field, text: str, conventions: Conventions) -> str | None:
 
 
 @lru_cache(maxsize=4)
-def _all_dates(text: str, conventions: Conventions) -> tuple[Found, ...]:
-    text = plain(text)
-    return tuple(sorted({*numeric_dates(text, conventions), *named_dates(text, conventions.locale, conventions.year)}))
+def _all_dates(printed: str, conventions: Conventions) -> tuple[Found, ...]:
+    text = plain(printed)
+    dates = {*numeric_dates(text, conventions), *named_dates(text, conventions.locale, conventions.year)}
+    # "Section 5 may be changed" names no day.
+    return tuple(sorted(date for date in dates if not printed.startswith("may ", date.end - 3)))
 
 
 def _expects(field: Field, conventions: Conventions) -> str:

@@ -1,19 +1,21 @@
 """Counts, rates and other numbers that are not money: `12,5`, `19 %`, `2 x`, `twelve`."""
 
 import re
+from collections.abc import Iterator
 from decimal import Decimal
 from functools import lru_cache
 
 from babel.numbers import format_decimal
 
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.values.characters import bare, plain
-from fieldmark.extraction.values.number_words import spelled_numbers
+from fieldmark.extraction.values.characters import LETTER, bare, plain
+from fieldmark.extraction.values.number_words import spelled_before, spelled_numbers
 from fieldmark.extraction.values.numerals import NUMERAL, canonical, digits_of, numerals
 from fieldmark.extraction.values.value_type import Conventions, Found, ValueType
 
 _ALONE = re.compile(rf"(?:(?P<minus>-)|[+x×])? ?(?P<numeral>{NUMERAL})(?:(?P<trailing>-)| ?[%x×]|[.,]-?)?")
 _FRACTION = re.compile(r"(?:(\d{1,6}) ?)?([¼½¾])")
+_WORD = re.compile(f"{LETTER}{{3,}}")
 _QUARTERS = {"¼": "25", "½": "5", "¾": "75"}
 
 
@@ -28,10 +30,20 @@ def read_number(text: str, conventions: Conventions) -> str | None:
     return None if spelled is None else str(spelled)
 
 
+def _in_words(printed: str, locale: str) -> Iterator[Found]:
+    """In running text only: with a capital, such a word is mostly part of a name. "One" is mostly an article."""
+    numbers = spelled_numbers(locale)
+    for word in _WORD.finditer(printed):
+        if word[0].islower() and (word[0] if word[0].isascii() else bare(word[0])) in numbers:
+            spelled = spelled_before(plain(printed), word.end(), locale)
+            if spelled and spelled[1] != 1:
+                yield Found(spelled[0], word.end(), str(spelled[1]))
+
+
 @lru_cache(maxsize=4)
-def _all_numbers(text: str, conventions: Conventions) -> tuple[Found, ...]:
-    text = plain(text)
-    found = []
+def _all_numbers(printed: str, conventions: Conventions) -> tuple[Found, ...]:
+    text = plain(printed)
+    found = list(_in_words(printed, conventions.locale))
     for start, end, numeral in numerals(text):
         if digits := digits_of(numeral, conventions.decimal):
             leading = text[max(0, start - 2) : start].rjust(2) in (" -", "\n-", ":-", "(-")

@@ -59,7 +59,9 @@ def _unreadable(path: Path) -> SpreadsheetError:
 
 def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[Content]]]:
     # A quote that is never closed swallows the rest of the file, and so the line that is added here.
-    rows = csv.reader(io.StringIO(f"{text}\n{_END}", newline=""), delimiter=separator, skipinitialspace=True)
+    rows = csv.reader(
+        io.StringIO(f"{text}\n{_END}".replace("\0", ""), newline=""), delimiter=separator, skipinitialspace=True
+    )
     number = 0
     try:
         for number, row in enumerate(rows, 1):
@@ -107,7 +109,7 @@ def _content(cell: Any) -> Content:
     if isinstance(value, bool) or not isinstance(value, int | float):
         # openpyxl leaves Excel's way to write a control character as it is.
         text = "" if value is None else str(value)
-        return re.sub("_x(00[01][0-9A-F])_", lambda match: chr(int(match[1], 16)), text).strip()
+        return re.sub("_x(00[01][0-9A-F]|005F)_", lambda match: chr(int(match[1], 16)), text).strip()
     number, look = Decimal(f"{value:.15g}" if isinstance(value, float) else value), cell.number_format or ""
     if re.fullmatch("00+", look) and number == number.to_integral_value():
         return f"{number:0{len(look)}f}"

@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from decimal import Decimal
 from pathlib import Path
 
 from fieldmark.extraction.answers import Answer, Row
@@ -12,6 +11,7 @@ from fieldmark.review.spreadsheets.cells import CellError, CellReader, Page
 from fieldmark.review.spreadsheets.grids import grids
 from fieldmark.review.spreadsheets.names import Names
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, counted, table_path
+from fieldmark.review.spreadsheets.numbered_rows import NumberedRows
 from fieldmark.review.spreadsheets.sheets import Line, Sheet, best_sheet
 from fieldmark.review.spreadsheets.xlsx_writer import sheet_titles
 
@@ -37,7 +37,7 @@ class Gathering:
         main, tables = _sheets(project, path)
         if main:
             self._read_documents(main)
-        listed = list(self.documents.values())
+        listed = list(self.documents)
         for table, sheet in tables.items():
             self._read_table(table, sheet, listed)
         for table in self._schema.tables.keys() - tables.keys() if main else ():
@@ -76,56 +76,36 @@ class Gathering:
             self.notes.append(f'{sheet.place}: skipped {counted(skipped, "row")} whose status is not "confirmed".')
         self._note(sheet, reader, [name for name in self._schema.fields if name not in sheet.headings])
 
-    def _read_table(self, table: str, sheet: Sheet, listed: list[Keyed]) -> None:
-        """A row that is refused stays in its table as a row that is not known, and so keeps its document in review."""
-        reader = CellReader(sheet, self._schema.tables[table], self._schema.locale)
-        rows: dict[int, list[tuple[Decimal, Row]]] = defaultdict(list)
-        strays = []
+    def _read_table(self, table: str, sheet: Sheet, listed: list[int]) -> None:
+        columns = self._schema.tables[table]
+        reader = CellReader(sheet, columns, self._schema.locale)
+        rows: dict[int, NumberedRows] = defaultdict(NumberedRows, {id: NumberedRows() for id in listed})
+        strays: list[Line] = []
         for line in sheet.lines:
-            name, entry, number = line.cells.get(FILE, ""), None, _row_number(line)
             try:
-                entry = self._names.entry(name)
-                if entry.id in self._left_out:
-                    continue
-                self.documents.setdefault(entry.id, Keyed(entry))
-                if number is None:
-                    raise CellError(f'column "{sheet.headings[ROW]}" must count the rows from 1. Write a whole number')
-                if number and any(number == earlier for earlier, _ in rows[entry.id]):
-                    raise CellError(
-                        f'column "{sheet.headings[ROW]}" has {number} twice for this file. Number them anew'
-                    )
-                row = reader.answers(line, self._page(entry))
-                if any(row.values()) or len(row) < len(self._schema.tables[table]):
-                    rows[entry.id].append((number, row))
+                entry = self._names.entry(line.cells.get(FILE, ""))
             except CellError as error:
-                if entry:
-                    rows[entry.id].append((number or Decimal(0), {}))
-                elif name in self._named:
-                    continue
-                else:
-                    strays.append((self._names.alike(str(name)) if name else None, number or Decimal(0)))
-                self._refuse(sheet, line, error)
-        self._keep_places(strays, rows, listed)
-        for id in {keyed.entry.id for keyed in listed} | (rows.keys() & self.documents.keys()):
-            numbered = (
-                rows[id] if not all(number for number, _ in rows[id]) else sorted(rows[id], key=lambda row: row[0])
-            )
-            if not numbered or any(row for _, row in numbered):
-                self.documents[id].tables[table] = tuple(row for _, row in numbered)
-        self._note(sheet, reader, [name for name in self._schema.tables[table] if name not in sheet.headings])
-
-    def _keep_places(
-        self,
-        strays: list[tuple[Entry | None, Decimal]],
-        rows: dict[int, list[tuple[Decimal, Row]]],
-        listed: list[Keyed],
-    ) -> None:
-        """A row whose file is misspelled or missing must not leave a document confirmed with a row too few."""
-        for alike, number in strays:
-            for id in [alike.id] if alike else [keyed.entry.id for keyed in listed]:
-                numbers = {earlier for earlier, _ in rows[id]}
-                if not number or (number not in numbers and (number == 1 or number - 1 in numbers)):
-                    rows[id].append((number, {}))
+                # A file that the documents' sheet names too has been refused or skipped there.
+                if line.cells.get(FILE) not in self._named:
+                    self._refuse(sheet, line, error)
+                    strays.append(line)
+                continue
+            if entry.id not in self._left_out:
+                self.documents.setdefault(entry.id, Keyed(entry))
+                try:
+                    rows[entry.id].add(line, reader.answers(line, self._page(entry)), len(columns))
+                except CellError as error:
+                    self._refuse(sheet, line, error)
+                    rows[entry.id].add_unknown(line)
+        for line in strays:
+            name = str(line.cells.get(FILE, ""))
+            alike = self._names.alike(name)
+            for id in rows.keys() & [alike.id] if alike else () if name else rows:
+                rows[id].allow_for(line)
+        for id, numbered in rows.items():
+            if (known := numbered.in_order()) is not None:
+                self.documents[id].tables[table] = known
+        self._note(sheet, reader, [name for name in columns if name not in sheet.headings])
 
     def _note(self, sheet: Sheet, reader: CellReader, missing: list[str]) -> None:
         if sheet.ignored:
@@ -138,13 +118,6 @@ class Gathering:
                 f"other rows nor the page told which. Read {reader.by_locale[0]}. If that is wrong, write dates as "
                 "2027-01-31 and amounts as 1234.50, and import again."
             )
-
-
-def _row_number(line: Line) -> Decimal | None:
-    """0 where there is none, and None where it makes no sense."""
-    text = str(line.cells.get(ROW, "")).replace(",", ".") or "0"
-    whole, _, fraction = text.partition(".")
-    return Decimal(whole) if whole.isdecimal() and not fraction.strip("0") else None
 
 
 def _sheets(project: Project, path: Path) -> tuple[Sheet | None, dict[str, Sheet]]:

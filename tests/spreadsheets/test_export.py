@@ -122,6 +122,7 @@ def test_export_import_and_export_again_gives_the_same_file(open_bills, tmp_path
         @example("?", ["a|b", "'=c", "?"], "1.125", datetime.date(2027, 3, 4))
         @example("#N/A", ['="x"'], "-1.255", datetime.date(1, 1, 1))
         @example("471", [",;"], "1.25", datetime.date(1900, 2, 28))
+        @example("<r><t>a</t></r>", ["_x000D_"], "1.25", datetime.date(2027, 3, 4))
         def run(text, many, figure, day):
             values = {"number": [text], "date": [day.isoformat()], "seller": [text], "total": [figure], "party": many}
             confirm(first, "=c.pdf", values | {"area": [f"{figure} ha"]})

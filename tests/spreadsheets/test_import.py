@@ -63,12 +63,21 @@ def test_a_file_as_people_save_it_gives_the_same_values(bills, text, encoding):
         ("zh_CN", "gbk", "北京贸易公司"),
         ("zh_TW", "cp950", "台灣貿易公司"),
         ("en_US", "cp1252", "Café Müller – €"),
-        ("en_US", "utf-8", "Ж한é½ÿ§Ã"),
+        ("en_US", "cp1251", "ООО Ромашка"),
+        ("en_US", "cp1252", "São João Ações, m²"),
+        ("en_US", "utf-16-le", "Müller"),
     ],
 )
 def test_text_comes_through_the_locales_windows_code_page(locale, encoding, name):
     text = f"file;seller\r\na.pdf;{name}\r\n"
     assert decoded(text.encode(encoding), locale) == decoded(text.encode(), locale) == text
+
+
+@settings(derandomize=True, deadline=None)
+@given(st.text(st.characters(min_codepoint=32, exclude_categories=["Cs"]), max_size=30), st.integers(1, 40))
+def test_utf_8_is_never_taken_for_anything_else(name, rows):
+    text = "file,seller\n" + f"a.pdf,{name}\n" * rows
+    assert decoded(text.encode()) == text
 
 
 def test_a_workbook_gives_the_same_values(bills, tmp_path):

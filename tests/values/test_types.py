@@ -172,6 +172,7 @@ def test_a_typed_code_is_kept_whole():
         ("de_DE", "01.-30.11.2018", ["2018-11-01", "2018-11-30"]),
         ("de_DE", "21. Februar bis 3. März 2020", ["2020-02-21", "2020-03-03"]),
         ("en_GB", "Statement of 1 March 2020\n3 Feb Rent", ["2020-03-01", "2020-02-03"]),
+        ("en_US", "From 1 March 2020, Section 5 may be changed", ["2020-03-01"]),
         ("fr_FR", "Tél. 01.02.03.04.05", []),
     ],
 )
@@ -234,6 +235,14 @@ def test_a_code_is_found_without_the_label_that_is_glued_to_it():
     text = "Invoice No.:0042, Rechnungsnr.471102 (Ref#A-17)"
     codes = list(find(CODE, text, conventions("en_US")))
     assert [text[start:end] for start, end, _ in codes] == ["0042", "471102", "A-17"]
+
+
+def test_a_code_that_starts_like_a_label_is_found_both_ways():
+    assert found(CODE, "InvoiceNo4711 INV4712") == ["InvoiceNo4711", "4711", "INV4712"]
+
+
+def test_numbers_are_found_in_running_text_but_not_in_names():
+    assert found(NUMBER, "one of the twelve copies for Seven Seas Ltd") == ["12"]
 
 
 def test_a_choice_is_not_found_inside_a_word():
