@@ -7,6 +7,7 @@ from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import FOLDS, Lesson
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.panel import Panel
+from fieldmark.extraction.engines.tables.engine import TableEngine
 from fieldmark.extraction.fields import Schema
 
 MOST_EXAMPLES = 400
@@ -21,7 +22,7 @@ class Extractor:
     def __init__(self, schema: Schema, without: Sequence[str] = ()) -> None:
         self._likeness = Likeness()
         self._panel = Panel(schema, self._likeness, without)
-        self._tables = {}
+        self._tables = {name: TableEngine(schema, name) for name in schema.tables}
         self._lessons: dict[str, Lesson] = {}
         self._taken = 0
 

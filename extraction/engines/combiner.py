@@ -12,9 +12,10 @@ from fieldmark.extraction.engines.choice import Choices, fit
 from fieldmark.extraction.engines.tally import Tally, chances
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
+from fieldmark.extraction.study.candidates import WORDED
 
-_SHARED = 1.0
-_OWN = 1.0
+_SHARED = 1.5
+_OWN = 1.2
 _RELATED = 1.0
 """How far a weight may be expected to move for all fields, for one, and for a pair of them."""
 _RANKED = 0.15
@@ -25,6 +26,8 @@ _SIGNS = {
     "odds": (0.6, 0.3),
     "likeness": (0.0, 1.0),
     "scanned": (-0.3, 0.7),
+    "unchecked spelling": (-0.7, 0.7),
+    "ranked first": (0.0, 0.7),
     "ranked": (0.0, 0.2),
     "guided": (0.0, 0.7),
     "known": (0.0, 0.7),
@@ -142,6 +145,8 @@ class Combiner:
         evidence = case.tallies[field.name].evidence[chosen or [0]].mean(axis=0)
         odds = float(logit(min(max(chance, 1e-3), 1 - 1e-4)))
         general = {"bias": 1.0, "odds": odds, "likeness": case.likeness, "scanned": case.scanned}
+        known = "known" in self._columns and evidence[self._columns["known"]] > 0
+        general["unchecked spelling"] = case.scanned and field.type in WORDED and not known
         signs = [
             general[name] if name in general else evidence[self._columns[name]] if name in self._columns else 0
             for name in _SIGNS

@@ -34,6 +34,10 @@ def _lines(document: Document) -> list[int]:
     return [hashed(_NO_LETTER.sub("", "".join(word.text for _, word in line)).casefold()) for _, line in lines]
 
 
+def _spread(keys: list[str], most: int) -> tuple[str, ...]:
+    return tuple(keys[:: max(1, len(keys) // most)][:most])
+
+
 class Likeness:
     """Compares a document with a bounded set of others, and sorts those into layouts."""
 
@@ -77,14 +81,18 @@ class Likeness:
     def peers(self, document: Document, most: int) -> tuple[str, ...]:
         """Others of its layout, spread over it, since the very nearest share its values too."""
         alike = [key for key, like in self.of(document).items() if like >= SAME_LAYOUT]
-        return tuple(alike[:: max(1, len(alike) // most)][:most])
+        return _spread(alike, most)
 
     def printed(self, study: Study) -> Floats:
-        """For each line, about what share of its layout's other documents print the same words on a line."""
+        """For each line, about what share of documents print the same: of its own layout, and of other layouts."""
         lines = study.keep(_lines, lambda: _lines(study.document))
-        peers = self.peers(study.document, _PEERS)
+        unlike = [key for key, like in self.of(study.document).items() if like < SAME_LAYOUT]
         if study.document.key in self._documents:
             self._lines.setdefault(study.document.key, frozenset(lines))
+        groups = self.peers(study.document, _PEERS), _spread(unlike, _PEERS)
+        return np.stack([self._share(lines, group) for group in groups], axis=1)
+
+    def _share(self, lines: list[int], peers: tuple[str, ...]) -> Floats:
         for key in peers:
             if key not in self._lines:
                 self._lines[key] = frozenset(_lines(self._documents[key]))

@@ -9,6 +9,7 @@ from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
 from fieldmark.extraction.engines.likeness import Likeness
+from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.features import features
 from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.engines.ranker.model import Exercise, Model, View
@@ -22,11 +23,10 @@ _WRONG = 16
 """How many of the best wrong candidates join a document's exercise each time that it is ranked."""
 _MOST_RIGHT = 8
 _FLOOR = -12.0
-_BEHIND = 0.0
+_ABSENT_FLOOR = -7.0
 _LEAD = 3.0
-_PRINTED = -4.0
-_SUMMED = 1.0
-_SUMMED_TEXT = 0.3
+_SUMMED = 0.4
+"""How far a value gains from its other sightings, beside its best one."""
 
 
 class Ranker:
@@ -70,8 +70,7 @@ class Ranker:
         odds = np.bincount(candidates.group, np.exp(scores - top))
         best = np.zeros(len(odds))
         np.maximum.at(best, candidates.group, np.exp(scores - top))
-        summed = _SUMMED_TEXT if field.type == "text" else _SUMMED
-        odds = odds**summed * best ** (1 - summed)
+        odds = odds**_SUMMED * best ** (1 - _SUMMED)
         # Each value of a `many` field stands against "absent" alone; otherwise they all share one chance.
         whole = 0 if field.many else top + np.log(odds.sum() + np.exp(-top))
         logs = np.maximum(np.log(odds + 1e-300) + top - whole, _FLOOR)
@@ -81,16 +80,14 @@ class Ranker:
                 ballot.setdefault(keys[group], Option())
         for key, option in ballot.items():
             if key == ABSENT:
-                option.evidence["ranked"] = max(-whole, _FLOOR)
+                option.evidence["ranked"] = max(-whole, _ABSENT_FLOOR)
                 continue
             sightings = candidates.by_key[key]
             if option.candidate is None:
                 option.candidate = sightings[int(scores[sightings].argmax())]
             option.evidence["ranked"] = logs[candidates.group[sightings[0]]]
             if field.many:
-                option.evidence["ranked"] -= _BEHIND * (logs.max() - option.evidence["ranked"]) + max(
-                    logs.max() - _LEAD, 0
-                )
+                option.evidence["ranked"] -= max(logs.max() - _LEAD, 0)
         max(ballot.values(), key=lambda option: option.evidence["ranked"]).evidence["ranked first"] = 1.0
 
 
@@ -131,7 +128,11 @@ class _FieldRanker:
         if self._field.type == "text":
             # A line that the whole layout prints is a label, unless it names a party to all those documents.
             printed = self._likeness.printed(study)[study.tokens.line[study.candidates(self._field).first]]
-            prior = np.append(prior, 0.0 if self._label.names_a_party else _PRINTED)
+            # A name on documents of every layout is the clerk's own firm, to which they were all sent.
+            everywhere = (
+                3.0 if self._label.means(vocabulary.BUYER) else -4.0 if self._label.means(vocabulary.SELLER) else 0.0
+            )
+            prior = np.append(prior, [0.0 if self._label.names_a_party else -4.0, everywhere])
             found = np.column_stack([found, printed.astype(np.float32)])
         return View(features(study, self._field), found, prior)
 

@@ -1,6 +1,7 @@
 """A field's label and question as terms to look for on the page."""
 
 from functools import lru_cache
+from itertools import permutations
 
 import numpy as np
 
@@ -55,6 +56,11 @@ class Label:
         self._rivals = _USUAL_RIVALS.get(field.type, frozenset()) | {
             word for other in others if other.type == field.type for word in _terms(other.label) if word not in _PLAIN
         }
+        if field.type == "checkbox":
+            self._rivals |= {word for other in others for choice in other.choices for word in _terms(choice)}
+        for one, other in permutations((vocabulary.SELLER, vocabulary.BUYER)):
+            if self.means(one):
+                self._rivals |= other
         self._rivals = self._rivals.difference(self.terms, self._asked, *self._all_meanings)
         self.plain = all(word in _PLAIN for word in self.terms)
         """It is just "Date" or the like, so any value of its type may do."""

@@ -89,7 +89,7 @@ def _labelled(scene: _Scene) -> Signs:
 
     right = chain(near.word_right[last], near.word_right, 5)
     right = np.where((tokens.line[right] == tokens.line[right[:, :1]]) & (right >= 0), right, -1)
-    right_cover, right_exact, _ = _named(scene, right)
+    right_cover, right_exact, right_rival = _named(scene, right)
     read_cover = _named(scene, chain(near.word_before[first], near.word_before, 10))[0]
     next_cover = _named(scene, chain(near.word_after[last], near.word_after, 4))[0]
     title = np.column_stack([chain(near.heading[first], near.word_right, 3), near.row_head[first]])
@@ -98,15 +98,16 @@ def _labelled(scene: _Scene) -> Signs:
     return {
         "label left": (2.0 if ticked else 4.0, (cover * reach)[rows]),
         "just the label left": (3.0, (exact * reach)[rows]),
-        "rival left": (-2.5, rival[rows]),
+        "rival left": (0.0 if ticked else -2.5, rival[rows]),
         "label above": (3.0, (over_cover * close)[rows]),
         "just the label above": (2.5, (over_exact * close)[rows]),
-        "rival above": (-1.0, (over_rival * close)[rows]),
+        "rival above": (-3.0 if scene.field.type == "text" else -1.0, (over_rival * close)[rows]),
         "label in the heading": (2.0, titled[rows]),
         "rest of the label in the heading": (3.0, (titled * (cover > 0))[rows]),
         "rival in the heading": (-1.0, _named(scene, title[:, :1])[2][rows]),
         "label right": (4.0 if ticked else 0.0, right_cover[last_rows]),
         "just the label right": (4.0 if ticked else 0.0, right_exact[last_rows]),
+        "rival right": (-4.0 if ticked else 0.0, right_rival[last_rows]),
         "label read before": (1.5, read_cover[rows]),
         "label read after": (0.5, next_cover[last_rows]),
     }
@@ -119,9 +120,12 @@ def _placed(scene: _Scene) -> Signs:
     return {
         "later page": (0.0 if late else -1.0, np.log1p(tokens.page[first])),
         "far down": (0.0 if late else -1.5, np.log1p(tokens.row[first]) / 3),
-        "large": (0.7, np.clip(np.log2(np.maximum(size, 0.1)), -0.5, 1)),
+        "large": (
+            1.8 if scene.label.means(vocabulary.SELLER) else 0.7,
+            np.clip(np.log2(np.maximum(size, 0.1)), -0.5, 1),
+        ),
         # A value's chance is the sum over its sightings, which would favour what every row of a table repeats.
-        "repeated": (-1.0, np.log(scene.candidates.repeats) / 2),
+        "repeated": (-0.5 if scene.field.type == "amount" else -0.8, np.log(scene.candidates.repeats) / 2),
         "crowded": (-1.0, np.full(len(first), np.log(max(len(first), 1)) / 2)),
     }
 

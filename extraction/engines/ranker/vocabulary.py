@@ -109,8 +109,12 @@ OTHER_AMOUNTS = (
     )
 )
 """What an amount is called when it is not the one that a label with none of these words asks for."""
-OTHER_DATES = _words("due print printed delivery expires expiry birth modified revised revision fallig lieferung")
-OTHER_CODES = _words("tel phone fax mobile page box vat tax gst iban bic account customer alt alternative telefon")
+OTHER_DATES = _words(
+    "due print printed delivery expires expiry birth modified revised revision received fallig lieferung"
+)
+OTHER_CODES = _words(
+    "tel phone fax mobile page box vat tax gst iban bic account customer alt alternative telefon kunden client"
+)
 INCLUDING = _words("incl including inclusive with after inkl inklusive")
 
 ORGANISATION = _words(

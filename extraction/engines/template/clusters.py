@@ -51,6 +51,8 @@ class Diff:
     """For each word of the confirmed sheet, its word in the other, or -1."""
     scale: float
     """How much larger the other is."""
+    share: float
+    """Of the form's own words, how many were matched."""
 
 
 class Clusters:
@@ -80,7 +82,7 @@ class Clusters:
         partner[ours[matched[0]]] = theirs[matched[1]]
         loose = plain[:, self.printed[plain[0]] & (partner[plain[0]] < 0) & ~np.isin(plain[1], partner)]
         partner[loose[0]] = loose[1]
-        return Diff(partner, scale)
+        return Diff(partner, scale, float((partner >= 0).sum()) / max(len(ours), 1))
 
     def _classify(self, other: Sheet) -> tuple[Ints, float, Ints]:
         """The cluster of each of the other's words, its scale, and the long runs of words that the two share."""

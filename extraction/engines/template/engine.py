@@ -13,7 +13,6 @@ from fieldmark.extraction.engines.template.marks import Mark
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.study.study import Studies, Study
 
-_G = 7.0
 _GUIDES = 4
 _PEERS = 6
 _MARKS = 4
@@ -31,10 +30,10 @@ class _Template:
 class TemplateEngine:
     trust: Mapping[str, float] = MappingProxyType(
         {
-            "guided": _G,
+            "guided": 7.0,
             "guided by the nearest": 1.5,
-            "place is empty": 7.0,
-            "key is missing": 5.0,
+            "place is empty": 10.0,
+            "key is missing": 9.0,
             "guide has none": 1.0,
         }
     )
@@ -82,6 +81,8 @@ class TemplateEngine:
         diff = self._diff(study, lesson)
         shares: Counter[tuple[str, str]] = Counter()
         places: dict[str, int] = {}
+        # Finding nothing means something only on a document that is plainly the same form.
+        same_form = min(max((diff.share - 0.3) / 0.35, 0.0), 1.0)
         for marks in template.marks[field.name]:
             whole = sum(mark.weight for mark in marks)
             for mark in marks:
@@ -90,8 +91,8 @@ class TemplateEngine:
                 if fit > 0.05 and (key := candidates.keys[candidate]):
                     shares[key, "guided"] += share * quality * fit
                     places.setdefault(key, candidate)
-                shares[ABSENT, "place is empty"] += share * quality**2 * max(0.0, 1 - 4 * fit)
-                shares[ABSENT, "key is missing"] += share * max(0.0, 1 - 2 * quality)
+                shares[ABSENT, "place is empty"] += same_form * share * quality**2 * max(0.0, 1 - 4 * fit)
+                shares[ABSENT, "key is missing"] += same_form * share * max(0.0, 1 - 2 * quality)
         return {(key, kind): (vote, places.get(key)) for (key, kind), vote in shares.items()}
 
     def _diff(self, study: Study, lesson: Lesson) -> Diff:

@@ -65,6 +65,8 @@ class Mark:
     offsets: Floats
     """From each key to the value, in x and y."""
     outline: Outline
+    heading: Ints
+    """Where its key occurs twice, the words of the heading that tells this one from the other."""
 
     @classmethod
     def of(
@@ -73,7 +75,11 @@ class Mark:
         tokens = study.tokens
         first, last = candidates.first[index], min(candidates.last[index], tokens.line_last[candidates.first[index]])
         x0, x1, y = tokens.x0[first], tokens.x1[last], (tokens.y0[first] + tokens.y1[first]) / 2
-        words = np.flatnonzero(printed & (sheet.page == tokens.page[first]))
+        own = np.zeros(len(printed), dtype=bool)
+        for low, high in candidates.pieces(index):
+            own |= (low <= sheet.token) & (sheet.token <= high)
+        # A letterhead's name is its own best key, but a common word within a value is no key at all.
+        words = np.flatnonzero(printed & (sheet.page == tokens.page[first]) & (~own | printed[own].all()))
         across = np.maximum(x0 - tokens.x1[sheet.token[words]], sheet.x[words] - x1).clip(0)
         down = (y - sheet.y[words]) / study.layout.text_height
         # A key stands left of its value or over it. What stands below moves when the value grows.
@@ -81,20 +87,24 @@ class Mark:
         far = np.where(
             beside,
             across * np.where(sheet.x[words] < x1, 4, 10),
-            across * 10 + np.abs(down) * np.where(down > 0, 0.5, 1) + 0.5,
+            across * 10 + np.abs(down) * np.where(down > 0, 0.5, 1.5) + 0.5,
         )
         best = np.argsort(far)[:_KEYS]
         keys, weights = words[best], 1 / (0.5 + far[best]) ** 2
         offsets = np.stack([x0 - sheet.x[keys], y - sheet.y[keys]], axis=1)
         outline = Outline.of(study, candidates, np.array([index]), by_token(study, sheet.token[printed]))
-        return cls(weight, x0, x1, keys, weights / max(weights.sum(), 1e-9), offsets, outline)
+        doubled = len(keys) > 0 and (sheet.spelling[printed] == sheet.spelling[keys[0]]).sum() > 1
+        heading = np.zeros(0, dtype=np.intp)
+        if doubled:
+            heading = _heading(study, sheet, printed, first)
+        return cls(weight, x0, x1, keys, weights / max(weights.sum(), 1e-9), offsets, outline, heading)
 
     def find(
         self, study: Study, sheet: Sheet, diff: Diff, candidates: Candidates, kind: str
     ) -> tuple[float, int, float]:
         """How much of the key is on the other sheet, the candidate at the value's offset from it, and how well it fits."""
         found = diff.partner[self.keys] >= 0
-        if not found.any():
+        if not found.any() or (len(self.heading) and (diff.partner[self.heading] < 0).all()):
             return 0.0, -1, 0.0
         tokens, height = study.tokens, study.layout.text_height
         keys = diff.partner[self.keys[found]]
@@ -135,6 +145,14 @@ class Mark:
             fit *= np.where((theirs.printed > 0) & (ours.printed == 0), 0.5, 1)
             fit *= np.where(theirs.strays & (~ours.strays | (theirs.rows > ours.rows)), 0.3, 1)
         return quality, int(near[fit.argmax()]), float(fit.max())
+
+
+def _heading(study: Study, sheet: Sheet, printed: Flags, token: int) -> Ints:
+    heading = study.neighbours.heading[token]
+    words = np.flatnonzero((study.tokens.line[sheet.token] == study.tokens.line[heading]) & (heading >= 0))
+    # "Spouse details" and "Personal details" are told apart by the word that only one of them has.
+    once = words[np.bincount(sheet.spelling)[sheet.spelling[words]] == 1]
+    return (once if len(once) else words) if printed[words].all() else words[:0]
 
 
 def _same_edge(ours: Ints, theirs: Ints) -> Floats:
