@@ -8,7 +8,9 @@ from fieldmark.review.files import Files
 from fieldmark.review.lessons import Lessons
 from fieldmark.review.packing import unpack_page
 from fieldmark.review.queue import gone
-from fieldmark.review.store import Store
+from fieldmark.review.store import Settings, Store
+
+_TO_SCRUB = "to scrub"
 
 
 class Documents:
@@ -42,10 +44,21 @@ class Documents:
             self._erase(id)
             Lessons(self._store).begin_new()
         for backup in backups.opened(self._store.path):
-            documents = Documents(backup)
-            if backup.rows("SELECT 1 FROM documents WHERE id = ?", [id]) and documents.key(id)[-12:] == key[-12:]:
+            theirs = Documents(backup)
+            # The folder may also hold the backups of an earlier project of the same name.
+            if backup.rows("SELECT 1 FROM documents WHERE id = ?", [id]) and theirs.key(id)[-12:] == key[-12:]:
                 with backup.writing():
-                    documents._erase(id)
+                    theirs._erase(id)
+                theirs.scrub()
+        if self._store.is_small():
+            self.scrub()
+
+    def scrub(self) -> None:
+        """Rewrites the file after a removal. `secure_delete` misses the copies that rows left behind as they moved."""
+        settings = Settings(self._store)
+        if settings.get(_TO_SCRUB):
+            self._store.rows("VACUUM")
+            settings.set(_TO_SCRUB, False)
 
     def _erase(self, id: int) -> None:
         files = Files(self._store)
@@ -53,3 +66,4 @@ class Documents:
         self._store.write("DELETE FROM documents WHERE id = ?", [id])
         files.drop_if_unused(file)
         search.purge(self._store, id)
+        Settings(self._store).set(_TO_SCRUB, True)

@@ -34,7 +34,7 @@ def unpack(kind: type[T], text: str) -> T:
 
 
 def pack_page(page: Page) -> bytes:
-    """Column by column, which compresses to about 12 bytes a word."""
+    """Column by column, which compresses to about 11 bytes a word. Half a surrogate pair becomes a `?`."""
     words = page.words
     columns = {
         "width": float(page.width),
@@ -49,7 +49,7 @@ def pack_page(page: Page) -> bytes:
         "bold": [bool(word.bold) for word in words],
         "tight": [bool(word.tight) for word in words],
     }
-    return zlib.compress(json.dumps(columns, separators=(",", ":")).encode(), 3)
+    return zlib.compress(json.dumps(columns, ensure_ascii=False, separators=(",", ":")).encode(errors="replace"), 3)
 
 
 def unpack_page(packed: bytes) -> Page:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -48,7 +48,8 @@ class Pictures:
     def _step(self) -> bool:
         if not self._warm:
             self._warm = True
-            self._worker.call(_warm_up)
+            with suppress(WorkerError):
+                self._worker.call(_warm_up)
         with self._lock:
             if not self._wanted:
                 return False

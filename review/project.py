@@ -88,6 +88,7 @@ class Project:
         self._closed = True
         try:
             self.back_up()
+            self.documents.scrub()
         except StorageError as error:
             logger.warning("%s", error)
         finally:

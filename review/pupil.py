@@ -9,6 +9,7 @@ from pathlib import Path
 from fieldmark.extraction.answers import Extraction, TablePrediction
 from fieldmark.extraction.document import Document
 from fieldmark.review.lessons import example, known
+from fieldmark.review.packing import pack, unpack
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
 from fieldmark.review.store import ConflictError, Store
@@ -57,7 +58,9 @@ class _Pupil:
     def predict(self, record: Record) -> Extraction:
         document = self.words(record.entry.id)
         with time_limit(SECONDS_A_DOCUMENT):
-            return self.extractor.predict(document, known(record, document))
+            extraction = self.extractor.predict(document, known(record, document))
+        # What could not be loaded again, such as a NaN, is to fail here and not in the project file.
+        return unpack(Extraction, pack(extraction))
 
 
 @cache

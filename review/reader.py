@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
 
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.reading.refusals import PasswordError
+from fieldmark.extraction.reading.refusals import PasswordError, UnreadableError
 from fieldmark.review.events import Read, Refused, Report
 from fieldmark.review.parts import Part, ReadPart, broke_the_reader, read_part, split
 from fieldmark.review.project import Project
@@ -113,7 +113,7 @@ class Reader:
                 self._waiting.appendleft(replace(job, second_try=True))
                 return []
             return self._refuse(job.file, broke_the_reader(job.part.name))
-        except FieldmarkError as error:
+        except UnreadableError as error:
             return self._refuse(job.file, error)
         self._files.keep_pages(job.file, read.total, read.pages, read.reader_version, read.pdf)
         missing = self._files.missing_pages(job.file)

@@ -15,8 +15,7 @@ from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 APPLICATION_ID = int.from_bytes(b"FMRK")
 FORMAT = 1
 BUSY_SECONDS = 30
-MOST_CHECKED_BYTES = 64 << 20
-"""A larger file is not gone through on opening. Damage in it is reported when it is met."""
+SMALL_BYTES = 64 << 20
 
 Parameters = Sequence[object] | Mapping[str, object]
 
@@ -135,9 +134,13 @@ class Store:
     def format(self) -> int:
         return int(self.value("PRAGMA user_version"))
 
+    def is_small(self) -> bool:
+        """Going through all of the file takes too little time to be noticed."""
+        return self.path.stat().st_size <= SMALL_BYTES
+
     def check(self) -> None:
         """Refuses a damaged file, and takes a sound one out of WAL mode, where another program may have put it."""
-        if self.path.stat().st_size <= MOST_CHECKED_BYTES and self.value("PRAGMA quick_check(1)") != "ok":
+        if self.is_small() and self.value("PRAGMA quick_check(1)") != "ok":
             raise self.damaged()
         with suppress(StorageError):  # That program may have it open still.
             self.rows("PRAGMA journal_mode = DELETE")

@@ -35,6 +35,16 @@ class WorkerDiedError(WorkerError):
     """The process crashed, ran past its time limit or was ended."""
 
 
+class NoWorkerError(FieldmarkError):
+    """No process can be started, for which no document is to blame."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            "Fieldmark cannot start the processes that do its work. Close other programs and try again. In a Python "
+            'script, put the calls under `if __name__ == "__main__":`.'
+        )
+
+
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
     return min(usable or 1, MOST_WORKERS)
@@ -42,7 +52,8 @@ def cores() -> int:
 
 def trace(error: BaseException) -> str:
     """Where an error arose. Its message is left out, since that may quote a document."""
-    return "".join(traceback.format_tb(error.__traceback__)) + type(error).__name__
+    kind = repr(error) if isinstance(error, ImportError) else type(error).__name__
+    return "".join(traceback.format_tb(error.__traceback__)) + kind
 
 
 @contextmanager
@@ -67,7 +78,9 @@ class Worker:
 
     def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Waits for the result. Only one thread may call."""
-        pipe = self._pipe()
+        pipe = self._started() or self._started()
+        if pipe is None:
+            raise NoWorkerError
         try:
             pipe.send((function, args, kwargs))
             result, error = pipe.recv()
@@ -80,18 +93,25 @@ class Worker:
             raise error
         return cast(T, result)
 
-    def _pipe(self) -> Connection:
-        with self._lock:
-            if self._closed:
-                raise WorkerDiedError
-            if self._running is None or not self._running[0].is_alive():
+    def _started(self) -> Connection | None:
+        """None if a new process did not get as far as saying that it is ready."""
+        try:
+            with self._lock:
+                if self._closed:
+                    raise WorkerDiedError
+                if self._running and self._running[0].is_alive():
+                    return self._running[1]
                 context = multiprocessing.get_context("spawn")
                 ours, theirs = context.Pipe()
                 process = context.Process(target=_serve, args=(theirs, self._low_priority), daemon=True)
                 process.start()
                 theirs.close()
                 self._running = process, ours
-            return self._running[1]
+            ours.recv()
+        except (EOFError, OSError):
+            self._end()
+            return None
+        return ours
 
     def _end(self) -> None:
         with self._lock:
@@ -134,6 +154,7 @@ def _serve(pipe: Connection, low_priority: bool) -> None:
         _lower_priority()
     threading.Thread(target=_end_with_parent, daemon=True).start()
     try:
+        pipe.send("ready")
         while True:
             pipe.send(_answer(pipe))
     except (EOFError, OSError):

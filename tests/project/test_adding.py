@@ -10,7 +10,7 @@ from fieldmark.review import parts
 from fieldmark.review.adding import add_files, store_files
 from fieldmark.review.events import Added, Refused
 from fieldmark.review.reader import Passwords, Reader
-from fieldmark.review.workers import Pool, time_limit
+from fieldmark.review.workers import NoWorkerError, Pool, time_limit
 from tests.samples import make_pdf
 
 
@@ -69,6 +69,13 @@ def test_a_file_that_crashes_or_hangs_the_reader_costs_only_that_file(project, t
 
     list(store_files(project, [make_pdf(tmp_path / "hangs.pdf", ["Mended"])]))
     assert names(project)["hangs.pdf"] == "unread"
+
+
+def test_no_file_is_blamed_when_workers_cannot_start(project, invoices, monkeypatch):
+    monkeypatch.setenv("PYTHONHOME", str(project.path.parent))
+    with pytest.raises(NoWorkerError):
+        add_files(project, invoices[:1])
+    assert names(project) == {"invoice-0.pdf": "unread"}
 
 
 class CountingPool(Pool):

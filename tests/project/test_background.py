@@ -6,11 +6,12 @@ from queue import SimpleQueue
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Span
 from fieldmark.review import events
-from fieldmark.review.adding import store_files
+from fieldmark.review.adding import add_files, store_files
 from fieldmark.review.background import Background
 from fieldmark.review.events import View
 from fieldmark.review.project import Project
-from tests.project.piles import text_of
+from fieldmark.review.rows import Grid
+from tests.project.piles import table_of, text_of
 from tests.samples import invoice_lines, invoice_values, make_pdf
 
 
@@ -127,3 +128,18 @@ def test_closing_in_the_midst_of_reading_blames_no_file(project, invoices):
         inbox.until(events.Added)
     assert set(project.queue.counts()) <= {"unread", "to review"}
     assert project.queue.counts().total() == 6
+
+
+def test_the_rows_below_follow_the_one_that_she_marks(orders, tmp_path):
+    add_files(orders, [make_pdf(tmp_path / "order.pdf", ["Order A1", "Nails 4.00", "Glue 6.00", "Tape 2.50"])])
+    document = orders.documents.words(1)
+    first = {"what": marked(document, "Nails"), "price": marked(document, "4.00")}
+    record = orders.record(1)
+    table = Grid(record, "items", orders.schema.tables["items"]).insert_row(0, first)
+    record = orders.decisions.decide(record, tables={"items": table})
+    with running(orders) as (background, inbox):
+        background.follow_rows(record, "items")
+        event = inbox.until(events.RowsFollowed)
+    assert event.revision == record.revision
+    rows = table_of(record.with_table("items", event.prediction))
+    assert rows == [("Nails", "4.00"), ("Glue", "6.00"), ("Tape", "2.50")]

@@ -20,6 +20,7 @@ class RoughPool(Pool):
 
 def test_a_document_that_crashes_the_predicting_costs_only_its_own_values(read_project, monkeypatch):
     monkeypatch.setattr(extracting, "Pool", RoughPool)
+    monkeypatch.setattr(extracting, "DOCUMENTS_A_WORKER", 3)
     events = []
     extracting.extract(read_project, events.append)
     assert [event.document for event in events if isinstance(event, Refused)] == [3]

@@ -121,6 +121,20 @@ def test_removing_a_document_leaves_no_trace_of_it_here_or_in_the_backups(orders
         assert words not in data
 
 
+@pytest.mark.parametrize("small", [True, False])
+def test_removal_also_clears_the_copies_that_rows_left_behind_as_they_moved(orders, monkeypatch, small):
+    id = put(orders, "a.pdf")
+    orders.store.rows("PRAGMA secure_delete = OFF")  # It takes thousands of documents to leave such a copy by chance.
+    orders.decisions.save_draft(id, "total", "secret " * 2000)
+    orders.decisions.save_draft(id, "total", "")
+    orders.store.rows("PRAGMA secure_delete = ON")
+    monkeypatch.setattr(orders.store, "is_small", lambda: small)
+    orders.documents.remove(id)
+    assert (b"secret" in orders.path.read_bytes()) == (not small)
+    orders.close()
+    assert b"secret" not in orders.path.read_bytes()
+
+
 def test_removing_one_of_two_copies_keeps_the_other_whole(orders):
     first, second = put(orders, "a.pdf", "same"), put(orders, "b.pdf", "same")
     orders.documents.remove(first)

@@ -1,5 +1,7 @@
 import hashlib
+import re
 import shutil
+from pathlib import Path
 
 import pytest
 
@@ -41,3 +43,9 @@ def test_a_kept_file_opens_whole(kept):
         assert hashlib.sha256(kept.files.source(file).data).hexdigest() == sha256
     assert kept.history.redo() == (4, "number")
     assert settled(kept.record(4)) == {"number": ("", "fixed")}
+
+
+def test_the_query_in_the_docs_lists_the_fixes(kept):
+    docs = (Path(__file__).parents[2] / "docs" / "project-file.md").read_text(encoding="utf-8")
+    [query] = re.findall(r"```sql(.*?)```", docs, re.DOTALL)
+    assert ("confirmed.pdf", "number", "A1", "B-7", 0.5) in kept.store.rows(query)
