@@ -55,5 +55,7 @@ class Rule(ABC):
                     cells = tuple((table, number, name) for table, name in self.columns if table == self.each_row_of)
                     yield Failure(self, f"Row {number + 1}: {self.complaint(fields, tables, row)}", self.fields, cells)
         elif self.verdict(fields, tables, {}) is False:
-            cells = tuple((table, row, name) for table, name in self.columns for row in range(len(tables[table])))
+            cells = tuple(
+                (table, row, name) for table, name in self.columns for row in range(len(tables.get(table, ())))
+            )
             yield Failure(self, self.complaint(fields, tables, {}), self.fields, cells)

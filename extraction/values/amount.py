@@ -107,7 +107,7 @@ def _signed(
             in_word = previous.isalnum() and not (before["currency"] and money and inner)
             if not in_word and previous != "-":
                 yield Found(first, end, negative)
-                if not spaced:
+                if not spaced or (digits[1] and (previous in ("", "\n") or text.endswith(": ", 0, first))):
                     return
     yield Found(start, end, positive)
 

@@ -43,20 +43,24 @@ def _only_digits(numeral: str) -> str:
 
 
 def numerals(text: str) -> Iterator[tuple[int, int, str]]:
-    """Start, end and spelling of each numeral in a `plain` text. Those with a space in them also come in parts."""
+    """Start, end and spelling of each numeral in a `plain` text. One that may be two also comes in its parts."""
+    taken = 0
     for match in _RUN.finditer(text):
         (start, end), numeral = match.span(), match[0]
         before, after = text[max(0, start - 2) : start].rjust(2), text[end : end + 2].ljust(2)
-        if _joined(before[1], before[0], numeral) or _joined(after[0], after[1], numeral):
+        if start < taken or _joined(before[1], before[0], numeral) or _joined(after[0], after[1], numeral):
             continue
         if before[1] == "." and before[0] in " \n$£€(-" and numeral.isdigit():
             start, numeral = start - 1, "." + numeral
-        yield start, end, numeral
-        if after[0] == " " and after[1].isdigit():
-            if len(numeral) <= 3 and (rest := _SPACED.match(text, end)):
-                yield start, rest.end(), numeral + rest[0]
+        if after[0] == " " and len(numeral) <= 3 and numeral.isdigit() and (rest := _SPACED.match(text, end)):
+            yield start, rest.end(), numeral + rest[0]
+            # "2 150.00" may be a count and a price, but "-2 150.00" and "2 050.00" are not.
+            if before[1] in "-($£€" or (after[1] == "0" and numeral[0] != "0"):
+                taken = rest.end()
+                continue
         elif after in (". ", ", ", " .", " ,") and (rest := _TORN.match(text, end)):
             yield start, rest.end(), numeral + rest[0].replace(" ", "")
+        yield start, end, numeral
 
 
 def _joined(mark: str, beyond: str, numeral: str) -> bool:

@@ -59,9 +59,6 @@ def xlsx_writer(path: Path, sheets: Sheets, project: Path) -> Iterator[tuple[lis
                     fault = page.write_number(at, index, content, looks["amount"] if money else None)
                 elif isinstance(content, datetime.date) and content >= FIRST_DAY:
                     fault = page.write_datetime(at, index, content, looks["date"])
-                elif isinstance(content, str) and content.startswith("<r>"):
-                    # XlsxWriter would put such a text into the file as XML, but it escapes the parts of a rich text.
-                    fault = page.write_rich_string(at, index, "<", "r", content[2:], looks["text"])
                 else:
                     text = f"{content:f}" if isinstance(content, Decimal) else str(content)
                     fault = text and page.write_string(at, index, text, looks["text"])

@@ -214,7 +214,10 @@ def test_the_documents_other_amounts_settle_the_decimal_mark_before_the_locale_d
         ("-----9.00", ["9.00"]),
         ("Total - 9.00", ["-9.00", "9.00"]),
         ("01/02/2020 10:30", []),
-        ("2 150.00", ["2.00", "2150.00", "150.00"]),
+        ("2 150.00", ["2150.00", "2.00", "150.00"]),
+        ("2 050.00", ["2050.00"]),
+        ("-1 234 567.50", ["-1234567.50"]),
+        ("Total: - 9.00", ["-9.00"]),
     ],
 )
 def test_only_a_minus_sign_makes_an_amount_negative(text, amounts):
