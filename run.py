@@ -16,10 +16,10 @@ import sys
 from pathlib import Path
 
 # This file keeps to old syntax, so that an old Python gets as far as this message.
-if sys.version_info < (3, 11):  # noqa: UP036
+if not (3, 11) <= sys.version_info < (3, 15):
     sys.exit(
-        f"Fieldmark needs Python 3.11 or newer, and this is {sys.version.split()[0]}. "
-        "Get a newer one from https://www.python.org/downloads/ and run this again with it."
+        f"Fieldmark's pinned libraries need Python 3.11 to 3.14, and this is {sys.version.split()[0]}. "
+        "Get one of those from https://www.python.org/downloads/ and run this again with it."
     )
 
 WINDOWS = os.name == "nt"
@@ -33,7 +33,7 @@ CHECKS = (
     ("ruff", "check"),
     ("ruff", "format", "--check"),
     ("mypy",),
-    ("lint-imports",),
+    ("lint-imports", "--no-logo"),
     ("pytest", "--numprocesses", "2", "--dist", "worksteal"),
 )
 
@@ -155,7 +155,7 @@ def set_up(testing):
     if testing:
         wanted["tools"] = project["optional-dependencies"]["dev"]
     for step, requirements in wanted.items():
-        pip_install(step, (requirements, pins, str(VENV)), *requirements)
+        pip_install(step, (requirements, pins, str(VENV)), "--only-binary", ":all:", *requirements)
     links = "--quiet", "--no-deps", "--no-build-isolation", "--config-settings", "editable_mode=strict"
     if not any(ROOT.glob("build/__editable__.fieldmark-*")):
         (VENV / "fieldmark-links.stamp").unlink(missing_ok=True)

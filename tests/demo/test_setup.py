@@ -54,10 +54,11 @@ def test_the_wheel_holds_every_source_file_and_resource_and_nothing_else(tmp_pat
     assert held == {f"fieldmark/{path.relative_to(ROOT).as_posix()}" for path in sources("[!.]*")}
 
 
-def test_an_old_python_is_told_which_one_is_needed(monkeypatch):
+@pytest.mark.parametrize("version", [(3, 10, 14), (3, 15, 0)])
+def test_a_python_without_the_pinned_libraries_is_told_which_one_is_needed(monkeypatch, version):
     ast.parse((ROOT / "run.py").read_bytes(), feature_version=(3, 6))
-    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"Python 3\.11 or newer"):
-        patch.setattr(sys, "version_info", (3, 10, 14))
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match=r"Python 3\.11 to 3\.14"):
+        patch.setattr(sys, "version_info", version)
         runpy.run_path(str(ROOT / "run.py"))
 
 
