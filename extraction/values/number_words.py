@@ -29,7 +29,7 @@ def spelled_numbers(locale: str, *, ordinal: bool = False) -> dict[str, int]:
         engine = RbnfEngine.for_language(language)
         for number in range(1, 32) if ordinal else SPELLED:
             # Some languages have no rules for ordinals.
-            with suppress(RbnfError):
+            with suppress(RbnfError, ValueError):
                 spelled = engine.format_number(number, FormatPurpose.ORDINAL if ordinal else FormatPurpose.CARDINAL)
                 for words in spelled.text_by_ruleset.values():
                     numbers[bare(words)] = numbers[bare(words.replace("hundred ", "hundred and "))] = number

@@ -88,3 +88,8 @@ def test_whatever_is_read_from_any_text_is_canonical_and_has_a_place(kind, text,
     for canonical in {*(one.canonical for one in found), parse(field, text, usual)} - {None}:
         assert same(field, canonical, canonical)
         assert len(canonical) > 24 or parse_typed(field, canonical, conventions("en_US")) == canonical
+
+
+@pytest.mark.parametrize("locale", ["pl_PL", "cs_CZ", "eu_ES"])
+def test_english_ordinals_are_read_in_a_language_whose_own_are_not_known(locale):
+    assert_read(Field("term", "measure", units=("years",)), "second anniversary", locale, "2 years")
