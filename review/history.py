@@ -1,5 +1,6 @@
 """Looking back through the log: undo and redo, who changed what, and how well the predictions served."""
 
+from fieldmark.extraction.answers import Answer, Prediction
 from fieldmark.review.log import KINDS, Log, person, standing_in
 from fieldmark.review.packing import unpack
 from fieldmark.review.records import Change, Decided, Figures, Reversal
@@ -10,6 +11,10 @@ RECENT_DOCUMENTS = 20
 
 def _decided(kind: str, text: str | None) -> Decided | None:
     return unpack(KINDS[kind], text) if text else None
+
+
+def _guess(kind: str, text: str | None) -> Answer | None:
+    return unpack(Prediction, text).answer if text and kind == "field" else None
 
 
 class History:
@@ -70,9 +75,9 @@ class History:
     def of(self, id: int) -> list[Change]:
         """A document's changes, oldest first."""
         return [
-            Change(at, who, action, name, _decided(kind, before), _decided(kind, after))
-            for at, who, action, name, kind, before, after in self._store.rows(
-                """SELECT at, who, action, decisions.name, kind, before, after
+            Change(at, who, action, name, _decided(kind, before), _decided(kind, after), _guess(kind, predicted))
+            for at, who, action, name, kind, before, after, predicted in self._store.rows(
+                """SELECT at, who, action, decisions.name, kind, before, after, predicted
                    FROM steps JOIN decisions ON step_id = steps.id WHERE document_id = ? ORDER BY decisions.id""",
                 [id],
             )

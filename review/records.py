@@ -152,6 +152,8 @@ class Change:
     """The field or table, or None when the document's state changed."""
     before: Decided | None
     after: Decided | None
+    predicted: Answer | None = None
+    """For a field, the prediction that stood there at the time."""
 
 
 class Reversal(NamedTuple):

@@ -34,6 +34,7 @@ def test_the_log_holds_who_when_the_boxes_and_the_prediction_that_was_replaced(o
     assert at.endswith("+00:00")
     assert json.loads(after)["answer"][0]["places"] == [[0, pytest.approx([0.1, 0.4, 0.5, 0.45])]]
     assert json.loads(guess)["answer"][0]["canonical"] == "10.00"
+    assert [text_of(change.predicted) for change in orders.history.of(1)] == ["10.00"]
 
 
 def test_confirming_stores_what_she_saw_and_not_a_newer_prediction(orders, record):
