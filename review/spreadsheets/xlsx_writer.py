@@ -76,7 +76,7 @@ def xlsx_writer(path: Path, sheets: Sheets, project: Path) -> Iterator[tuple[lis
                 book.close()
             except FileCreateError as error:
                 raise error.args[0] from None
-        draft.write_bytes(packed.getbuffer())
+        draft.write_bytes(packed.getvalue())
 
 
 def _width(column: Column) -> int:
