@@ -49,9 +49,9 @@ def samples(seed: int) -> Iterator[Sample]:
             paper.stamp(random.uniform(400, 470), random.uniform(705, 720), stamp, random.uniform(-12, 12))
             [suffix] = scanned
             pictures = scan(paper.pdf(), random, *((200, "L") if name == "Kestrel" else (150, "RGB")))
-            file, data = f"{received} scan{suffix}", scanned_file(pictures, suffix)
+            file, data = f"{received:%m%d} scan{suffix}", scanned_file(pictures, suffix)
         else:
-            file, data = f"{received} {name}.pdf", paper.pdf()
+            file, data = f"{received:%m%d} {name}.pdf", paper.pdf()
         values = {
             "supplier": invoice.supplier,
             "invoice_number": invoice.number,
