@@ -27,6 +27,7 @@ ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PROGRAMS = VENV / ("Scripts" if WINDOWS else "bin")
 PYTHON = PROGRAMS / ("python.exe" if WINDOWS else "python")
+LINKS = "build/__editable__.fieldmark-*"
 SOURCES = ("app", "extraction", "resources", "review")
 
 CHECKS = (
@@ -130,10 +131,12 @@ def pip_install(step, state, *arguments):
     if stamp.exists() and stamp.read_text() == digest:
         return
     stamp.unlink(missing_ok=True)
-    # Python compiles the few modules that are used sooner than pip compiles them all.
     pip = PYTHON, "-m", "pip", "install", "--disable-pip-version-check", "--no-compile"
     if not succeeds(*pip, "--constraint", "constraints.txt", *arguments):
         sys.exit("Could not install what Fieldmark needs. The cause is above. Mend it and run this again.")
+    # Unlike pip, this uses every core and takes in our linked files. Without it, PYTHONDONTWRITEBYTECODE would have
+    # each worker process compile all that it imports.
+    succeeds(PYTHON, "-m", "compileall", "-qq", "-j", "0", *(ROOT.glob(LINKS) if step == "links" else [VENV]))
     stamp.write_text(digest)
 
 
@@ -157,7 +160,7 @@ def set_up(testing):
     for step, requirements in wanted.items():
         pip_install(step, (requirements, pins, str(VENV)), "--only-binary", ":all:", *requirements)
     links = "--quiet", "--no-deps", "--no-build-isolation", "--config-settings", "editable_mode=strict"
-    if not any(ROOT.glob("build/__editable__.fieldmark-*")):
+    if not any(ROOT.glob(LINKS)):
         (VENV / "fieldmark-links.stamp").unlink(missing_ok=True)
     pip_install("links", (project, settings["tool"]["setuptools"], source_files()), *links, "--editable", ".")
     display = os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")
