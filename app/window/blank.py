@@ -20,6 +20,7 @@ class Blank(QWidget):
     def __init__(self, desk: Desk, pictures: Pictures, link: Links) -> None:
         super().__init__()
         self._desk, self._pictures = desk, pictures
+        self._tried: int | None = None
         self._mark = MarkIcon(scale=3)
         self.headline, self.advice = parts.label(scale=1.6, bold=True, wrap=True), parts.label(tone="faint", wrap=True)
         self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText=_("Password"))
@@ -64,6 +65,8 @@ class Blank(QWidget):
     def _about(self, entry: Entry) -> Words:
         if self.locked:
             advice = _("Type it and press Enter. It is kept only until you close the project, and is never stored.")
+            if self._tried == entry.id:
+                advice = _("That password does not open it. Check the capitals, and try again.")
             return "locked", _("{name} needs its password").format(name=entry.name), advice, ("next_to_review",)
         if entry.state == "unreadable":
             headline = _("{name} cannot be read").format(name=entry.name)
@@ -108,4 +111,5 @@ class Blank(QWidget):
             with self._desk.attempt():
                 self._desk.background.unlock(entry.id, self.password.text())
                 self._pictures.try_again(entry.id)
+                self._tried = entry.id
                 self._desk.open(entry.id)

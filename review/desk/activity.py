@@ -6,6 +6,7 @@ from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import READ
 
+MOST_NAMES = 5
 FEWEST_VALUES = 10
 """A share of fewer values says nothing."""
 
@@ -21,11 +22,8 @@ class Activity:
         """Call it on the window's thread."""
         desk = self.desk
         match event:
-            case events.Added(documents, already):
-                self.to_read += len(documents)
-                if already:
-                    said = ngettext("{n} file was here already.", "{n} files were here already.", len(already))
-                    desk.say(said)
+            case events.Added():
+                self._added(event)
             case events.Read(documents, done, total):
                 self.read, self.to_read = (done, total) if done < total else (0, 0)
                 if desk.entry and desk.entry.id in documents:
@@ -50,6 +48,17 @@ class Activity:
                 self.learning = False
                 desk.say(message, trouble=True)
         desk.queue_changed.send()
+
+    def _added(self, event: events.Added) -> None:
+        self.to_read += len(event.documents)
+        if event.already:
+            self.desk.say(ngettext("{n} file was here already.", "{n} files were here already.", len(event.already)))
+        for old, new in event.renamed:
+            self.desk.say(_("Another {old} was here already, so this one is called {new}.").format(old=old, new=new))
+        if event.skipped:
+            text = _("Left out, as they are neither PDFs nor pictures: {names}")
+            names = ", ".join(event.skipped[:MOST_NAMES]) + ", …" * (len(event.skipped) > MOST_NAMES)
+            self.desk.say(text.format(names=names), trouble=True)
 
     def _first_prediction(self) -> None:
         """A document that she opened before it had any is the only one on screen that a prediction changes."""

@@ -68,8 +68,9 @@ class Desk:
         """Shows a document, at the named field or table or else at its first stop."""
         self.keep_draft()
         self.background.show(document)
-        self.entry = self.project.queue.entry(document) if document is not None else None
-        self.sheet = self._sheet(self.entry.id) if self.entry and self.entry.state in READ else None
+        entry = self.project.queue.entry(document) if document is not None else None
+        self.sheet = self._sheet(entry.id) if entry and entry.state in READ else None
+        self.entry = entry
         self.typing = self.came_from = None
         if self.sheet:
             stops = self.sheet.stops()
@@ -127,6 +128,7 @@ class Desk:
         if self.sheet:
             self.sheet.update(record)
         self.entry = record.entry
+        self.earlier.cache_clear()
         self.queue_changed.send()
 
     def relearn(self) -> None:

@@ -62,7 +62,7 @@ def take(desk: Desk, pick: Pick | None) -> None:
         steps.remove_value(desk, standing.index(pick.value.canonical))
     else:
         typing.box = ()
-        steps.settle(desk, typing.answer_with(pick.value), stay=typing.field.many)
+        (steps.amend if typing.field.many else steps.settle)(desk, typing.answer_with(pick.value))
 
 
 def extend(desk: Desk, words: Sequence[int]) -> None:
@@ -75,4 +75,4 @@ def extend(desk: Desk, words: Sequence[int]) -> None:
     if pick and not pick.value:
         take(desk, pick)
     else:
-        steps.settle(desk, (*kept, pick.value) if pick and pick.value else tuple(kept), stay=True)
+        steps.amend(desk, (*kept, pick.value) if pick and pick.value else tuple(kept))

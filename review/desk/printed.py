@@ -9,13 +9,15 @@ from fieldmark.extraction import values
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.geometry import Box, Place
+from fieldmark.extraction.geometry import Box, Place, around
 from fieldmark.extraction.reading.sentences import sentences
 
 LIKE = 85
 """How alike, of 100, a text and a stretch of print must be to count as the same but for slips."""
 SHORTEST_LIKE = 6
 PROSE_WORDS = 12
+SNUG = 1.55
+"""A word that is more than this many times as large as the value in it holds something else too."""
 
 
 def upright(box: Box, turns: int) -> Box:
@@ -34,6 +36,7 @@ class Print:
     def __init__(self, document: Document, locale: str) -> None:
         self.document = document
         self.conventions = values.conventions(locale, document.text)
+        self._outlines: dict[Place, Place] = {}
         self._found: dict[Field, list[tuple[Span, str]]] = {}
 
     @cached_property
@@ -82,6 +85,15 @@ class Print:
         first = start + match.dest_end - len(stretch.lstrip())
         words = self.document.words_of(Span(first, first + len(stretch.strip())))
         return self.document.span(words[0], words[-1]) if words else None
+
+    def outline(self, place: Place) -> Place:
+        """A place with any sign or comma that is part of its words, so that its outline strikes nothing through."""
+        if place not in self._outlines:
+            boxes = [self.document.words[word].box for word in self.document.words_at([place])]
+            whole = around([place.box, *boxes])
+            near = whole.width * whole.height <= SNUG * place.box.width * place.box.height
+            self._outlines[place] = place._replace(box=whole) if near else place
+        return self._outlines[place]
 
     def line(self, word: int) -> range:
         return self._run(word, "line")

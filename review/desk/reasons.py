@@ -65,7 +65,7 @@ def standing(entry: Entry) -> str:
             else state_name(entry.state)
         )
     if entry.duplicate_of:
-        return _("Same file as an earlier one")
+        return _("Likely a duplicate")
     if entry.sampled:
         return _("Sure, and drawn for a check")
     if entry.failures:
@@ -126,6 +126,10 @@ def account(sheet: Sheet, spot: Spot) -> list[str]:
 def what_enter_does(sheet: Sheet, spot: Spot | None) -> str:
     here = sheet.row_of(spot) if spot else []
     stops = sheet.stops()
+    if spot and sheet.unheeded(spot):
+        return _("A rule fails. Fix the value, or press Enter to let it stand.")
+    if spot and sheet.is_end(spot):
+        return _("Enter says that no row follows.") if spot.row else _("Enter says that there are no rows.")
     if others := {stop[:2] for stop in stops if stop not in here}:
         if spot and spot.in_table:
             return _("Enter confirms this row. Shift+Enter confirms all rows.")

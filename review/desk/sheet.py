@@ -40,7 +40,7 @@ class Sheet:
         self.overridden: set[tuple[str, Spot]] = set()
         """A rule's text with a spot that she has looked at while the rule failed."""
         self.owed: set[Spot] = set()
-        """Cells that still need a look, though a fix beside them has settled their row."""
+        """Spots that are stored but still need a look, such as the cells beside one that she fixed."""
         self.update(record)
 
     def update(self, record: Record) -> None:
@@ -123,7 +123,9 @@ class Sheet:
             return "sure" if guess and followed and guess.confidence >= SURE else "doubtful"
         if isinstance(cell, Settled) and spot not in self.owed:
             return "accepted" if cell.how == "accepted" else "confirmed"
-        return "sure" if isinstance(cell, Prediction) and cell.confidence >= self.field(spot).threshold else "doubtful"
+        field = self.field(spot)
+        sure = isinstance(cell, Prediction) and not field.keyed and cell.confidence >= field.threshold
+        return "sure" if sure else "doubtful"
 
     def spot_checked(self, spot: Spot) -> bool:
         """Drawn by a hash, so that leaving a document and coming back does not draw again."""

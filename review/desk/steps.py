@@ -22,9 +22,9 @@ def enter(desk: Desk) -> None:
     elif typing.answer is None:
         desk.say(expected(typing))
     elif typing.touched:
-        settle(desk, typing.answer, stay=typing.field.many and bool(typing.answer))
+        (amend if typing.field.many and typing.answer else settle)(desk, typing.answer)
     elif not sheet.record.prediction and not sheet.cell(typing.spot) and not typing.field.keyed:
-        desk.say(_("Still looking for this document’s values. You can type or click one meanwhile."))
+        desk.say(_still_looking())
     elif typing.spot.in_table:
         tables.confirm_row(desk)
     else:
@@ -39,6 +39,17 @@ def settle(desk: Desk, answer: Answer, *, stay: bool = False) -> None:
         tables.set_cell(desk, answer, stay=stay)
     else:
         store(desk, [desk.spot], fields={desk.spot.name: answer}, stay=stay)
+
+
+def amend(desk: Desk, answer: Answer) -> None:
+    """Stores an answer that she may go on changing. A stop remains one until she confirms it."""
+    sheet, spot = desk.sheet, desk.spot
+    if sheet and spot:
+        stop = spot in sheet.stops()
+        settle(desk, answer, stay=True)
+        if stop:
+            sheet.owed.add(spot)
+            desk.changed.send()
 
 
 def take_offer(desk: Desk, index: int) -> None:
@@ -66,7 +77,7 @@ def remove_value(desk: Desk, index: int) -> None:
     """Takes one value out of a field that has several."""
     if desk.sheet and desk.spot and (values := list(desk.sheet.answer(desk.spot))):
         del values[index]
-        settle(desk, tuple(values), stay=True)
+        amend(desk, tuple(values))
 
 
 def revert(desk: Desk) -> None:
@@ -115,6 +126,10 @@ def _hindrance(sheet: Sheet) -> tuple[Spot, str] | None:
         if sheet.unheeded(spot):
             sheet.override(list(sheet.failures))
             return spot, _("A rule fails. Fix it, or confirm the document again to let it stand.")
-        if not sheet.record.prediction and not sheet.cell(spot) and not spot.in_table:
-            return spot, _("Still looking for this document’s values. You can type or click one meanwhile.")
+        if not sheet.record.prediction and not sheet.cell(spot) and not sheet.field(spot).keyed:
+            return spot, _still_looking()
     return None
+
+
+def _still_looking() -> str:
+    return _("Still looking for this document’s values. You can type or click one meanwhile.")

@@ -65,6 +65,6 @@ def _foreseen(
     decided = {name: Settled(answer, "checked") for name, answer in fields.items()}
     after.update(replace(record, fields={**record.fields, **decided}, tables={**record.tables, **tables}))
     after.drafts = {key: text for key, text in sheet.drafts.items() if key not in {spot.key for spot in seen}}
-    after.owed = (sheet.owed | set(owed)) - set(seen)
+    after.owed = (sheet.owed - set(seen)) | set(owed)
     after.override(seen)
     return after

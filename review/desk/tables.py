@@ -24,7 +24,7 @@ def _edit(
 ) -> None:
     """Stores a table, and has the rows below found anew if the edit was not foreseen."""
     sheet = desk.sheet
-    store(desk, seen, tables={table: edited}, owed=owed, stay=stay)
+    store(desk, seen, tables={table: edited}, owed=[spot for spot in owed if spot not in seen], stay=stay)
     if sheet and desk.sheet is sheet and not edited.whole and not any(spot.name == table for spot in sheet.owed):
         guess = sheet.record.predicted_table(table)
         if not (guess and edited.agrees_with(guess)):

@@ -36,7 +36,9 @@ class Crop(QWidget):
     def _frame(self, sheet: Sheet, places: Sequence[Place]) -> Frame:
         number = places[0].page
         page = sheet.document.pages[number]
-        boxes = [upright(place.box, page.quarter_turns) for place in places if place.page == number]
+        boxes = [
+            upright(sheet.printed.outline(place).box, page.quarter_turns) for place in places if place.page == number
+        ]
         whole, tall = around(boxes), aspect(page)
         width = min(
             LINE / max(boxes[0].height * tall, 0.004),
@@ -72,7 +74,8 @@ class Crop(QWidget):
                         tint(painter, frame.rect_of(place.box), 0.3)
                 for place in places:
                     if place.page == frame.number:
-                        paint_outline(painter, frame.rect_of(place.box).adjusted(-1, -1, 1, 1), "sure", focused=True)
+                        rect = frame.rect_of(sheet.printed.outline(place).box).adjusted(-1, -1, 1, 1)
+                        paint_outline(painter, rect, "sure", focused=True)
                 painter.setClipping(False)
             else:
                 text = _("Not from the page") if typing.answer else _("Click or drag on the page, or type")

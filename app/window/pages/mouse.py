@@ -14,8 +14,9 @@ from fieldmark.review.desk.pointing import Pick
 
 
 def paint_pick(painter: QPainter, view: PageView, pick: Pick | None) -> None:
-    for place in pick.places if pick and view.stack else ():
-        assert view.stack and pick
+    if not (pick and view.stack):
+        return
+    for place in pick.places:
         painter.setPen(marks.pen(theme.PAPER.accent if pick.value else theme.PAPER.faint, 1))
         painter.setBrush(theme.thinned(theme.PAPER.accent, 0.18 if pick.value else 0.04))
         painter.drawRoundedRect(padded(view.stack.rect_of(place)), 3, 3)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtGui import QPainter, QPen
 
 from fieldmark.app.window import marks, theme
 from fieldmark.app.window.pages.chips import Chip, paint_chip, place_chip, printed_lines
@@ -30,6 +30,10 @@ def padded(rect: QRectF) -> QRectF:
 def paint_outline(painter: QPainter, rect: QRectF, mark: Mark, *, focused: bool = False, light: bool = False) -> None:
     width, style = (2.0, Qt.PenStyle.SolidLine) if focused else _STYLES[mark]
     colour = theme.PAPER.accent if focused else getattr(theme.PAPER, mark)
+    # The pale edge shows the outline on dark print, and is not seen on white.
+    painter.setPen(QPen(theme.thinned(theme.PAPER.panel, 0.6), width + 1.2))
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawRoundedRect(padded(rect), 3, 3)
     painter.setPen(marks.pen(colour, width * (0.7 if light and not focused else 1), style))
     painter.setBrush(theme.thinned(colour, 0.1 if focused else 0.06))
     painter.drawRoundedRect(padded(rect), 3, 3)
@@ -55,7 +59,8 @@ class Outlines:
         self._chips: dict[int, list[Chip]] = {}
 
     def _rects(self, places: Sequence[Place], frame: Frame) -> list[QRectF]:
-        return [frame.rect_of(place.box) for place in places if place.page == frame.number]
+        outline = self._sheet.printed.outline
+        return [frame.rect_of(outline(place).box) for place in places if place.page == frame.number]
 
     def _rects_of(self, spot: Spot, frame: Frame) -> list[QRectF]:
         return self._rects([place for value in self._answers.get(spot, ()) for place in value.places], frame)

@@ -75,6 +75,9 @@ class PageView(QAbstractScrollArea):
         self.moved.send()
 
     def _open(self) -> None:
+        problem = self._pictures.problems.get(self._desk.entry.id) if self._desk.entry else None
+        if problem and not problem.needs_password:
+            self._pictures.try_again(problem.view.document)
         self._lay_out()
         self._scroll(QPoint())
         self._followed = ()

@@ -1,0 +1,97 @@
+import shutil
+
+import pytest
+
+from tests.window.piles import UNSURE, make_pile, predict, typeset
+
+FIELDS = """
+locale = "en_GB"
+rules = ["sum(items.amount) == total"]
+[fields]
+total = { type = "amount" }
+[tables.items]
+description = { type = "text" }
+quantity = { type = "number" }
+price = { type = "amount" }
+amount = { type = "amount" }
+"""
+ROWS = [
+    ["Oak boards", "12", "3.50", "42.00"],
+    ["Brass hinges", "16", "1.25", "20.00"],
+    ["Wood glue", "17", "4.10", "69.70"],
+]
+
+
+@pytest.fixture(scope="module")
+def _pile(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("items")
+    lines = ["Invoice", ["Description", "Quantity", "Price", "Amount"], *ROWS, ["", "", "Total", "131.70"]]
+    return make_pile(folder, FIELDS, [typeset(folder / "a.pdf", lines)])
+
+
+@pytest.fixture
+def items(_pile, tmp_path, sit):
+    return lambda rows: sit(predict(shutil.copy(_pile, tmp_path / _pile.name), {"total": "131.70"}, {"items": rows}))
+
+
+def stored_rows(clerk):
+    table = clerk.stored("a.pdf").tables["items"]
+    assert table.whole
+    return [[answer[0].canonical for answer in row.values()] for row in table.answers]
+
+
+def test_one_row_marked_with_a_drag_finds_the_rest(items):
+    clerk = items([])
+    clerk.tab_to("items/0/description")
+    clerk.drag_over("Oak", "42.00")
+    assert clerk.rows()[0] == ROWS[0]
+    clerk.wait(lambda: clerk.rows() == ROWS)
+    clerk.press("Shift+Return", "Return")
+    assert stored_rows(clerk) == ROWS
+
+
+def test_a_new_row_is_keyed_cell_by_cell_from_the_page(items):
+    clerk = items(ROWS[:2])
+    clerk.tab_to("items/2/description")
+    for text in ("wo", "17", "4.1", "69"):
+        clerk.type(text)
+        clerk.press("Return")
+    assert clerk.rows() == ROWS
+    assert clerk.stored().tables["items"].rows[2]["price"].answer[0].places == (clerk.place_of("4.10"),)
+
+
+def test_rows_below_follow_a_fixed_row(items):
+    clerk = items([[(row[0].split()[0], UNSURE), *row[1:]] for row in ROWS])
+    assert clerk.at == "items/0/description"
+    clerk.drag_over("Oak", "boards")
+    clerk.wait(lambda: clerk.rows() == ROWS)
+
+
+def test_enter_confirms_a_doubtful_row_whole_and_asks_whether_any_is_missing(items):
+    clerk = items([ROWS[0], [(text, UNSURE) for text in ROWS[1]], ROWS[2]])
+    assert clerk.at == "items/1/description"
+    clerk.press("Return")
+    assert clerk.at == "items/3/description"
+    clerk.press("Return")
+    assert stored_rows(clerk) == ROWS
+
+
+def test_a_fix_does_not_pass_the_doubtful_cell_beside_it(items):
+    clerk = items([[("Oak", UNSURE), "12", ("3.50", UNSURE), "42.00"], *ROWS[1:]])
+    clerk.click("boards")
+    assert clerk.at == "items/0/price"
+
+
+def test_arrows_move_in_the_grid_and_rows_are_merged_split_added_and_deleted(items):
+    clerk = items(ROWS)
+    clerk.press("Up", "Up", "Right", "Right", "Left")
+    assert clerk.at == "items/1/quantity"
+    clerk.press("Shift+F6")
+    assert clerk.rows()[1] == ["Brass hinges Wood glue", *ROWS[1][1:]]
+    clerk.press("F6")
+    assert [row[0] for row in clerk.rows()] == [row[0] for row in ROWS]
+    clerk.press("F5")
+    assert (clerk.at, clerk.rows()[2]) == ("items/2/description", [""] * 4)
+    clerk.press("Shift+F5")
+    assert [row[0] for row in clerk.rows()] == [row[0] for row in ROWS]
+    assert clerk.bench.fields.lines["total"].mark == "failing"

@@ -1,0 +1,119 @@
+import csv
+import subprocess
+import sys
+
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QListWidget
+
+from fieldmark.review.project import Project
+from tests.samples import invoice_lines, invoice_values, make_pdf, make_scan
+from tests.window.clerk import LEFT, pressing, typing
+from tests.window.piles import UNSURE
+
+
+def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, fields_file):
+    def from_a_fields_file(dialog):
+        choices = dialog.findChild(QListWidget)
+        choices.setCurrentRow(choices.count() - 1)
+        pressing("Next")(dialog)
+
+    clerk = sit()
+    clerk.through_dialogs("Ctrl+N", from_a_fields_file, typing(fields_file), typing(tmp_path / "March"))
+    assert clerk.bench.blank.headline.text() == "Drop your documents here"
+    clerk.drop(make_pdf(tmp_path / "a.pdf", invoice_lines(0)), make_scan(tmp_path / "b.png", invoice_lines(1)))
+
+    clerk.wait_for_values()
+    assert clerk.name == "a.pdf"
+    clerk.tab_to("supplier")
+    clerk.click("Timber")
+    clerk.tab_to("total")
+    clerk.click("110.25")
+    boxes = {"supplier": clerk.place_of("Alder Timber Ltd"), "total": clerk.place_of("110.25")}
+    clerk.press("Ctrl+Return")
+
+    clerk.wait(lambda: clerk.name == "b.png")
+    clerk.wait_for_values()
+    clerk.tab_to("total")
+    clerk.type("10.")
+    typed_box = clerk.place_of("10.25")
+    clerk.press("Tab")
+    clerk.window.close()
+
+    clerk = sit(tmp_path / "March.fieldmark")
+    assert clerk.name == "b.png"
+    clerk.press("Ctrl+Return")
+    assert clerk.bench.blank.headline.text() == "Nothing left to review"
+    clerk.through_dialogs("Ctrl+E", typing(tmp_path / "out"))
+    clerk.wait(lambda: "out.csv" in clerk.said)
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
+        assert list(csv.DictReader(file)) == [
+            {"file": "a.pdf", **invoice_values(0), "total": "110.25"},
+            {"file": "b.png", **invoice_values(1), "total": "10.25"},
+        ]
+    for name, box in boxes.items():
+        assert clerk.stored("a.pdf").fields[name].answer[0].places == (box,)
+    assert clerk.stored("b.png").fields["total"].answer[0].places == (typed_box,)
+    assert clerk.values("a.pdf")["total"][1] == clerk.values("b.png")["total"][1] == "fixed"
+
+
+def test_a_correction_improves_waiting_documents_but_never_the_one_on_screen(sit, bills):
+    clerk = sit(bills(supplier=("Birch Paper Company", UNSURE)))
+    clerk.click("Timber")
+    assert clerk.name == "b.pdf"
+    clerk.wait(lambda: clerk.stored("c.pdf").answers()["supplier"][0].canonical == "Alder Timber Ltd")
+    clerk.wait(lambda: "Learned from 1 document" in clerk.bench.status.summary.text())
+    assert clerk.bench.fields.card.editor.text() == "Birch Paper Company"
+    clerk.press("Return")
+    assert clerk.values("b.pdf")["supplier"] == ("Birch Paper Company", "checked")
+
+
+def test_the_next_page_is_ready_before_she_confirms(sit, bills):
+    clerk = sit(bills(total=("123.00", UNSURE)))
+    clerk.wait(lambda: {1, 2} <= {view.document for view in clerk.bench.pictures._images})
+    clerk.wait(lambda: clerk.bench.pictures.has("next documents"))
+    clerk.desk.background.render = lambda views: None
+    clerk.press("Return")
+    clerk.window.repaint()
+    assert clerk.name == "b.pdf"
+    assert clerk.bench.pictures.has("pages", "crop")
+
+
+def test_it_reopens_where_she_left_off_from_the_welcome_screen(sit, bills):
+    clerk = sit(bills())
+    clerk.press("Ctrl+PgDown")
+    clerk.tab_to("net")
+    clerk.press("Ctrl+W")
+    QTest.mouseClick(clerk.centralWidget().recent[0], LEFT)
+    assert (clerk.name, clerk.at) == ("b.pdf", "net")
+
+
+def test_a_file_that_is_no_project_is_refused_with_the_cause(sit, tmp_path):
+    (tmp_path / "junk.fieldmark").write_text("not a project")
+    clerk = sit()
+
+    def read(box):
+        assert "junk.fieldmark" in box.text()
+        pressing("OK")(box)
+
+    clerk.through_dialogs("Ctrl+O", typing(tmp_path / "junk.fieldmark"), read)
+    assert clerk.opened is None
+
+
+def test_the_window_loads_no_reading_or_learning_library(bills):
+    script = """
+import sys
+from pathlib import Path
+from PySide6.QtWidgets import QApplication
+from fieldmark.app.window.main import MainWindow
+app = QApplication()
+window = MainWindow(Path(sys.argv[1]))
+window.show()
+window.bench.pictures.arrived.listen(lambda document: (window.menus.actions["enter"].trigger(), window.close()))
+app.exec()
+print(*set(sys.modules) & set("torch transformers rapidocr onnxruntime openvino pymupdf scipy sklearn".split()))
+"""
+    path = bills()
+    done = subprocess.run([sys.executable, "-c", script, path], capture_output=True, text=True, timeout=120, check=True)
+    assert done.stdout.split() == []
+    with Project.open(path) as project:
+        assert project.queue.counts()["confirmed"] == 1

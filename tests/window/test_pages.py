@@ -1,0 +1,142 @@
+import pytest
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QImage
+from PySide6.QtTest import QTest
+
+from fieldmark.app.window.pages import pictures
+from tests.window.clerk import LEFT, PLAIN
+from tests.window.piles import BILL, BILL_FIELDS, RIGHT, UNSURE, make_pile, predict, typeset
+
+
+def test_a_click_on_one_word_takes_the_whole_value_confirms_it_and_goes_on(sit, bills):
+    clerk = sit(bills(supplier=(None, UNSURE), date=(None, UNSURE)))
+    clerk.click("Paper")
+    assert clerk.at == "date"
+    clerk.click("March")
+    assert clerk.name == "b.pdf"
+    values = clerk.values("a.pdf")
+    assert (values["supplier"], values["date"]) == (("Birch Paper Company", "fixed"), ("2026-03-14", "fixed"))
+
+
+def test_a_double_click_does_not_fill_the_next_field_too(sit, bills):
+    clerk = sit(bills(net=(None, UNSURE), tax=(None, UNSURE)))
+    point = clerk.bench.pages.viewport().mapTo(clerk.window, clerk.rect_of("100.00").center().toPoint())
+    QTest.mouseDClick(clerk.windowHandle(), LEFT, PLAIN, point)
+    assert clerk.values() == {"net": ("100.00", "fixed")}
+
+
+def test_a_drag_takes_exactly_its_words_and_shift_click_adds_one(sit, bills):
+    clerk = sit(bills(supplier=(None, UNSURE), number=(None, UNSURE)))
+    clerk.drag_over("Timber", "Birch")
+    assert clerk.values()["supplier"][0] == "Timber Ltd Customer: Birch"
+    clerk.tab_to("supplier")
+    clerk.click("Alder", Qt.KeyboardModifier.ControlModifier)
+    clerk.tab_to("supplier")
+    clerk.click("Ltd", Qt.KeyboardModifier.ShiftModifier)
+    assert (clerk.values()["supplier"][0], clerk.at) == ("Alder Ltd", "supplier")
+
+
+def test_a_region_takes_its_words_and_an_empty_one_keeps_its_box_for_what_she_types(sit, bills):
+    clerk = sit(bills(number=(None, UNSURE), date=(None, UNSURE)))
+    empty = clerk.rect_of("INV-4711").translated(300, 0)
+    clerk.drag(empty.topLeft(), empty.bottomRight())
+    clerk.type("H-1")
+    clerk.press("Return")
+    [value] = clerk.stored().fields["number"].answer
+    drawn = clerk.bench.pages.stack.rect_of(value.places[0]).translated(-QPointF(clerk.bench.pages.offset))
+    assert (value.canonical, value.source) == ("H-1", "typed")
+    assert (drawn.center() - empty.center()).manhattanLength() < 2
+    line = clerk.rect_of("Due 13/04/2026").adjusted(-12, -5, 30, 5)
+    clerk.drag(line.bottomRight(), line.topLeft())
+    assert clerk.values("a.pdf")["date"][0] == "2026-04-13"
+
+
+def test_a_fix_on_a_sure_field_leaves_the_document_open_for_more(sit, bills):
+    clerk = sit(bills())
+    pages = clerk.bench.pages
+    chips = {chip.spot.name: chip for chip in pages.outlines.chips(pages.stack.frames[0])}
+    QTest.mouseClick(pages.viewport(), LEFT, PLAIN, chips["date"].rect.center().toPoint() - pages.offset)
+    assert clerk.at == "date"
+    clerk.click("13/04/2026")
+    assert (clerk.name, clerk.values()) == ("a.pdf", {"date": ("2026-04-13", "fixed")})
+
+
+def test_chips_hide_neither_print_nor_each_other_at_any_zoom(sit, bills):
+    clerk = sit(bills())
+    pages = clerk.bench.pages
+    clerk.press(*["Ctrl+-"] * 4)
+    for _ in range(9):
+        [frame] = pages.stack.frames
+        chips = [chip.rect for chip in pages.outlines.chips(frame)]
+        assert len(chips) == len(RIGHT)
+        words = [frame.rect_of(word.box) for word in frame.page.words]
+        assert not any(chip.intersects(other) for chip in chips for other in [*words, *chips] if other is not chip)
+        clerk.press("Ctrl+=")
+
+
+def ink(image, area):
+    """The box around the black pixels in an area."""
+    grey = image.convertToFormat(QImage.Format.Format_Grayscale8)
+    found, area = QRectF(), area.toAlignedRect() & image.rect()
+    for y in range(area.top(), area.bottom()):
+        line = bytes(grey.constScanLine(y))
+        if dark := [x for x in range(area.left(), area.right()) if line[x] < 60]:
+            found |= QRectF(dark[0], y, dark[-1] - dark[0] + 1, 1)
+    return found
+
+
+@pytest.mark.parametrize("rotation", [0, 90, 180, 270])
+def test_boxes_sit_on_upright_ink_at_every_zoom_however_the_page_is_turned(sit, turned, rotation):
+    clerk = sit(turned)
+    clerk.press(*["Ctrl+PgDown"] * (rotation // 90))
+    clerk.tab_to("supplier")
+    for _ in range(2):
+        clerk.window.repaint()
+        clerk.wait(lambda: clerk.bench.pictures.has("pages", "crop"))
+        box = clerk.rect_of("Alder Timber Ltd")
+        found = ink(clerk.bench.pages.viewport().grab().toImage(), box.adjusted(-20, -8, 6, 8))
+        assert box.adjusted(-3, -3, 3, 3).contains(found)
+        assert found.width() > 0.9 * box.width() > 3 * box.height()
+        assert box.top() < clerk.rect_of("Birch").top()
+        clerk.press(*["Ctrl+="] * 4)
+    crop = clerk.bench.fields.card.crop
+    in_crop = ink(crop.grab().toImage(), QRectF(crop.rect()).adjusted(0, 22, 0, -22))
+    assert in_crop.width() > 5 * in_crop.height() > 0
+
+
+@pytest.fixture(scope="module")
+def turned(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("turned")
+    files = [typeset(folder / f"{angle:03}.pdf", BILL, angle) for angle in (0, 90, 180, 270)]
+    return predict(make_pile(folder, BILL_FIELDS, files), RIGHT)
+
+
+def test_pictures_that_are_out_of_view_are_dropped_to_stay_within_the_budget(sit, bills, monkeypatch):
+    monkeypatch.setattr(pictures, "BUDGET", 1)
+    clerk = sit(bills())
+    for _ in range(4):
+        clerk.press("Ctrl+=")
+        clerk.window.repaint()
+        clerk.wait(lambda: clerk.bench.pictures.has("pages"))
+    widths = {view.width for view in clerk.bench.pictures._images if view.document == 1}
+    assert widths == {clerk.bench.pages.stack.frames[0].pixels.width()}
+
+
+def test_in_prose_a_click_takes_the_name_and_its_sentence_is_tinted(sit, tmp_path):
+    lines = [
+        "The parties have met and wish to talk. This agreement is made between Alder Timber,",
+        "Inc., a company of good standing, and the other party that is named further below it.",
+        "It binds both of them for two years from the day on which the last of them has signed.",
+    ]
+    fields = "[fields]\nparty = { type = 'text' }\nterm = { type = 'text' }"
+    clerk = sit(predict(make_pile(tmp_path, fields, [typeset(tmp_path / "nda.pdf", lines)]), {}))
+    clerk.click("Alder")
+    assert clerk.values()["party"][0] == "Alder Timber, Inc."
+    image = clerk.bench.pages.viewport().grab().toImage()
+
+    def tinted(word):
+        colour = image.pixelColor(clerk.rect_of(word).center().toPoint())
+        return colour.blue() < colour.red() - 10
+
+    assert tinted("agreement is") or tinted("standing")
+    assert not tinted("wish") and not tinted("binds")
