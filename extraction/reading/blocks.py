@@ -32,7 +32,7 @@ def find_blocks(lines: list[Line], borders: Borders, *, right_to_left: bool) -> 
             yield from find_blocks(part, borders, right_to_left=right_to_left)
         return
     rows = _Rows(lines)
-    addresses = {line for stack in stacks if _is_address(stack) for line in stack}
+    addresses = {line for stack in stacks if _is_address(stack, rows) for line in stack}
     blocks = [block for stack in stacks for block in _cells(stack, rows, addresses)]
     yield from sorted(blocks, key=lambda block: (rows.number[block[0]], -block[0].x1 if right_to_left else block[0].x0))
 
@@ -109,11 +109,11 @@ def _is_prose(stack: Block) -> bool:
     return len(full) >= max(2, 0.6 * (len(stack) - 1)) and running >= 0.4 * (len(stack) - 1)
 
 
-def _is_address(stack: Block) -> bool:
+def _is_address(stack: Block, rows: _Rows) -> bool:
     return (
         1 < len(stack) <= LONGEST_ADDRESS
         and any(_POSTCODE.search(line.text) for line in stack[1:])
-        and not _has_amount(stack)
+        and 2 * sum(_has_amount(rows.of[line]) for line in stack) <= len(stack)
     )
 
 

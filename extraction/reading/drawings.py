@@ -6,6 +6,7 @@ import pymupdf
 
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.marks import Stroke
+from fieldmark.extraction.reading.text_layer import as_shown
 
 # In points.
 THIN = 2.5
@@ -46,7 +47,7 @@ def read_drawings(page: pymupdf.Page) -> Drawings:
                     segments.append(_axis(x0, y0, x1, y1))
                 elif stroked:
                     segments += [(x0, y0, x1, y0), (x0, y1, x1, y1), (x0, y0, x0, y1), (x1, y0, x1, y1)]
-    a, b, c, d, e, f = page.rotation_matrix
+    a, b, c, d, e, f = as_shown(page)
 
     def shown(x0: float, y0: float, x1: float, y1: float) -> Stroke:
         return Stroke(a * x0 + c * y0 + e, b * x0 + d * y0 + f, a * x1 + c * y1 + e, b * x1 + d * y1 + f)

@@ -39,6 +39,11 @@ def open_file(data: bytes, name: str, password: str | None) -> pymupdf.Document 
     raise UnreadableError(f"{name} is not a PDF, a picture or a Word file. Save or print it as a PDF.")
 
 
+def _breaks_off(data: bytes) -> bool:
+    end = data.rfind(b"%%EOF")
+    return end < 0 or data.find(b" obj", end) >= 0
+
+
 def _open_pdf(data: bytes, name: str, password: str | None) -> pymupdf.Document:
     try:
         pdf = pymupdf.open(stream=data, filetype="pdf")
@@ -46,7 +51,7 @@ def _open_pdf(data: bytes, name: str, password: str | None) -> pymupdf.Document:
             cause = "does not open with this password" if password else "needs a password"
             raise PasswordError(f"{name} {cause}. Give its password, or add a copy that has none.")
         # MuPDF mends many a harmless fault, but also opens the start of a file with the lost pages blank.
-        if not pdf.is_pdf or (b"%%EOF" not in data.rstrip(b"\0\r\n ")[-1024:] and pdf.is_repaired):
+        if not pdf.is_pdf or (pdf.is_repaired and _breaks_off(data)):
             raise UnreadableError.damaged(name)
         check_pages(len(pdf), name)
     except (RuntimeError, ValueError, pymupdf.mupdf.FzErrorBase) as error:

@@ -11,7 +11,7 @@ from fieldmark.extraction.reading.junk import agrees, looks_like_junk
 from fieldmark.extraction.reading.marks import Mark
 from fieldmark.extraction.reading.refusals import check_pixels
 from fieldmark.extraction.reading.spelling import once, tidy
-from fieldmark.extraction.reading.text_layer import read_text_layer
+from fieldmark.extraction.reading.text_layer import as_shown, read_text_layer
 from fieldmark.extraction.reading.widgets import with_widgets
 
 # In shares of the page.
@@ -59,7 +59,7 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str) -> Page:
 
 def _pictured(page: pymupdf.Page, name: str) -> float:
     """The share of the page that pictures cover. Some scanners store a page as many bands."""
-    area, whole = 0.0, page.rect * page.derotation_matrix
+    area, whole = 0.0, page.rect * ~pymupdf.Matrix(as_shown(page))
     for image in page.get_image_info():
         check_pixels(image["width"], image["height"], name)
         area += abs(pymupdf.Rect(image["bbox"]) & whole)

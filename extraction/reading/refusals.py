@@ -30,7 +30,7 @@ def check_size(size: int, name: str) -> None:
         raise UnreadableError(f"{name} is empty. Download, save or scan it again.")
     if size > MOST_BYTES:
         raise UnreadableError(
-            f"{name} has {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. Split it into smaller files."
+            f"{name} has {size // 10**6:,} MB, and the limit is {MOST_BYTES // 10**6} MB. Split it into smaller files."
         )
 
 
@@ -44,6 +44,6 @@ def check_pages(count: int, name: str) -> None:
 def check_pixels(width: int, height: int, name: str) -> None:
     if width * height > MOST_PIXELS:
         raise UnreadableError(
-            f"{name} holds a picture of {width:,} by {height:,} pixels, and the limit is {MOST_PIXELS // 10**6} million."
-            " Scan or save it at a lower resolution; 300 dpi is enough."
+            f"{name} holds a picture of {width:,} by {height:,} pixels, and the limit is"
+            f" {MOST_PIXELS // 10**6} million. Scan or save it at a lower resolution; 300 dpi is enough."
         )

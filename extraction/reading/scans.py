@@ -7,7 +7,6 @@ from PIL import Image
 
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.marks import Mark, main_angle
-from fieldmark.extraction.reading.ocr import tesseract
 from fieldmark.extraction.reading.spelling import tidy
 from fieldmark.extraction.reading.ticks import find_squares, with_squares
 
@@ -21,6 +20,7 @@ def read_scan(
     no installed OCR reads is an error only where `may_refuse` is set.
     """
     from fieldmark.extraction.reading.ocr.pages import read_picture
+    from fieldmark.extraction.reading.ocr.tesseract import second_opinion
 
     scale = picture.width / width
     pixels = np.array(picture)
@@ -28,9 +28,8 @@ def read_scan(
         x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in mark._replace(height=1.15 * mark.height).box)
         if (patch := pixels[y0 : y1 + 1, max(0, x0 - 1) : x1 + 2]).size:
             patch[:] = np.median(np.concatenate([patch[0], patch[-1]]))
-    marks, angle, missed = read_picture(pixels)
-    if languages := tesseract.languages_for(locale, marks, missed, name if may_refuse else None):
-        marks = tesseract.read_picture(pixels, angle, languages) or marks
+    reading = read_picture(pixels, english=locale.lower().startswith("en"))
+    marks = second_opinion(pixels, reading, locale, name if may_refuse else None)
     return list(tidy(mark.scaled(1 / scale) for mark in marks))
 
 

@@ -30,6 +30,13 @@ class TextLayer(NamedTuple):
     """Invisible text, which an earlier OCR laid over a scan."""
 
 
+def as_shown(page: pymupdf.Page) -> tuple[float, ...]:
+    """A matrix. PyMuPDF gives places as they are before /Rotate, and its `rotation_matrix` leaves out /UserUnit."""
+    width, height = page.rect.width, page.rect.height
+    turns = (1, 0, 0, 1, 0, 0), (0, 1, -1, 0, width, 0), (-1, 0, 0, -1, width, height), (0, -1, 1, 0, 0, height)
+    return turns[int(page.rotation) // 90]
+
+
 def read_text_layer(page: pymupdf.Page) -> TextLayer:
     text = page.get_textpage(flags=_FLAGS)
     lines = {
@@ -41,8 +48,7 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     for word in text.extractWORDS():
         words.setdefault(word[5:7], []).append(word)
     layer = TextLayer([], [])
-    # MuPDF gives text on the page as it is before /Rotate.
-    matrix = tuple(page.rotation_matrix)
+    matrix = as_shown(page)
     for run, (key, line_words) in enumerate(words.items()):
         if line := lines.get(key):
             for mark, shown in _marks(line, line_words, run, matrix, page.rotation):

@@ -18,7 +18,7 @@ WHOLE_SIDE = 0.85
 TICK = 0.55
 SOLID = 0.9
 
-_LOOKALIKE = re.compile(r"[\WDOQ0oaXxVvYMNBEHKLCUIlJ1íf口区回図凶囗]{1,3}")
+_LOOKALIKE = re.compile(r"[\WDOQ0oaXxVvYMNBEHKLCUIlJ1íf\u3400-\u9fff]{1,3}")
 """What OCR makes of a box."""
 
 Ink = NDArray[np.uint8]

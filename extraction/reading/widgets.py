@@ -7,6 +7,7 @@ import pymupdf
 from fieldmark.extraction.document import TICKED, UNTICKED
 from fieldmark.extraction.geometry import Box, around
 from fieldmark.extraction.reading.marks import Mark, main_angle
+from fieldmark.extraction.reading.text_layer import as_shown
 
 _BOXES = (pymupdf.mupdf.PDF_WIDGET_TYPE_CHECKBOX, pymupdf.mupdf.PDF_WIDGET_TYPE_RADIOBUTTON)
 
@@ -15,7 +16,7 @@ def with_widgets(page: pymupdf.Page, words: Sequence[Mark]) -> list[Mark]:
     marks = list(words)
     angle = main_angle(marks) if page.first_widget else 0.0
     for widget in page.widgets():
-        box = Box(*(widget.rect * page.rotation_matrix))
+        box = Box(*(widget.rect * pymupdf.Matrix(as_shown(page))))
         is_comb = (
             widget.field_type == pymupdf.mupdf.PDF_WIDGET_TYPE_TEXT
             and widget.field_flags & pymupdf.PDF_TX_FIELD_IS_COMB

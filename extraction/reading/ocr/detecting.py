@@ -6,6 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
+from fieldmark.extraction.reading.marks import turn_between
 from fieldmark.extraction.reading.ocr import networks
 from fieldmark.extraction.reading.ocr.networks import Grey
 
@@ -27,6 +28,17 @@ class Strip(NamedTuple):
     length: float
     height: float
     angle: float
+
+    @property
+    def shape(self) -> float:
+        return self.length / self.height
+
+    def joined(self, after: "Strip") -> "Strip":
+        """With the piece that goes on from its end."""
+        (x0, y0), (x1, y1) = self.point(0, 0.5), after.point(1, 0.5)
+        length, angle = math.hypot(x1 - x0, y1 - y0), math.degrees(math.atan2(y1 - y0, x1 - x0))
+        angle = self.angle + turn_between(self.angle, angle)
+        return Strip((x0 + x1) / 2, (y0 + y1) / 2, length, max(self.height, after.height), angle)
 
     def turned(self, angle: float) -> "Strip":
         """The same rectangle, taken to run in another direction."""

@@ -1,15 +1,16 @@
 """OCR of a whole picture, whichever way it is turned."""
 
-from collections.abc import Sequence
+import math
 from typing import NamedTuple
 
+import cv2
 import numpy as np
 
-from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark, turn_between
+from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark
 from fieldmark.extraction.reading.ocr import networks
 from fieldmark.extraction.reading.ocr.detecting import Strip, find_strips
-from fieldmark.extraction.reading.ocr.networks import LINE_HEIGHT, Grey
-from fieldmark.extraction.reading.ocr.recognising import read_strip
+from fieldmark.extraction.reading.ocr.networks import CLASSIFIER_HEIGHT, Grey
+from fieldmark.extraction.reading.ocr.recognising import LineReading, read_strips
 
 LEGIBLE = 0.5
 """Lines read with less confidence are specks, logos or handwriting."""
@@ -27,60 +28,95 @@ class Reading(NamedTuple):
     """The share of the long lines' print that gave no words, as a script does that the recogniser lacks."""
 
 
-def read_picture(picture: Grey) -> Reading:
+def read_picture(picture: Grey, *, english: bool) -> Reading:
     strips = find_strips(picture)
     if not strips:
         return Reading([], 0.0, 0.0)
     angle = _direction(picture, strips)
-    lines = [_read_line(picture, strip, angle, run) for run, strip in enumerate(strips)]
-    lines = [line if _confidence(line) >= LEGIBLE else [] for line in lines]
-    long = [(strip, line) for strip, line in zip(strips, lines, strict=True) if strip.length > 3 * strip.height]
-    blank = sum(max(0, 0.75 - _covered(strip, line)) / 0.75 * strip.length for strip, line in long)
+    across = [strip for strip in strips if abs(_off(strip, angle)) > SAME_DIRECTION and strip.shape > 1.7]
+    level = [strip.turned(angle + _off(strip, angle) * (strip.shape > LONG)) for strip in strips if strip not in across]
+    level = _mended(level, angle)
+    lines = read_strips(picture, level, english=english)
+    long = [(strip, line) for strip, line in zip(level, lines, strict=True) if strip.shape > 3.5]
+    blank = sum(max(0, 1 - _covered(strip, line) / 0.75) * strip.length for strip, line in long)
     missed = blank / sum(strip.length for strip, _ in long) if len(long) >= FEWEST_LINES else 0.0
-    return Reading([mark for line in lines for mark in line], angle, missed)
+    lines += [line for strip in across for line in _read_across(picture, strip, angle)]
+    legible = [line for line in lines if line.confidence >= LEGIBLE]
+    return Reading([mark._replace(run=run) for run, line in enumerate(legible) for mark in line.marks], angle, missed)
 
 
-def _covered(strip: Strip, marks: Sequence[Mark]) -> float:
-    return sum(mark.length + mark.height for mark in marks) / strip.length
+def _off(strip: Strip, angle: float) -> float:
+    """Degrees from a direction to a strip's, whichever way up it is."""
+    return (strip.angle - angle + 90) % 180 - 90
 
 
-def _confidence(marks: Sequence[Mark]) -> float:
-    return sum(mark.confidence * len(mark.text) for mark in marks) / max(1, sum(len(mark.text) for mark in marks))
+def _covered(strip: Strip, line: LineReading) -> float:
+    return sum(mark.length + mark.height for mark in line.marks) / strip.length if line.confidence >= LEGIBLE else 0
 
 
 def _direction(picture: Grey, strips: list[Strip]) -> float:
     angles = np.array([strip.angle for strip in strips])
-    weights = np.array([min(strip.length / strip.height, 20) - 0.99 for strip in strips])
+    weights = np.array([min(strip.shape, 20) - 0.99 for strip in strips])
+    if weights.max() < 0.6:
+        return 0.0
     turns = (angles[None, :] - angles[:, None] + 90) % 180 - 90
     near = np.abs(turns) < SAME_DIRECTION
     best = int(np.argmax(near @ weights))
     angle = float(angles[best] + np.average(turns[best], weights=near[best] * weights**2))
-    if weights.max() < 0.6:
-        return 0.0
     longest = [strips[index] for index in np.argsort(-weights * near[best])[:SAMPLE] if near[best, index]]
-    sample = [strip._replace(angle=angle + (strip.angle - angle + 90) % 180 - 90) for strip in longest]
-    cuts = [strip.cut(picture, round(LINE_HEIGHT * strip.length / strip.height), LINE_HEIGHT) for strip in sample]
+    sample = [strip._replace(angle=angle + _off(strip, angle)) for strip in longest]
+    cuts = [strip.cut(picture, round(CLASSIFIER_HEIGHT * strip.shape), CLASSIFIER_HEIGHT) for strip in sample]
     doubt = np.mean([networks.chance_upside_down(cut) for cut in cuts])
     if doubt < 0.25:
         return angle
-    # The classifier is quick but often wrong, so the recogniser has the last word.
+    # The classifier is quick but often wrong, so the recogniser has the last word where it knows the script.
     upright, flipped = (
         np.mean([_legibility(picture, strip.turned(strip.angle + turn)) for strip in sample]) for turn in (0, 180)
     )
-    if max(upright, flipped) < LEGIBLE:
-        return angle + 180 if doubt > 0.6 else angle
-    return angle + 180 if flipped > upright else angle
+    is_flipped = flipped > upright if max(upright, flipped) > LEGIBLE else doubt > 0.6
+    return angle + 180 * bool(is_flipped)
 
 
 def _legibility(picture: Grey, strip: Strip) -> float:
-    marks = read_strip(picture, strip, 0)
-    return _confidence(marks) * min(1, _covered(strip, marks))
+    start = strip._replace(length=min(strip.length, 12 * strip.height))
+    [line] = read_strips(picture, [start])
+    return line.confidence * min(1, _covered(start, line))
 
 
-def _read_line(picture: Grey, strip: Strip, angle: float, run: int) -> list[Mark]:
-    off = (turn_between(angle, strip.angle) + 90) % 180 - 90
-    shape = strip.length / strip.height
-    if abs(off) < SAME_DIRECTION or shape < 2:
-        return read_strip(picture, strip.turned(angle + off if shape > LONG else angle), run)
-    readings = [read_strip(picture, strip.turned(strip.angle + turn), run) for turn in (0, 180)]
-    return max(readings, key=_confidence)
+def _mended(strips: list[Strip], angle: float) -> list[Strip]:
+    """Faded print breaks a line into pieces that overlap, and the letters at the break would be lost or doubled."""
+    cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
+    mended: list[Strip] = []
+    for strip in sorted(strips, key=lambda strip: strip.x * cos + strip.y * sin - strip.length / 2):
+        x, y = strip.point(0, 0.5)
+        for index, before in enumerate(mended):
+            if abs((strip.y - before.y) * cos - (strip.x - before.x) * sin) > 2 * strip.height:
+                continue
+            end_x, end_y = before.point(1, 0.5)
+            gap, step = (x - end_x) * cos + (y - end_y) * sin, (y - end_y) * cos - (x - end_x) * sin
+            low, high = sorted((strip.height, before.height))
+            if -1.5 * low < gap < 0.1 * low and abs(step) < 0.25 * high and high < 1.5 * low:
+                mended[index] = before.joined(strip)
+                break
+        else:
+            mended.append(strip)
+    return mended
+
+
+def _read_across(picture: Grey, strip: Strip, angle: float) -> list[LineReading]:
+    """A stamp or a note that runs its own way, or a table's column of single figures."""
+    options = [read_strips(picture, [strip.turned(strip.angle + turn)]) for turn in (0, 180)]
+    if abs(_off(strip, angle)) > 90 - SAME_DIRECTION:
+        column = strip.turned(angle)
+        cut = column.cut(picture, 32, round(32 * strip.shape))
+        rows = cv2.threshold(cut, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1][:, 4:-4].max(axis=1) > 0
+        bands = np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2) / len(rows)
+        cells = [
+            Strip(
+                *column.point(0.5, (top + bottom) / 2), 1.5 * column.length, 1.5 * (bottom - top) * column.height, angle
+            )
+            for top, bottom in bands.tolist()
+            if (bottom - top) * column.height > 0.3 * column.length
+        ]
+        options.append(read_strips(picture, cells))
+    return max(options, key=lambda lines: sum(line.confidence for line in lines) / max(1, len(lines)))

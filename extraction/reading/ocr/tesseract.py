@@ -2,8 +2,8 @@
 
 import math
 import re
-from collections.abc import Sequence
 from functools import cache
+from itertools import pairwise
 from pathlib import Path
 
 import numpy as np
@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from fieldmark.extraction.reading.marks import Mark
+from fieldmark.extraction.reading.ocr.pages import Reading
 from fieldmark.extraction.reading.refusals import UnreadableError
 from fieldmark.extraction.reading.text_layer import read_text_layer
 
@@ -25,55 +26,78 @@ LANGUAGES = {
 
 SOME_MISSED = 0.15
 MOSTLY_MISSED = 0.5
+KOREAN_SPACE = 0.47
+"""In the inked width of a syllable."""
 CONFIDENCE = 0.9
 """PyMuPDF does not pass on Tesseract's own."""
 
+_HANGUL = re.compile("[\uac00-\ud7a3]")
 _HALF_KNOWN = {"ell": (re.compile("[α-ωΔΘΛΞΠΣΦΨΩ]"), 0.2), "vie": (re.compile("[ơưƠƯ]"), 0.004)}
 """The built-in OCR reads these but drops their accented letters. Telling letters, and the share that tells."""
 
 
-def languages_for(locale: str, marks: Sequence[Mark], missed: float, refuse: str | None) -> list[str]:
-    """None, if the built-in OCR did well: it read `marks`, and `missed` this share of the print.
+def second_opinion(picture: NDArray[np.uint8], reading: Reading, locale: str, refuse: str | None) -> list[Mark]:
+    """The built-in OCR's words, or Tesseract's where the page is in a script that only Tesseract has.
 
-    With `refuse`, a file's name, it is an error that a language is needed and not installed.
+    With `refuse`, a file's name, it is an error that neither makes out most of the page.
     """
-    text = "".join(mark.text for mark in marks)
+    text = "".join(mark.text for mark in reading.marks)
     own = LANGUAGES.get(re.split("[-_]", locale)[0].lower())
-    wanted = [
-        language
-        for language, (letters, share) in _HALF_KNOWN.items()
-        if len(letters.findall(text)) > max(2, share * len(text))
-    ]
-    if own and (missed > SOME_MISSED or own in _HALF_KNOWN):
+    if own and (reading.missed > SOME_MISSED or own in _HALF_KNOWN):
         wanted = [own]
-    if not wanted and missed < 2 * SOME_MISSED:
-        return []
-    found = [language for language in wanted or LANGUAGES.values() if language in _installed()]
-    if not found and refuse and missed > MOSTLY_MISSED:
-        example = wanted[0] if wanted else "kor"
+    else:
+        wanted = [
+            name for name, (signs, share) in _HALF_KNOWN.items() if len(signs.findall(text)) > 2 + share * len(text)
+        ]
+    if not wanted and reading.missed < 2 * SOME_MISSED:
+        return reading.marks
+    if languages := [language for language in wanted or LANGUAGES.values() if language in installed()]:
+        marks = _read(picture, reading.angle, languages)
+        letters = [character for mark in marks for character in mark.text if character.isalpha()]
+        # A faded page is missed too, and there Tesseract does worse.
+        if sum(not letter.isascii() for letter in letters) > (0.05 if wanted else 0.4) * len(letters):
+            return marks
+    if refuse and reading.missed > MOSTLY_MISSED:
         raise UnreadableError(
             f"{refuse} is too faint to read, or in a script that the built-in OCR lacks, such as Korean, Cyrillic or"
-            f" Arabic. For another script, install Tesseract with its language (on Debian or Ubuntu, for example:"
-            f" apt install tesseract-ocr-{example}), and add the file again."
+            " Arabic. For another script, install Tesseract with its language (on Debian or Ubuntu, for example:"
+            f" apt install tesseract-ocr-{wanted[0] if wanted else 'kor'}), and add the file again."
         )
-    return found
+    return reading.marks
 
 
-def read_picture(picture: NDArray[np.uint8], angle: float, languages: list[str]) -> list[Mark]:
-    """Lengths are in pixels. `angle` is that of the text."""
+def _read(picture: NDArray[np.uint8], angle: float, languages: list[str]) -> list[Mark]:
     level = Image.fromarray(picture).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     pixmap = pymupdf.Pixmap(pymupdf.csRGB, level.width, level.height, level.convert("RGB").tobytes(), False)
     pixmap.set_dpi(200, 200)
-    language = "+".join(languages + ["eng"] * ("eng" in _installed()))
+    language = "+".join(languages + ["eng"] * ("eng" in installed()))
     page = pymupdf.open("pdf", pixmap.pdfocr_tobytes(compress=False, language=language, tessdata=_folder()))[0]
     cos, sin = math.cos(math.radians(angle)), math.sin(math.radians(angle))
     marks = []
-    for found in read_text_layer(page).hidden:
-        mark = found.scaled(level.width / page.rect.width)
+    found, pixels = read_text_layer(page).hidden, np.asarray(level)
+    for mark in (word for each in found for word in _spaced(each.scaled(level.width / page.rect.width), pixels)):
         u, v = mark.x - level.width / 2, mark.y - level.height / 2
         x, y = picture.shape[1] / 2 + u * cos - v * sin, picture.shape[0] / 2 + u * sin + v * cos
         marks.append(mark._replace(x=x, y=y, angle=angle, confidence=CONFIDENCE))
     return marks
+
+
+def _spaced(mark: Mark, picture: NDArray[np.uint8]) -> list[Mark]:
+    """MuPDF runs a line of Korean together, so its spaces are taken from the gaps in the ink."""
+    x0, y0, x1, y1 = (max(0, round(edge)) for edge in mark.box)
+    patch = picture[y0:y1, x0:x1]
+    if not _HANGUL.search(mark.text) or not patch.size:
+        return [mark]
+    inked = np.flatnonzero(patch.min(axis=0) <= (int(patch.min()) + int(patch.max())) / 2)
+    edges = np.cumsum([0, *(1 if _HANGUL.match(each) else 0.55 for each in mark.text)])
+    words = np.split(inked, np.flatnonzero(np.diff(inked) > KOREAN_SPACE * len(inked) / edges[-1]) + 1)
+    passed = np.cumsum([0, *(np.ptp(word) + 1 for word in words)])
+    cuts = np.abs(edges / edges[-1] - (passed / passed[-1])[:, None]).argmin(axis=1)
+    return [
+        mark.part(mark.text[start:end], int(word[0]) / patch.shape[1], int(word[-1] + 1) / patch.shape[1], tight=False)
+        for word, (start, end) in zip(words, pairwise(cuts), strict=True)
+        if start < end
+    ]
 
 
 @cache
@@ -84,6 +108,6 @@ def _folder() -> str | None:
         return None
 
 
-def _installed() -> set[str]:
+def installed() -> set[str]:
     folder = _folder()
     return {path.stem for path in Path(folder).glob("*.traineddata")} if folder else set()

@@ -1,0 +1,157 @@
+import os
+import subprocess
+import sys
+
+import numpy as np
+import pymupdf
+import pytest
+from PIL import ExifTags, Image
+
+from fieldmark.extraction.reading.ocr import tesseract
+from fieldmark.extraction.reading.refusals import UnreadableError
+from tests.reading.paper import (
+    INVOICE,
+    assert_boxes_are_on_the_ink,
+    encoded,
+    lines,
+    read,
+    saved,
+    scan,
+    scanned_pdf,
+    sheet,
+)
+
+
+@pytest.mark.parametrize("angle", [0, 90, 180, 270, 4, 263])
+def test_a_turned_scan_is_read_with_boxes_on_its_ink(angle):
+    data = encoded(scan(sheet(INVOICE)).rotate(-angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255))
+    assert lines(data, "a.png") == INVOICE
+    page = assert_boxes_are_on_the_ink(data, "a.png")
+    assert page.scanned
+    assert page.angle == pytest.approx(angle, abs=0.8)
+
+
+def on_its_side(picture, kind):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    return encoded(picture.rotate(90, expand=True).convert("RGB"), kind, exif=exif.tobytes())
+
+
+def transparent(picture):
+    black = Image.new("RGBA", picture.size)
+    black.putalpha(picture.point(lambda level: 255 - level))
+    return encoded(black)
+
+
+def fax(picture):
+    squashed = picture.resize((picture.width * 4 // 3, picture.height * 2 // 3)).point(
+        lambda level: 255 * (level > 150)
+    )
+    return encoded(squashed.convert("1"), "TIFF", dpi=(200, 100), compression="group4")
+
+
+KINDS = {
+    "photo.JPG": lambda picture: on_its_side(picture, "JPEG"),
+    "photo.heic": lambda picture: on_its_side(picture, "HEIF"),
+    "turned.tif": lambda picture: on_its_side(picture, "TIFF"),
+    "deep.tiff": lambda picture: encoded(Image.fromarray(np.asarray(picture, np.uint16) * 240 + 3000), "TIFF"),
+    "print.jpeg": lambda picture: encoded(picture.convert("CMYK"), "JPEG"),
+    "счёт 請求書.png": transparent,
+    "fax.tif": fax,
+    "misnamed.pdf": encoded,
+}
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_every_kind_of_picture_is_read_as_a_viewer_shows_it(name):
+    data = KINDS[name](scan(sheet(INVOICE)))
+    assert lines(data, name) == INVOICE
+    page = assert_boxes_are_on_the_ink(data, name)
+    assert (page.quarter_turns, page.width / page.height) == (0, pytest.approx(300 / 160, abs=0.02))
+
+
+def test_a_tiff_has_pages_that_can_be_read_apart():
+    first, second = scan(sheet(["First page"])), scan(sheet(["Second page"]))
+    data = encoded(first, "TIFF", save_all=True, append_images=[second])
+    assert lines(data, "a.tif") == ["First page", "Second page"]
+    assert lines(data, "a.tif", pages=range(1, 2)) == ["Second page"]
+
+
+def test_ocr_is_decided_page_by_page():
+    pdf = sheet(["Typed page"]).parent
+    pdf.insert_pdf(scanned_pdf(sheet(["Scanned page"])).parent)
+    pdf.new_page()
+    document = read(pdf.tobytes())
+    assert document.text == "Typed page\nScanned page\n"
+    assert [page.scanned for page in document.pages] == [False, True, False]
+
+
+@pytest.mark.parametrize("render_mode", [0, 3])
+def test_a_stamp_does_not_hide_the_scan_under_it(render_mode):
+    page = scanned_pdf(sheet(INVOICE + ["Received 2 May"] * (render_mode == 3)))
+    page.insert_text((30, 130), "Received 2 May", fontsize=13, render_mode=render_mode)
+    assert lines(page) == [*INVOICE, "Received 2 May"]
+
+
+def test_a_good_earlier_ocr_is_kept():
+    text = ["the goods were sent to the buyer in good time and in good order"] * 4
+    page = scanned_pdf(sheet(text, width=450))
+    for number, line in enumerate(text):
+        page.insert_text((30, 40 + 30 * number), line.replace("buyer", "buver"), fontsize=13, render_mode=3)
+    document = read(page)
+    assert document.text.count("buver") == 4
+    assert document.pages[0].scanned
+
+
+@pytest.mark.parametrize("first", ["E000", "0023"])
+def test_a_font_that_gives_the_wrong_characters_is_read_by_ocr(first):
+    page = sheet(INVOICE)
+    pdf, table = page.parent, page.parent.get_new_xref()
+    pdf.update_object(table, "<<>>")
+    ranges = f"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <21> <7A> <{first}> endbfrange"
+    pdf.update_stream(table, f"begincmap {ranges} endcmap".encode())
+    pdf.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{table} 0 R")
+    assert "Total" not in pymupdf.open("pdf", saved(page))[0].get_text()
+    assert lines(page) == INVOICE
+
+
+def test_text_turned_into_outlines_is_read_by_ocr():
+    outlines = pymupdf.open("svg", sheet(INVOICE).get_svg_image().encode()).convert_to_pdf()
+    assert lines(outlines) == INVOICE
+
+
+def typeset(html):
+    page = sheet()
+    page.insert_htmlbox((20, 20, 300, 160), html)
+    return encoded(scan(page, 200))
+
+
+def test_accents_and_chinese_need_nothing_installed():
+    assert lines(typeset("Müller Straße, Café René<br>发票号码"), "a.png") == ["Müller Straße, Café René", "发票号码"]
+
+
+KOREAN = "상호 주식회사 한빛상사<br>합계 금액은 다음과 같습니다<br>등록번호 123-45-67890"
+
+
+@pytest.mark.skipif("kor" not in tesseract.installed(), reason="needs Tesseract with Korean")
+@pytest.mark.parametrize("locale", ["ko_KR", "en_US"])
+def test_korean_is_read_by_tesseract(locale):
+    data = typeset(KOREAN)
+    assert " ".join(lines(data, "a.png", locale=locale)) == KOREAN.replace("<br>", " ")
+
+
+def test_a_script_that_nothing_installed_reads_says_what_to_install(monkeypatch):
+    monkeypatch.setattr(tesseract, "installed", set)
+    with pytest.raises(UnreadableError, match=r"a\.png .* tesseract-ocr-rus"):
+        read(typeset("Счёт на оплату<br>Поставщик общество Ромашка<br>Итого к оплате"), "a.png", locale="ru_RU")
+
+
+def test_ocr_loads_no_telemetry_and_writes_nothing_at_home(tmp_path):
+    (tmp_path / "a.png").write_bytes(encoded(scan(sheet(INVOICE))))
+    code = """import sys; from fieldmark.extraction.reading.files import read_file
+assert read_file(open("a.png", "rb").read(), "a.png")[0].words
+print({"openvino_telemetry", "onnxruntime", "requests"} & set(sys.modules))"""
+    home = dict.fromkeys(["HOME", "USERPROFILE", "LOCALAPPDATA", "XDG_CACHE_HOME"], str(tmp_path))
+    output = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, env=os.environ | home, text=True)
+    assert output.strip() == "set()"
+    assert [path.name for path in tmp_path.iterdir()] == ["a.png"]
