@@ -1,18 +1,15 @@
-"""Chooses among all engines' options, and says how likely its choice is to be right."""
+"""Chooses among all engines' options."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
-from scipy.special import logit
 
-from fieldmark.extraction.engines.calibration import Calibration
 from fieldmark.extraction.engines.choice import Choices, fit
-from fieldmark.extraction.engines.tally import Tally, chances
+from fieldmark.extraction.engines.tally import Case, Tally, chances
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
-from fieldmark.extraction.study.candidates import WORDED
 
 _SHARED = 1.5
 _OWN = 1.2
@@ -20,35 +17,6 @@ _RELATED = 1.0
 """How far a weight may be expected to move for all fields, for one, and for a pair of them."""
 _RANKED = 0.15
 _SLIPS = 0.05
-
-_SIGNS = {
-    "bias": (-0.7, 1.0),
-    "odds": (0.6, 0.3),
-    "likeness": (0.0, 1.0),
-    "scanned": (-0.3, 0.7),
-    "unchecked spelling": (-0.7, 0.7),
-    "ranked first": (0.0, 0.7),
-    "ranked": (0.0, 0.2),
-    "guided": (0.0, 0.7),
-    "known": (0.0, 0.7),
-    "respelled": (-0.5, 0.7),
-    "absent": (-0.5, 1.0),
-    "repeats": (0.3, 0.7),
-    "misread": (-3.0, 2.0),
-    "fits a rule": (0.5, 0.7),
-    "breaks a rule": (-1.0, 0.7),
-}
-"""What confidence is made from: each sign's starting weight, and how far that may be expected to move."""
-_FIELD_SPREAD = 0.7
-
-
-@dataclass(frozen=True)
-class Case:
-    """A document's tallies, and how familiar and legible it is."""
-
-    tallies: Mapping[str, Tally]
-    likeness: float
-    scanned: bool
 
 
 @dataclass(frozen=True)
@@ -65,40 +33,21 @@ class Verdict:
     chosen: list[int]
     """Rows of the tally. None means "absent"."""
     others: list[int]
-    confidence: float
+    """From the likeliest down."""
+    chance: float
+    """By the combiner's own reckoning, which is not yet calibrated."""
 
 
 class Combiner:
     def __init__(self, fields: Sequence[Field], trust: Mapping[str, float]) -> None:
         self._fields = fields
-        self._columns = {name: column for column, name in enumerate(trust)}
         self._prior = np.array(list(trust.values()))
         # The ranker's evidence is a logarithm, and spans ten times the range of the rest.
         self._scale = np.array([_RANKED if name == "ranked" else 1.0 for name in trust])
         self._weights: dict[str, Floats] = {}
         self._fitted: Floats | None = None
-        signs = np.array([*_SIGNS.values(), *[(0.0, _FIELD_SPREAD)] * len(fields)])
-        self._sign_prior, self._sign_spread = signs.T
-        self._calibration = Calibration(self._sign_prior)
 
     def learn(self, trials: Sequence[Trial]) -> None:
-        self._fit_choice(trials)
-        signs, right = [], []
-        for trial in trials:
-            for field in self._fields:
-                if field.name in trial.truth and field.name not in trial.passed:
-                    chosen, _, chance = self._choose(field, tally := trial.case.tallies[field.name])
-                    signs.append(self._signs(field, trial.case, chosen, chance))
-                    right.append({tally.keys[row] for row in chosen} == trial.truth[field.name])
-        evidence = np.array(signs).reshape(-1, len(self._sign_prior))
-        self._calibration = Calibration.fit(evidence, np.array(right, bool), self._sign_prior, self._sign_spread)
-
-    def judge(self, field: Field, case: Case) -> Verdict:
-        chosen, others, chance = self._choose(field, case.tallies[field.name])
-        confidence = self._calibration.confidence(self._signs(field, case, chosen, chance))
-        return Verdict(chosen, others, float(confidence))
-
-    def _fit_choice(self, trials: Sequence[Trial]) -> None:
         groups = {field.name: found for field in self._fields if (found := _groups(field, trials))}
         self._weights = {}
         if not groups:
@@ -117,12 +66,11 @@ class Combiner:
         self._fitted = fit(Choices(matrix, evidence @ self._prior, sizes, right), start, 60, _SLIPS)
         count = len(self._prior)
         common, *parts = np.split(self._fitted, np.cumsum([count, *(block.shape[1] for block in own)])[:-1])
-        self._common = self._prior + self._scale * _SHARED * common
+        common = self._prior + self._scale * _SHARED * common
         for name, part in zip(groups, parts, strict=True):
-            self._weights[name] = np.append(self._common + self._scale * _OWN * part[:count], _RELATED * part[count:])
+            self._weights[name] = np.append(common + self._scale * _OWN * part[:count], _RELATED * part[count:])
 
-    def _choose(self, field: Field, tally: Tally) -> tuple[list[int], list[int], float]:
-        """The chosen rows, the others from the likeliest down, and the model's own chance of being right."""
+    def choose(self, field: Field, tally: Tally) -> Verdict:
         if field.name in self._weights:
             scores = np.hstack([tally.evidence, tally.relations]) @ self._weights[field.name]
         else:
@@ -131,7 +79,7 @@ class Combiner:
         order = [row for row in np.argsort(-scores).tolist() if row]
         if not field.many:
             best = int(scores.argmax())
-            return [best] if best else [], [row for row in order if row != best], float(odds[best])
+            return Verdict([best] if best else [], [row for row in order if row != best], float(odds[best]))
         chosen: list[int] = []
         chance = 1.0
         for row in order:
@@ -139,19 +87,7 @@ class Combiner:
                 chance *= max(odds[row], 1 - odds[row])
                 if odds[row] > 0.5:
                     chosen.append(row)
-        return chosen, [row for row in order if row not in chosen], chance
-
-    def _signs(self, field: Field, case: Case, chosen: list[int], chance: float) -> Floats:
-        evidence = case.tallies[field.name].evidence[chosen or [0]].mean(axis=0)
-        odds = float(logit(min(max(chance, 1e-3), 1 - 1e-4)))
-        general = {"bias": 1.0, "odds": odds, "likeness": case.likeness, "scanned": case.scanned}
-        known = "known" in self._columns and evidence[self._columns["known"]] > 0
-        general["unchecked spelling"] = case.scanned and field.type in WORDED and not known
-        signs = [
-            general[name] if name in general else evidence[self._columns[name]] if name in self._columns else 0
-            for name in _SIGNS
-        ]
-        return np.array([*signs, *(other is field for other in self._fields)], dtype=np.float64)
+        return Verdict(chosen, [row for row in order if row not in chosen], chance)
 
 
 def _groups(field: Field, trials: Sequence[Trial]) -> list[tuple[Tally, list[int]]]:

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 
 from fieldmark.extraction.answers import Answer, Prediction, Value
 from fieldmark.extraction.document import Document
-from fieldmark.extraction.engines.combiner import Case, Combiner, Trial
+from fieldmark.extraction.engines.combiner import Combiner, Trial
+from fieldmark.extraction.engines.confidence import Confidence
 from fieldmark.extraction.engines.consensus import Consensus
 from fieldmark.extraction.engines.conventions import Conventions
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Engine, Lesson, Option
@@ -12,7 +13,7 @@ from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.memory import Memory
 from fieldmark.extraction.engines.ranker.engine import Ranker
 from fieldmark.extraction.engines.reasons import reasons
-from fieldmark.extraction.engines.tally import Tallies
+from fieldmark.extraction.engines.tally import Case, Tallies
 from fieldmark.extraction.engines.template.engine import TemplateEngine
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.study.candidates import key_of
@@ -41,6 +42,7 @@ class Panel:
         trust = {name: weight for engine in self._engines for name, weight in engine.trust.items()}
         self._tallies = Tallies(schema, self._fields, trust)
         self._combiner = Combiner(self._fields, self._tallies.trust)
+        self._confidence = Confidence(self._fields, self._tallies.trust)
         self._trials: dict[Lesson, Trial] = {}
         """The oldest first."""
         self._confirmed: set[str] = set()
@@ -59,7 +61,8 @@ class Panel:
         for lesson in [] if len(lessons) == 1 else lessons if len(lessons) <= _FEW else older + due:
             self._trials.pop(lesson, None)
             self._trials[lesson] = self._trial(lesson)
-        self._combiner.learn(list(self._trials.values()))
+        self._combiner.learn(trials := list(self._trials.values()))
+        self._confidence.learn(trials, self._combiner)
 
     def predict(self, document: Document, settled: Mapping[str, Answer]) -> dict[str, Prediction]:
         study = self._studies(document)
@@ -88,7 +91,7 @@ class Panel:
         return Trial(self._hear(self._studies(example.document), {})[1], truth, example.passed)
 
     def _prediction(self, study: Study, field: Field, ballot: Ballot, case: Case) -> Prediction:
-        verdict, options = self._combiner.judge(field, case), list(ballot.values())
+        verdict, options = self._combiner.choose(field, case.tallies[field.name]), list(ballot.values())
 
         def values(rows: list[int]) -> list[Value]:
             found = (options[row] for row in rows)
@@ -99,4 +102,4 @@ class Panel:
         evidence = dict(zip(self._tallies.trust, case.tallies[field.name].evidence[row].tolist(), strict=True))
         why = reasons(study, field, options[row], evidence, case.likeness if self._confirmed else None)
         others = tuple(values(verdict.others[:_OTHERS]))
-        return Prediction(tuple(answer), verdict.confidence, others, why, options[row].guide)
+        return Prediction(tuple(answer), self._confidence.of(field, case, verdict), others, why, options[row].guide)

@@ -13,7 +13,6 @@ from fieldmark.extraction.engines.choice import softmax
 from fieldmark.extraction.engines.interface import ABSENT, Ballot
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
-
 from fieldmark.extraction.rules import parse_rules
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Study
@@ -44,6 +43,15 @@ class Tally:
     """For each other field of the same type, the chances that its value is lower, equal and higher."""
     clashes: list[set[int]]
     """For each option of a `many` field, the others that share words with it."""
+
+
+@dataclass(frozen=True)
+class Case:
+    """A document's tallies, and how familiar and legible it is."""
+
+    tallies: Mapping[str, Tally]
+    likeness: float
+    scanned: bool
 
 
 @dataclass(frozen=True)

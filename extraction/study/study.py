@@ -79,6 +79,9 @@ class Study:
 
     def sightings(self, field: Field, value: Value) -> dict[int, float]:
         """The candidates that show a settled value: 1 for the one at its places, less for the same value elsewhere."""
+        return self.keep((field.name, value), lambda: self._sightings(field, value))
+
+    def _sightings(self, field: Field, value: Value) -> dict[int, float]:
         candidates = self.candidates(field)
         key = key_of(field, value.canonical)
         found = candidates.by_key.get(key, [])
@@ -90,7 +93,7 @@ class Study:
         if not found and overlap.max(initial=0) > 0.6:
             found = [int(overlap.argmax())]
         # A tick or a small number stands in many places by chance, a name or a date seldom does.
-        elsewhere = 0.02 if field.type == "checkbox" else 0.5
+        elsewhere = 0.02 if field.type == "checkbox" else 0.3
         placed = any(overlap[index] > 0 for index in found)
         return {index: 1.0 if overlap[index] > 0 or not placed else elsewhere for index in found}
 

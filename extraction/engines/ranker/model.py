@@ -12,7 +12,6 @@ from fieldmark.extraction.engines.ranker.features import BITS, Features, Weights
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.tokens import Hashes
 
-
 _SIGN_SCALE = 1.0
 _WORD_SCALE = 1.5
 _RARE = 2

@@ -15,7 +15,7 @@ from fieldmark.extraction.study.study import Studies, Study
 
 _GUIDES = 4
 _PEERS = 6
-_MARKS = 4
+_MARKS = 6
 _LEAST_LIKENESS = 0.2
 
 
@@ -79,18 +79,23 @@ class TemplateEngine:
             return {(ABSENT, "guide has none"): (1.0, None)}
         template, candidates, sheet = self._template(lesson), study.candidates(field), self._sheet(study)
         diff = self._diff(study, lesson)
+        own, truth = study.document.key, None
+        if own in self._lessons and (answer := self._lessons[own].example.fields.get(field.name)) is not None:
+            truth = {candidates.keys[index] for value in answer for index in study.sightings(field, value)}
         shares: Counter[tuple[str, str]] = Counter()
         places: dict[str, int] = {}
         # Finding nothing means something only on a document that is plainly the same form.
         same_form = min(max((diff.share - 0.3) / 0.35, 0.0), 1.0)
         for marks in template.marks[field.name]:
-            whole = sum(mark.weight for mark in marks)
-            for mark in marks:
+            weights = [mark.standing(own) for mark in marks]
+            for mark, weight in zip(marks, weights, strict=True):
                 quality, candidate, fit = mark.find(study, sheet, diff, candidates, field.type)
-                share = mark.weight / whole
+                share = weight / sum(weights)
                 if fit > 0.05 and (key := candidates.keys[candidate]):
                     shares[key, "guided"] += share * quality * fit
                     places.setdefault(key, candidate)
+                    if truth is not None and quality * fit > 0.3:
+                        mark.record[own] = key in truth
                 shares[ABSENT, "place is empty"] += same_form * share * quality**2 * max(0.0, 1 - 4 * fit)
                 shares[ABSENT, "key is missing"] += same_form * share * max(0.0, 1 - 2 * quality)
         return {(key, kind): (vote, places.get(key)) for (key, kind), vote in shares.items()}
@@ -123,7 +128,7 @@ class TemplateEngine:
                 sightings = [study.sightings(field, value) for value in lesson.example.fields.get(field.name, ())]
                 marks[field.name] = [
                     [
-                        Mark.of(study, sheet, clusters.printed, candidates, index, found[index] ** 2)
+                        Mark.of(study, sheet, clusters.printed, candidates, index, found[index])
                         for index in sorted(found, key=lambda index: -found[index])[:_MARKS]
                     ]
                     for found in sightings

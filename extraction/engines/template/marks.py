@@ -1,6 +1,6 @@
 """Where a confirmed value stands among a form's keys, and what stands there on another copy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -12,6 +12,8 @@ from fieldmark.extraction.study.study import Study
 from fieldmark.extraction.study.tokens import Flags
 
 _KEYS = 8
+_MISLED = 0.15
+"""What is left of a place's weight after it has pointed at a wrong value."""
 _OPTIONS = 8
 """How many text heights a list of options may reach."""
 _LINE_GAP = 1.0
@@ -54,7 +56,7 @@ class Outline:
         return cls(opens, closes, (below < 0) | apart | own, rows, strays, ticked, candidates.total(printed)[chosen])
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Mark:
     weight: float
     x0: float
@@ -67,6 +69,8 @@ class Mark:
     outline: Outline
     heading: Ints
     """Where its key occurs twice, the words of the heading that tells this one from the other."""
+    record: dict[str, bool] = field(default_factory=dict)
+    """Whether it pointed at the right value, on each other confirmed document where it pointed at any."""
 
     @classmethod
     def of(
@@ -98,6 +102,11 @@ class Mark:
         if doubled:
             heading = _heading(study, sheet, printed, first)
         return cls(weight, x0, x1, keys, weights / max(weights.sum(), 1e-9), offsets, outline, heading)
+
+    def standing(self, document: str) -> float:
+        """Its weight beside the other places of the same value, going by its record on other documents."""
+        outcomes = [right for key, right in self.record.items() if key != document]
+        return self.weight * _MISLED ** min(outcomes.count(False) - outcomes.count(True) / 4, 6)
 
     def find(
         self, study: Study, sheet: Sheet, diff: Diff, candidates: Candidates, kind: str
