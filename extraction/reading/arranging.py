@@ -48,4 +48,8 @@ def _directions(marks: Sequence[Mark], scanned: bool) -> Iterator[tuple[float, l
 def _blocks(marks: Sequence[Mark], angle: float, strokes: Sequence[Stroke]) -> Iterator[Block]:
     borders = Borders(strokes, angle)
     lines = find_lines(marks, angle, borders)
+    if 2 * sum([mark.mirrored for mark in marks]) > len(marks):
+        lines.reverse()
+        for line in lines:
+            line.y = -line.y
     return find_blocks(lines, borders, right_to_left=reads_from_right("".join([line.text for line in lines])))

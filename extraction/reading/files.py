@@ -1,5 +1,7 @@
 """From a file's bytes to its pages of words. One process reads on one core."""
 
+import math
+
 import pymupdf
 
 from fieldmark.extraction.document import Page
@@ -15,8 +17,8 @@ __all__ = ["READER_VERSION", "SUFFIXES", "count_pages", "read_file", "viewable"]
 READER_VERSION = 1
 """Goes up whenever the same file would give other words."""
 
-LONGEST_SIDE = 3000
-"""Pixels that are enough for OCR. A picture is only ever shrunk by a whole factor."""
+ENOUGH_PIXELS = 6_000_000
+"""For OCR. A picture with at least four times as many is shrunk."""
 
 
 def count_pages(data: bytes, name: str, password: str | None = None) -> int:
@@ -42,7 +44,7 @@ def _read_image_page(file: ImageFile, number: int, name: str, locale: str) -> Pa
     from fieldmark.extraction.reading.scans import read_scan, with_tick_boxes
 
     width, height = file.size(number)
-    picture = file.picture(number, "L", LONGEST_SIDE)
+    picture = file.picture(number, "L", round(math.sqrt(ENOUGH_PIXELS * max(width / height, height / width))))
     if marks := read_scan(picture, width, name, locale, may_refuse=number == 0):
         marks = with_tick_boxes(picture, width, marks, [Box(0, 0, width, height)])
     return arrange(marks, [], width, height, scanned=True)

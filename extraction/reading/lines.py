@@ -10,6 +10,7 @@ from operator import attrgetter
 
 import numpy as np
 
+from fieldmark.extraction.document import TICKED, UNTICKED
 from fieldmark.extraction.reading.marks import Mark, Stroke
 
 # All in heights of the text.
@@ -116,7 +117,9 @@ def _with_markers(lines: list[Line], borders: Borders) -> list[Line]:
         text = min(after, key=attrgetter("x0"))
         is_item = len(text.marks) >= 7 or marker.marks[0].text[-1] not in "0123456789"
         is_near = text.x0 - marker.x1 < TAB * text.height
-        if len(after) == 1 and is_item and is_near and not borders.between(marker.x1, text.x0, text.y, text.height):
+        is_label = marker.marks[0].text in (TICKED, UNTICKED) and text.x0 - marker.x1 < 1.5 * text.height
+        is_parted = borders.between(marker.x1 + 1, text.x0, text.y, text.height)
+        if (is_label or (len(after) == 1 and is_item and is_near)) and not is_parted:
             marker.take(text)
             taken.add(text)
     return [line for line in lines if line not in taken]

@@ -26,6 +26,7 @@ class Mark(NamedTuple):
     confidence: float = 1.0
     bold: bool = False
     tight: bool = False
+    mirrored: bool = False
 
     @property
     def box(self) -> Box:

@@ -1,11 +1,14 @@
 """One page of a PDF: by its text layer where that can be trusted, and by OCR for what it leaves out."""
 
+import math
+
 import pymupdf
 from PIL import Image
 
 from fieldmark.extraction.document import Page
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.arranging import arrange
+from fieldmark.extraction.reading.clusters import uncrammed
 from fieldmark.extraction.reading.drawings import read_drawings
 from fieldmark.extraction.reading.junk import agrees, looks_like_junk
 from fieldmark.extraction.reading.marks import Mark
@@ -23,16 +26,16 @@ STAMP = 40
 OUTLINED_TEXT = 400
 """In curves. A letter has about ten."""
 
-# The longer side, in pixels.
-FOR_OCR = 2600
-FOR_SQUARES = 1650
+# In pixels. A letter sheet at 200 dpi has 3.7 million.
+FOR_OCR = 5_000_000
+FOR_SQUARES = 2_100_000
 
 
 def read_pdf_page(page: pymupdf.Page, name: str, locale: str) -> Page:
     width, height = page.rect.width, page.rect.height
     layer, drawings, pictured = read_text_layer(page), read_drawings(page), _pictured(page, name)
     raw = layer.shown + layer.hidden
-    marks = once(tidy(raw))
+    marks = once(tidy(uncrammed(raw)))
     old_ocr = pictured > PASTED_PICTURE and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
     few = len(marks) < STAMP
     junk = looks_like_junk(raw, from_ocr=old_ocr)
@@ -92,7 +95,7 @@ def _unknown_signs(marks: list[Mark]) -> list[Box]:
     ]
 
 
-def _picture(page: pymupdf.Page, longest: int) -> Image.Image:
-    zoom = min(longest / max(page.rect.width, page.rect.height), 6)
+def _picture(page: pymupdf.Page, pixels: int) -> Image.Image:
+    zoom = min(math.sqrt(pixels / abs(page.rect)), 6)
     pixmap = page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), colorspace=pymupdf.csGRAY)
     return Image.frombytes("L", (pixmap.width, pixmap.height), pixmap.samples)

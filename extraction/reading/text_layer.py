@@ -80,6 +80,9 @@ def _marks(
             lift = (ascender + descender) / 2 / extent
             bold = bool(span["flags"] & pymupdf.TEXT_FONT_BOLD or _BOLD.search(span["font"]))
             shown = bool(span["alpha"] and span["char_flags"] & _PAINTED)
+            left, top, right, bottom = span["bbox"]
+            below = (span["origin"][1] - (top + bottom) / 2) * cos - (span["origin"][0] - (left + right) / 2) * sin
+            mirrored = below < -0.1 * size and abs(below + lift * extent * size) < 0.1 * size and not line["wmode"]
             symbols = _symbols(span["font"])
         if abs(cos) >= abs(sin):
             length = (x1 - x0 - extent * size * abs(sin)) / abs(cos)
@@ -91,12 +94,12 @@ def _marks(
         if not line["wmode"] and 0.5 * size < height:
             # The size of text that is stretched along its line, as OCR layers are, is not its height.
             em = min(height / max(extent, 1), 1.5 * size)
-            drop = lift * height - (ASCENT - DESCENT) / 2 * em
+            drop = (lift * height - (ASCENT - DESCENT) / 2 * em) * (-1 if mirrored else 1)
             x, y, height = x - drop * sin, y + drop * cos, (ASCENT + DESCENT) * em
         if symbols:
             text = "".join(symbols.get(chr(ord(each) & 0xFF), each) if _is_coded(each) else each for each in text)
         x, y = a * x + c * y + e, b * x + d * y + f
-        yield Mark(text, x, y, max(length, 0.1), max(height, 0.1), angle, run, 1.0, bold), shown
+        yield Mark(text, x, y, max(length, 0.1), max(height, 0.1), angle, run, 1.0, bold, False, mirrored), shown
 
 
 def _symbols(font: str) -> dict[str, str] | None:

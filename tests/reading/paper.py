@@ -41,6 +41,15 @@ def scanned_pdf(page):
     return copy
 
 
+def remapped(page, entries):
+    """The page's font now claims that its glyphs are other characters."""
+    pdf, table = page.parent, page.parent.get_new_xref()
+    pdf.update_object(table, "<<>>")
+    pdf.update_stream(table, f"begincmap 1 begincodespacerange <00> <FF> endcodespacerange {entries} endcmap".encode())
+    pdf.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{table} 0 R")
+    return page
+
+
 def read(source, name="file.pdf", **options):
     data = saved(source) if isinstance(source, pymupdf.Page) else source
     return Document(name, tuple(read_file(data, name, **options)))

@@ -15,6 +15,7 @@ from tests.reading.paper import (
     encoded,
     lines,
     read,
+    remapped,
     saved,
     scan,
     scanned_pdf,
@@ -70,6 +71,13 @@ def test_every_kind_of_picture_is_read_as_a_viewer_shows_it(name):
     assert (page.quarter_turns, page.width / page.height) == (0, pytest.approx(300 / 160, abs=0.02))
 
 
+def test_a_very_long_receipt_keeps_its_detail():
+    roll = Image.new("L", (625, 13_000), 255)
+    for top in (0, 12_000):
+        roll.paste(scan(sheet(INVOICE)), (0, top))
+    assert lines(encoded(roll), "a.png") == INVOICE * 2
+
+
 def test_a_tiff_has_pages_that_can_be_read_apart():
     first, second = scan(sheet(["First page"])), scan(sheet(["Second page"]))
     data = encoded(first, "TIFF", save_all=True, append_images=[second])
@@ -105,12 +113,7 @@ def test_a_good_earlier_ocr_is_kept():
 
 @pytest.mark.parametrize("first", ["E000", "0023"])
 def test_a_font_that_gives_the_wrong_characters_is_read_by_ocr(first):
-    page = sheet(INVOICE)
-    pdf, table = page.parent, page.parent.get_new_xref()
-    pdf.update_object(table, "<<>>")
-    ranges = f"1 begincodespacerange <00> <FF> endcodespacerange 1 beginbfrange <21> <7A> <{first}> endbfrange"
-    pdf.update_stream(table, f"begincmap {ranges} endcmap".encode())
-    pdf.xref_set_key(page.get_fonts()[0][0], "ToUnicode", f"{table} 0 R")
+    page = remapped(sheet(INVOICE), f"1 beginbfrange <21> <7A> <{first}> endbfrange")
     assert "Total" not in pymupdf.open("pdf", saved(page))[0].get_text()
     assert lines(page) == INVOICE
 

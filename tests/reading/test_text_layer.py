@@ -5,7 +5,7 @@ import pymupdf
 import pytest
 
 from fieldmark.extraction.geometry import Box
-from tests.reading.paper import INVOICE, assert_boxes_are_on_the_ink, lines, read, saved, sheet, shown
+from tests.reading.paper import INVOICE, assert_boxes_are_on_the_ink, lines, read, remapped, saved, sheet, shown
 
 
 @pytest.mark.parametrize("rotation", [0, 90, 180, 270])
@@ -23,6 +23,14 @@ def test_slanted_text_gives_the_page_its_angle():
     for number, line in enumerate(INVOICE):
         page.insert_text((30, 40 + 30 * number), line, morph=(pymupdf.Point(150, 80), pymupdf.Matrix(-4)))
     assert assert_boxes_are_on_the_ink(saved(page), "a.pdf").angle == pytest.approx(4, abs=0.2)
+    assert lines(page) == INVOICE
+
+
+def test_mirrored_text_keeps_the_order_of_its_lines():
+    page = sheet()
+    for number, line in enumerate(INVOICE):
+        page.insert_text((30, 40 + 30 * number), line, morph=(pymupdf.Point(150, 80), pymupdf.Matrix(-1, 1)))
+    assert_boxes_are_on_the_ink(saved(page), "a.pdf")
     assert lines(page) == INVOICE
 
 
@@ -75,6 +83,11 @@ def test_chinese_has_no_spaces_and_its_values_are_words():
     document = read(page)
     assert document.text == "发票号码：12345678\n请于月底之前支付全部款项\n"
     assert document.words[1].text == "12345678"
+
+
+def test_a_word_mapped_to_one_of_its_glyphs_is_read_once_where_it_stands():
+    page, entries = sheet(["numberZZZi"]), "2 beginbfchar <5A> <FFFD> <69> <05E905DC05D505DD> endbfchar"
+    assert lines(remapped(page, entries)) == ["number שלום"]
 
 
 def test_filled_fields_combs_and_typed_notes_are_read_once():

@@ -25,6 +25,9 @@ FRAME = 8
 
 _WIDTHS = (48, 64, 96, 128, 160, 192, 224, 256, 320, 384, 448, 512, 576, 640, 768, 896, 1024, 1152, 1280, 1536)
 """Each new shape of input takes longer to prepare than to run, so there are few."""
+_TILE_PIXELS = 800_000
+"""The detector takes 200 bytes a pixel, so larger pictures go in parts."""
+_OVERLAP = 32
 _BATCH_WIDTH = 768
 """Short lines go several at a time. Longer ones gain nothing by it."""
 
@@ -33,7 +36,16 @@ cv2.setNumThreads(1)
 
 def text_map(picture: Grey) -> NDArray[np.float32]:
     """For each pixel, the chance that it is in the core of a line. Both sides are multiples of 32."""
-    return np.array(_run(_detector(), [picture])[0, 0])
+    height, width = picture.shape
+    if picture.size <= _TILE_PIXELS:
+        return np.array(_run(_detector(), [picture])[0, 0])
+    if width > 2 * height:
+        half = width // 64 * 32
+        left, right = text_map(picture[:, : half + _OVERLAP]), text_map(picture[:, half - _OVERLAP :])
+        return np.hstack([left[:, :half], right[:, _OVERLAP:]])
+    half = height // 64 * 32
+    top, bottom = text_map(picture[: half + _OVERLAP]), text_map(picture[half - _OVERLAP :])
+    return np.vstack([top[:half], bottom[_OVERLAP:]])
 
 
 def chance_upside_down(line: Grey) -> float:
@@ -71,12 +83,12 @@ def _run(request: Any, pictures: Sequence[Grey]) -> NDArray[np.float32]:
 
 @cache
 def _detector() -> Any:
-    return _compile(_load("PP-OCRv6_det_small"))
+    return _compile(_load("PP-OCRv6_det_small"), kernels=400)
 
 
 @cache
 def _classifier() -> Any:
-    return _compile(_load("ch_ppocr_mobile_v2.0_cls_mobile"))
+    return _compile(_load("ch_ppocr_mobile_v2.0_cls_mobile"), kernels=400)
 
 
 @cache
@@ -91,7 +103,7 @@ def _recogniser() -> tuple[Any, list[str]]:
     softmax = model.get_results()[0].input_value(0).get_node()
     model = openvino.Model([softmax.input_value(0)], model.get_parameters())
     model.reshape([-1, 3, -1, -1])
-    return _compile(model), ["", *characters, " "]
+    return _compile(model, kernels=4000), ["", *characters, " "]
 
 
 @cache
@@ -106,8 +118,14 @@ def _load(name: str) -> Any:
     return _core().read_model(Path(package.origin).parent / "models" / f"{name}.onnx")
 
 
-def _compile(model: Any) -> Any:
+def _compile(model: Any, kernels: int) -> Any:
+    """`kernels` is how many are kept of those prepared for the shapes seen so far."""
     # Left to itself, OpenVINO uses bfloat16 only on some of the processors that have it, and half floats on ARM.
     precision = "bf16" if "BF16" in _core().get_property("CPU", "OPTIMIZATION_CAPABILITIES") else "f32"
-    settings = {"INFERENCE_NUM_THREADS": 1, "ENABLE_CPU_PINNING": False, "INFERENCE_PRECISION_HINT": precision}
+    settings = {
+        "INFERENCE_NUM_THREADS": 1,
+        "ENABLE_CPU_PINNING": False,
+        "INFERENCE_PRECISION_HINT": precision,
+        "CPU_RUNTIME_CACHE_CAPACITY": kernels,
+    }
     return _core().compile_model(model, "CPU", settings).create_infer_request()

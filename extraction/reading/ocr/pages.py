@@ -14,6 +14,8 @@ from fieldmark.extraction.reading.ocr.recognising import LineReading, read_strip
 
 LEGIBLE = 0.5
 """Lines read with less confidence are specks, logos or handwriting."""
+LEGIBLE_ALONE = 0.7
+SURE = 0.9
 SAMPLE = 5
 FEWEST_LINES = 2
 LONG = 5.0
@@ -41,8 +43,20 @@ def read_picture(picture: Grey, *, english: bool) -> Reading:
     blank = sum(max(0, 1 - _covered(strip, line) / 0.75) * strip.length for strip, line in long)
     missed = blank / sum(strip.length for strip, _ in long) if len(long) >= FEWEST_LINES else 0.0
     lines += [line for strip in across for line in _read_across(picture, strip, angle)]
-    legible = [line for line in lines if line.confidence >= LEGIBLE]
+    legible = _legible(lines)
     return Reading([mark._replace(run=run) for run, line in enumerate(legible) for mark in line.marks], angle, missed)
+
+
+def _legible(lines: list[LineReading]) -> list[LineReading]:
+    """Any blot looks like one letter or another, so a lone one needs more confidence, and most on a photograph."""
+    texts = ["".join(mark.text for mark in line.marks) for line in lines]
+    has_print = any(len(text) > 3 and line.confidence > SURE for text, line in zip(texts, lines, strict=True))
+    lone = LEGIBLE_ALONE if has_print else SURE
+    return [
+        line
+        for text, line in zip(texts, lines, strict=True)
+        if line.confidence >= (LEGIBLE if len(text) > 2 or (has_print and text.isdigit()) else lone)
+    ]
 
 
 def _off(strip: Strip, angle: float) -> float:
