@@ -27,24 +27,33 @@ def count_pages(data: bytes, name: str, password: str | None = None) -> int:
 
 
 def read_file(
-    data: bytes, name: str, *, locale: str = "en_US", password: str | None = None, pages: range | None = None
+    data: bytes,
+    name: str,
+    *,
+    locale: str = "en_US",
+    password: str | None = None,
+    pages: range | None = None,
+    turns: int | None = None,
 ) -> list[Page]:
-    """A page gives the same words whichever others are read with it."""
+    """A page gives the same words whichever others are read with it.
+
+    `turns` says by how many quarter turns clockwise the text of scanned pages is turned, where OCR guessed wrongly.
+    """
     file = open_file(data, name, password)
     numbers = [number for number in range(len(file)) if pages is None or number in pages]
     if isinstance(file, ImageFile):
-        return [_read_image_page(file, number, name, locale) for number in numbers]
+        return [_read_image_page(file, number, name, locale, turns) for number in numbers]
     try:
-        return [read_pdf_page(file[number], name, locale) for number in numbers]
+        return [read_pdf_page(file[number], name, locale, turns) for number in numbers]
     except pymupdf.mupdf.FzErrorBase as error:
         raise UnreadableError.damaged(name) from error
 
 
-def _read_image_page(file: ImageFile, number: int, name: str, locale: str) -> Page:
+def _read_image_page(file: ImageFile, number: int, name: str, locale: str, turns: int | None) -> Page:
     from fieldmark.extraction.reading.scans import read_scan, with_tick_boxes
 
     width, height = file.size(number)
     picture = file.picture(number, "L", round(math.sqrt(ENOUGH_PIXELS * max(width / height, height / width))))
-    if marks := read_scan(picture, width, name, locale, may_refuse=number == 0):
+    if marks := read_scan(picture, width, name, locale, turns, may_refuse=number == 0):
         marks = with_tick_boxes(picture, width, marks, [Box(0, 0, width, height)])
     return arrange(marks, [], width, height, scanned=True)

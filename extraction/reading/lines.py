@@ -128,7 +128,13 @@ def _with_markers(lines: list[Line], borders: Borders) -> list[Line]:
 def _one_word(line: Line, phrase: Line) -> bool:
     """Whether touching pieces are parts of a word that was drawn in several goes."""
     level = abs(line.end_y - phrase.y) < 0.05 * line.height and abs(phrase.x0 - line.x1) < NO_SPACE * line.height
-    return level and line.marks[-1].confidence == 1 and line.marks[-1].bold == phrase.marks[0].bold
+    before, after = line.marks[-1], phrase.marks[0]
+    return (
+        level
+        and before.confidence == 1
+        and before.bold == after.bold
+        and before.text[-1] not in f"):{TICKED}{UNTICKED}"
+    )
 
 
 def _phrases(marks: Sequence[Mark], angle: float, borders: Borders) -> list[Line]:

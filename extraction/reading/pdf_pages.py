@@ -31,14 +31,14 @@ FOR_OCR = 5_000_000
 FOR_SQUARES = 2_100_000
 
 
-def read_pdf_page(page: pymupdf.Page, name: str, locale: str) -> Page:
+def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None) -> Page:
     width, height = page.rect.width, page.rect.height
     layer, drawings, pictured = read_text_layer(page), read_drawings(page), _pictured(page, name)
     raw = layer.shown + layer.hidden
     marks = once(tidy(uncrammed(raw)))
     old_ocr = pictured > PASTED_PICTURE and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
     few = len(marks) < STAMP
-    junk = looks_like_junk(raw, from_ocr=old_ocr)
+    junk = looks_like_junk(raw, from_ocr=old_ocr) or (old_ocr and turns is not None)
     unread = (pictured > PASTED_PICTURE and (few or not old_ocr)) or (few and drawings.curves > OUTLINED_TEXT)
     scanned, picture = old_ocr, None
     if junk or unread or (not marks and (pictured or drawings.curves)):
@@ -47,8 +47,8 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str) -> Page:
         picture = _picture(page, FOR_OCR)
         # A sparse earlier OCR is no better than a fresh one, and a stamp is read again with the rest.
         kept = [] if junk or old_ocr else marks
-        seen = read_scan(picture, width, name, locale, known=kept, may_refuse=page.number == 0 and (junk or few))
-        is_better = len(seen) > 0.7 * len(marks) if old_ocr else not agrees(marks, seen)
+        seen = read_scan(picture, width, name, locale, turns, known=kept, may_refuse=page.number == 0 and (junk or few))
+        is_better = (turns is not None or len(seen) > 0.7 * len(marks)) if old_ocr else not agrees(marks, seen)
         if kept or is_better or not marks:
             marks, scanned = kept + seen, len(seen) > 0.2 * len(kept)
     marks = with_widgets(page, marks)

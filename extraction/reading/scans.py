@@ -12,7 +12,14 @@ from fieldmark.extraction.reading.ticks import find_squares, with_squares
 
 
 def read_scan(
-    picture: Image.Image, width: float, name: str, locale: str, *, known: Sequence[Mark] = (), may_refuse: bool
+    picture: Image.Image,
+    width: float,
+    name: str,
+    locale: str,
+    turns: int | None,
+    *,
+    known: Sequence[Mark] = (),
+    may_refuse: bool,
 ) -> list[Mark]:
     """The words other than the `known` ones.
 
@@ -28,7 +35,7 @@ def read_scan(
         x0, y0, x1, y1 = (max(0, round(edge * scale)) for edge in mark._replace(height=1.15 * mark.height).box)
         if (patch := pixels[y0 : y1 + 1, max(0, x0 - 1) : x1 + 2]).size:
             patch[:] = np.median(np.concatenate([patch[0], patch[-1]]))
-    reading = read_picture(pixels, english=locale.lower().startswith("en"))
+    reading = read_picture(pixels, turns, english=locale.lower().startswith("en"))
     marks = second_opinion(pixels, reading, locale, name if may_refuse else None)
     return list(tidy(mark.scaled(1 / scale) for mark in marks))
 

@@ -48,10 +48,10 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     for word in text.extractWORDS():
         words.setdefault(word[5:7], []).append(word)
     layer = TextLayer([], [])
-    matrix = as_shown(page)
+    matrix, rotation = as_shown(page), page.rotation
     for run, (key, line_words) in enumerate(words.items()):
         if line := lines.get(key):
-            for mark, shown in _marks(line, line_words, run, matrix, page.rotation):
+            for mark, shown in _marks(line, line_words, run, matrix, rotation):
                 (layer.shown if shown else layer.hidden).append(mark)
     return layer
 

@@ -32,6 +32,22 @@ def test_a_turned_scan_is_read_with_boxes_on_its_ink(angle):
     assert page.angle == pytest.approx(angle, abs=0.8)
 
 
+def test_a_note_in_the_margin_of_a_scan_is_read_its_own_way():
+    page = sheet(INVOICE)
+    page.insert_text((240, 20), "Paid in full", rotate=270, fontsize=13)
+    data = saved(scanned_pdf(page))
+    assert lines(data) == [*INVOICE, "Paid in full"]
+
+
+def test_a_given_way_up_replaces_the_guess_and_an_earlier_ocr():
+    page = scanned_pdf(sheet(INVOICE))
+    page.insert_text((30, 20), "an earlier reading\n" * 14, fontsize=6, render_mode=3)
+    page.set_rotation(180)
+    assert "earlier" in read(page).text
+    assert lines(page, turns=2) == INVOICE
+    assert lines(page, turns=0) != INVOICE
+
+
 def on_its_side(picture, kind):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6

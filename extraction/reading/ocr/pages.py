@@ -30,11 +30,12 @@ class Reading(NamedTuple):
     """The share of the long lines' print that gave no words, as a script does that the recogniser lacks."""
 
 
-def read_picture(picture: Grey, *, english: bool) -> Reading:
+def read_picture(picture: Grey, turns: int | None, *, english: bool) -> Reading:
+    """With `turns`, the text is taken to be turned by about so many quarter turns clockwise."""
     strips = find_strips(picture)
     if not strips:
         return Reading([], 0.0, 0.0)
-    angle = _direction(picture, strips)
+    angle = _direction(picture, strips) if turns is None else _skewed(strips, 90 * turns)
     across = [strip for strip in strips if abs(_off(strip, angle)) > SAME_DIRECTION and strip.shape > 1.7]
     level = [strip.turned(angle + _off(strip, angle) * (strip.shape > LONG)) for strip in strips if strip not in across]
     level = _mended(level, angle)
@@ -66,6 +67,11 @@ def _off(strip: Strip, angle: float) -> float:
 
 def _covered(strip: Strip, line: LineReading) -> float:
     return sum(mark.length + mark.height for mark in line.marks) / strip.length if line.confidence >= LEGIBLE else 0
+
+
+def _skewed(strips: list[Strip], angle: float) -> float:
+    offs = [_off(strip, angle) for strip in strips if strip.shape > LONG and abs(_off(strip, angle)) < 45]
+    return angle + float(np.median(offs or [0]))
 
 
 def _direction(picture: Grey, strips: list[Strip]) -> float:
