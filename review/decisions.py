@@ -6,7 +6,7 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from fieldmark.extraction.answers import Answer
-from fieldmark.review.log import Changes, Log, person
+from fieldmark.review.log import BY_COLUMN, Changes, Log, person
 from fieldmark.review.records import READ, Decided, Imported, Record, Settled, SettledTable, Standing
 from fieldmark.review.settling import LOOKED_AT, all_settled, decided, graded, rows_agree, same
 from fieldmark.review.store import ConflictError
@@ -25,6 +25,8 @@ class Decisions:
         fields: Mapping[str, Answer] = MappingProxyType({}),
         tables: Mapping[str, SettledTable] = MappingProxyType({}),
         confirm: bool = False,
+        *,
+        by_column: bool = False,
     ) -> Record:
         """With `confirm`, all else is settled as it was shown, and the document is confirmed in the same step."""
         id, cells = record.entry.id, record.cells()
@@ -42,9 +44,16 @@ class Decisions:
             for key in current.drafts:
                 if confirm or key in fields:
                     self.save_draft(id, key, "")
-            return self._step(
-                current, "confirm" if confirm else "decide", changes, next(iter([*fields, *tables]), None)
-            )
+            action = BY_COLUMN if by_column else "confirm" if confirm else "decide"
+            return self._step(current, action, changes, next(iter([*fields, *tables]), None))
+
+    @contextmanager
+    def together(self) -> Iterator[None]:
+        """The steps that are taken inside, each on another document, are stored at once and undone as one."""
+        with self._store.writing():
+            latest = self._store.value("SELECT coalesce(max(id), 0) FROM steps")
+            yield
+            self._store.write("UPDATE undoable SET together = ? WHERE step_id > ?", [latest, latest])
 
     def _reopened(self, shown: Record, current: Record, tables: Mapping[str, SettledTable]) -> Changes:
         """A document that is finished goes back to the queue when a decision would leave it partly settled."""

@@ -3,6 +3,7 @@
 from fieldmark.extraction.answers import Answer, Prediction
 from fieldmark.review.log import KINDS, Log, person, standing_in
 from fieldmark.review.packing import unpack
+from fieldmark.review.queue import Queue
 from fieldmark.review.records import Change, Decided, Figures, Reversal
 from fieldmark.review.store import ConflictError
 
@@ -45,27 +46,42 @@ class History:
     def redo(self) -> Reversal | None:
         return self._reverse(undone=True)
 
-    def _reverse(self, undone: bool) -> Reversal | None:
-        action, start, end = ("redo", "before", "after") if undone else ("undo", "after", "before")
-        with self._store.writing():
-            step = self._top(undone)
-            if step is None:
-                return None
-            [(document, about)] = self._store.rows("SELECT document_id, name FROM steps WHERE id = ?", [step])
-            record = self._log.record(document)
-            decisions = self._store.rows(f"SELECT name, kind, {start}, {end} FROM decisions WHERE step_id = ?", [step])
-            if not self._overtaken(step, document) and all(
-                standing_in(record, name) == _decided(kind, text) for name, kind, text, _ in decisions
-            ):
-                changes = {name: _decided(kind, text) for name, kind, _, text in decisions}
-                self._log.append(record, action, changes, about=about, reverses=step)
-                self._store.write("UPDATE undoable SET undone = ? WHERE step_id = ?", [not undone, step])
-                return Reversal(document, about)
-            self._store.write("DELETE FROM undoable WHERE step_id = ?", [step])
-        raise ConflictError(
-            f"That step was left as it is, because {record.entry.name} has since been changed by someone else or by "
-            "an import. Open the document and change its values there."
+    def next_steps(self, undone: bool = False) -> dict[int, Reversal]:
+        """What an undo, or with `undone` a redo, would reverse: one step, or those that were taken together."""
+        steps = self._store.rows(
+            """SELECT id, document_id, name FROM undoable JOIN steps ON id = step_id
+               WHERE undoable.who = :who AND undone = :undone
+               AND (id = :top OR together = (SELECT together FROM undoable WHERE step_id = :top)) ORDER BY id""",
+            {"who": person(), "undone": undone, "top": self._top(undone)},
         )
+        return {step: Reversal(document, about) for step, document, about in steps}
+
+    def _reverse(self, undone: bool) -> Reversal | None:
+        with self._store.writing():
+            steps = self.next_steps(undone)
+            stuck = [where.document for step, where in steps.items() if not self._reverse_step(step, where, undone)]
+            names = ", ".join(entry.name for entry in Queue(self._store).entries(stuck))
+        if stuck:
+            others = " For the rest of its screenful it took effect." if len(stuck) < len(steps) else ""
+            raise ConflictError(
+                f"That step was left as it is, because {names} has since been changed by someone else or by an "
+                f"import. Open the document and change its values there.{others}"
+            )
+        return next(iter(steps.values()), None)
+
+    def _reverse_step(self, step: int, where: Reversal, undone: bool) -> bool:
+        action, start, end = ("redo", "before", "after") if undone else ("undo", "after", "before")
+        record = self._log.record(where.document)
+        decisions = self._store.rows(f"SELECT name, kind, {start}, {end} FROM decisions WHERE step_id = ?", [step])
+        if self._overtaken(step, where.document) or not all(
+            standing_in(record, name) == _decided(kind, text) for name, kind, text, _ in decisions
+        ):
+            self._store.write("DELETE FROM undoable WHERE step_id = ?", [step])
+            return False
+        changes = {name: _decided(kind, text) for name, kind, _, text in decisions}
+        self._log.append(record, action, changes, about=where.name, reverses=step)
+        self._store.write("UPDATE undoable SET undone = ? WHERE step_id = ?", [not undone, step])
+        return True
 
     def _overtaken(self, step: int, document: int) -> bool:
         """Another's later step may rest on this one, as a confirmation rests on every value."""

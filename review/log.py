@@ -14,6 +14,7 @@ from fieldmark.review.records import Decided, Record, Settled, SettledTable, Sta
 from fieldmark.review.store import Store, now
 
 MACHINE = "Fieldmark"
+BY_COLUMN = "by column"
 KINDS: dict[str, type[Decided]] = {"field": Settled, "table": SettledTable, "state": Standing}
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 
@@ -83,14 +84,21 @@ class Log:
             for name, after in changes.items():
                 self._enter(step, record, name, after)
             changed = replace(self.record(id, predicted=False), prediction=record.prediction)
-            lesson = Lessons(self.store).begin_new() if teaches(record) or teaches(changed) else None
+            teaching = self._teaches(changed)
+            lesson = Lessons(self.store).begin_new() if teaching or self._teaches(record) else None
             # The machine's step leaves the revision alone, so that it never stands in the way of a person's.
             self.store.write(
                 "UPDATE documents SET revision = revision + ?, taught = ? WHERE id = ?",
-                [not by_machine, lesson if teaches(changed) else None, id],
+                [not by_machine, lesson if teaching else None, id],
             )
             self.tally(changed)
         return step
+
+    def _teaches(self, record: Record) -> bool:
+        """In a review by column no document is confirmed until the last field, and she should not wait for that."""
+        begun = record.entry.state == "to review" and bool(record.fields)
+        sql = "SELECT 1 FROM steps WHERE document_id = ? AND action = ? LIMIT 1"
+        return teaches(record) or (begun and bool(self.store.rows(sql, [record.entry.id, BY_COLUMN])))
 
     def _enter(self, step: int, record: Record, name: str | None, after: Decided | None) -> None:
         id, before = record.entry.id, standing_in(record, name)

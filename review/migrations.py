@@ -117,7 +117,8 @@ CREATE INDEX answers_by_name ON answers (name, decision_id);
 CREATE TABLE undoable (
     step_id INTEGER PRIMARY KEY REFERENCES steps ON DELETE CASCADE,
     who TEXT NOT NULL,
-    undone INTEGER NOT NULL DEFAULT 0
+    undone INTEGER NOT NULL DEFAULT 0,
+    together INTEGER
 );
 CREATE INDEX undoable_by_person ON undoable (who, undone);
 CREATE TABLE drafts (
@@ -131,14 +132,28 @@ CREATE TABLE exports (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at TEXT NOT NULL,
     who TEXT NOT NULL,
-    path TEXT NOT NULL
+    path TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    documents INTEGER NOT NULL,
+    shape TEXT NOT NULL,
+    sha256 TEXT NOT NULL,
+    draft TEXT
 );
+CREATE TABLE exported_rows (
+    id INTEGER PRIMARY KEY,
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    rows TEXT NOT NULL
+);
+CREATE INDEX exported_rows_by_document ON exported_rows (document_id);
 CREATE TABLE exported (
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
-    export_id INTEGER NOT NULL REFERENCES exports,
+    export_id INTEGER NOT NULL REFERENCES exports ON DELETE CASCADE,
     step_id INTEGER NOT NULL,
+    rows_id INTEGER NOT NULL,
+    posted TEXT,
     PRIMARY KEY (document_id, export_id)
 ) WITHOUT ROWID;
+CREATE INDEX exported_postings ON exported (document_id, export_id, step_id) WHERE posted IS NOT NULL;
 CREATE INDEX exported_by_export ON exported (export_id);
 
 CREATE TABLE lists (name TEXT PRIMARY KEY, rows TEXT NOT NULL);

@@ -11,6 +11,7 @@ from typing import Self
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema
 from fieldmark.review import backups
+from fieldmark.review.batches import Batches
 from fieldmark.review.decisions import Decisions
 from fieldmark.review.documents import Documents
 from fieldmark.review.files import Files
@@ -42,6 +43,7 @@ class Project:
         self.predictions = Predictions(self._log)
         self.decisions = Decisions(self._log)
         self.history = History(self._log)
+        self.batches = Batches(self._log)
         self._closed = False
 
     @classmethod

@@ -147,7 +147,7 @@ class Change:
     """ISO 8601, in UTC."""
     who: str
     action: str
-    """decide, confirm, set aside, reopen, import, accept, undo or redo."""
+    """decide, confirm, by column, set aside, reopen, import, accept, undo or redo."""
     name: str | None
     """The field or table, or None when the document's state changed."""
     before: Decided | None

@@ -150,16 +150,35 @@ def extract(project: Path, accept: bool | None) -> int:
 @click.argument("out", metavar="OUT.csv", type=_PATH)
 @click.option("--all", "everything", is_flag=True, help="Also write the predictions for documents still to review.")
 @click.option("--confidence", is_flag=True, help="Add a column with each value's confidence.")
-def export(project: Path, out: Path, everything: bool, confidence: bool) -> None:
+@click.option("--new", is_flag=True, help="Only the documents that have not been exported before.")
+@click.option("--changed", is_flag=True, help="Only the documents that changed after they were exported.")
+@click.option("--again", type=int, metavar="BATCH", help="An earlier batch, exactly as it went out.")
+@click.option("--my-columns", is_flag=True, help="Use the columns, headings and marks chosen in the window.")
+def export(project: Path, out: Path, **options: Any) -> None:
     """Write the confirmed documents' values.
 
     Each table goes into a file of its own, OUT.TABLE.csv. A name that ends in .xlsx gives an Excel workbook.
     """
-    from fieldmark.app.cli.jobs import export_from
+    from fieldmark.app.cli.exports import export_from
     from fieldmark.review.project import Project
 
     with Project.open(project) as open_project:
-        export_from(open_project, out, everything, confidence)
+        export_from(open_project, out, **options)
+
+
+@commands.command
+@_project
+@click.option("--take-back", type=int, metavar="BATCH", help="Forget a batch that was never posted.")
+def batches(project: Path, take_back: int | None) -> None:
+    """List the earlier exports."""
+    from fieldmark.app.cli.exports import list_batches, take_batch_back
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        if take_back is None:
+            list_batches(open_project)
+        else:
+            take_batch_back(open_project, take_back)
 
 
 @commands.command

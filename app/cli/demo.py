@@ -6,7 +6,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from fieldmark.app.cli.jobs import export_from, extract_in
+from fieldmark.app.cli.exports import export_from
+from fieldmark.app.cli.jobs import extract_in
 from fieldmark.app.cli.terminal import plain, say
 from fieldmark.review.project import Project
 
@@ -21,6 +22,6 @@ def show_values(path: Path) -> int:
             table.add_row(*(Text(plain(text)) for text in (record.entry.name, *values)))
         # Wider than any terminal, since a value that is cut short would look like a wrong one.
         Console(width=1000).print(table)
-        export_from(project, path.with_suffix(".csv"), everything=True, confidence=False)
+        export_from(project, path.with_suffix(".csv"), everything=True)
     say(f'These are predictions on made-up documents. Where there is a display, review them with: fieldmark "{path}"')
     return code

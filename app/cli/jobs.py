@@ -128,12 +128,3 @@ def import_into(project: Project, values: Path) -> int:
     for message in (*report.refusals, *report.messages):
         say(message)
     return max(code, int(bool(report.refusals)))
-
-
-def export_from(project: Project, out: Path, everything: bool, confidence: bool) -> None:
-    from fieldmark.review.spreadsheets import export_values
-
-    with progress_bar() as show:
-        progress = partial(show, "Exporting")
-        report = export_values(project, out, everything=everything, confidence=confidence, progress=progress)
-    say(report.message)

@@ -1,136 +1,185 @@
-"""Turns the documents' values into rows, one document at a time."""
+"""Exports: which documents go out, in which columns, and what she is told about them."""
 
-import datetime
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from decimal import ROUND_DOWN, Decimal
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from fieldmark.extraction.answers import Prediction
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.extraction.fields import Schema
-from fieldmark.extraction.values import split_measure
+from fieldmark.review.batches import FINISHED, Kind, Outgoing, Sent, values_of
+from fieldmark.review.packing import pack, unpack
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
-from fieldmark.review.records import READ, Cell, Progress, Record, State
+from fieldmark.review.records import READ, Progress
+from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, has_status, standard_sheets
 from fieldmark.review.spreadsheets.csv_writer import Sheets, csv_writer
-from fieldmark.review.spreadsheets.notation import (
-    FILE,
-    ROW,
-    STATUS,
-    UNKNOWN,
-    Column,
-    Content,
-    counted,
-    field_columns,
-    guarded,
-    joined,
-)
+from fieldmark.review.spreadsheets.document_rows import Rows, packed, rows_of, unpacked
+from fieldmark.review.spreadsheets.notation import Column, Marks, counted
+from fieldmark.review.spreadsheets.sending import Sending
 from fieldmark.review.spreadsheets.xlsx_writer import xlsx_writer
 
 WRITERS = {".csv": csv_writer, ".xlsx": xlsx_writer}
-FINISHED: tuple[State, ...] = ("confirmed", "accepted")
+MOST_NAMED = 5
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What there is to export."""
+
+    new: list[int]
+    flagged: dict[int, Sent]
+    twins: dict[int, int]
+    """The new documents that are likely duplicates, each with the other one."""
+    finished: int
+    left: int
+    """Documents that are not confirmed or not read."""
+
+    @property
+    def changed(self) -> list[int]:
+        """The flagged documents that can go out as corrections."""
+        return [id for id, sent in self.flagged.items() if not sent.withdrawn]
 
 
 @dataclass(frozen=True)
 class ExportReport:
     paths: tuple[Path, ...]
     documents: int
-    left: int
+    left: int = 0
     """Documents that are not in the files, because they are not confirmed or not read."""
+    batch: int | None = None
+    warnings: Sequence[str] = ()
+    """About what could be posted twice, or not at all."""
+    notes: Sequence[str] = ()
+    """About the files."""
 
     @property
     def message(self) -> str:
-        done = f"Exported {counted(self.documents, 'document')} to {', '.join(map(str, self.paths))}."
-        return f"{done} Left out {counted(self.left, 'unconfirmed document')}." if self.left else done
+        batch = f", as batch {self.batch}" if self.batch else ""
+        done = f"Exported {counted(self.documents, 'document')} to {', '.join(map(str, self.paths))}{batch}."
+        left = [f"Left out {counted(self.left, 'unconfirmed document')}."] if self.left else []
+        return " ".join([done, *left, *self.notes, *self.warnings])
+
+
+@dataclass(frozen=True)
+class _Shape:
+    """All that a batch's files hold besides their rows."""
+
+    sheets: tuple[tuple[str | None, tuple[Column, ...]], ...]
+    marks: Marks = field(default_factory=Marks)
+
+
+def outlook(project: Project) -> Outlook:
+    counts, new = project.queue.counts(), project.batches.new()
+    finished = sum(counts[state] for state in FINISHED)
+    return Outlook(new, project.batches.flagged(), project.batches.twins(new), finished, counts.total() - finished)
 
 
 def export_values(
     project: Project,
     path: Path,
     *,
+    kind: Kind = "all",
     everything: bool = False,
     confidence: bool = False,
+    arrangement: Arrangement | None = None,
+    held_back: Collection[int] = (),
     progress: Progress | None = None,
 ) -> ExportReport:
-    """Confirmed and accepted documents, and with `everything` the predictions for all others that are read."""
-    writer = WRITERS.get(path.suffix.lower())
-    if writer is None:
-        raise WrongCallError(f"{path} is not a name for a spreadsheet. End it in {' or '.join(WRITERS)}.")
-    counts = project.queue.counts()
-    states = READ if everything else FINISHED if counts["accepted"] else ("confirmed",)
-    sheets = _sheets(project.schema, confidence=confidence, status=len(states) > 1)
-    ids, documents = project.queue.ids(Selection(states)), 0
-    with writer(path, sheets, project.path) as (paths, write):
+    """With `everything`, the predictions for all other documents are added. That is a look, and never a batch."""
+    _refuse_unknown_format(path)
+    sending = Sending(project, kind)
+    ahead = outlook(project)
+    states = READ if everything else FINISHED if project.queue.counts()["accepted"] else ("confirmed",)
+    chosen = {"new": ahead.new, "changed": ahead.changed, "all": project.queue.ids(Selection(states))}[kind]
+    ids = [id for id in chosen if id not in held_back]
+    status = len(states) > 1 or bool(arrangement and has_status(project))
+    sheets, shape = _arranged(standard_sheets(project.schema, confidence=confidence, status=status), arrangement)
+    sending.shape, posted, written = pack(shape), _posted(ahead, kind), []
+
+    def documents() -> Iterable[Rows]:
         for done, record in enumerate(project.records(ids, predicted=everything or confidence), 1):
             # Someone may have reopened it since the list was made.
             if record.entry.state in states:
-                documents += 1
-                for table, row in _rows(record, sheets):
-                    write(table, row)
+                id, rows = record.entry.id, list(rows_of(record, sheets, shape.marks))
+                written.append(id)
+                if not everything:
+                    sending.documents.append(Outgoing(id, packed(rows), values_of(record) if id in posted else None))
+                yield rows
             if progress:
                 progress(done, len(ids))
-    return ExportReport(tuple(paths), documents, max(0, counts.total() - documents))
+
+    paths = _write(path, shape, documents(), sending)
+    left = max(0, project.queue.counts().total() - len(written)) if everything else ahead.left + len(ids) - len(written)
+    warnings = [] if everything else _warnings(project, ahead, kind, set(written))
+    return ExportReport(paths, len(written), left, sending.batch, warnings, sending.notes)
 
 
-def _sheets(schema: Schema, *, confidence: bool, status: bool) -> Sheets:
-    documents = [Column(FILE), *field_columns(schema.fields.values(), confidence=confidence)]
-    sheets: dict[str | None, list[Column]] = {None: [*documents, Column(STATUS)] if status else documents}
-    for table, columns in schema.tables.items():
-        sheets[table] = [Column(FILE), Column(ROW), *field_columns(columns.values(), confidence=confidence)]
-    return sheets
+def export_again(project: Project, number: int, path: Path) -> ExportReport:
+    """A batch as it went out, whatever has become of its documents, the fields and her columns since."""
+    _refuse_unknown_format(path)
+    sending = Sending(project, again=number)
+    batch = project.batches.get(number)
+    try:
+        shape = unpack(_Shape, project.batches.shape(number))
+        paths = _write(path, shape, map(unpacked, project.batches.rows(number)), sending)
+    except (ValueError, KeyError, ArithmeticError) as error:
+        raise project.store.damaged() from error
+    removed = [f"It lacks {counted(batch.removed, 'document')} that left the project since."] if batch.removed else []
+    return ExportReport(paths, batch.documents - batch.removed, 0, number, removed, sending.notes)
 
 
-def _rows(record: Record, sheets: Sheets) -> Iterator[tuple[str | None, list[Content]]]:
-    state = record.entry.state
-    own: dict[str, Content] = {FILE: guarded(record.entry.name), STATUS: state if state in FINISHED else "to review"}
-    for table, columns in sheets.items():
-        if table is None:
-            yield None, _row(columns, own, record.cells(), record.prediction.fields if record.prediction else {})
-            continue
-        predicted = record.predicted_table(table)
-        # One row of question marks tells a table that is not known from one that is empty.
-        grid = record.grid(table) if predicted or table in record.tables else [{}]
-        for index, cells in enumerate(grid):
-            guesses = predicted.rows[index] if predicted and index < len(predicted.rows) else {}
-            yield table, _row(columns, own | {ROW: Decimal(index + 1)}, cells, guesses)
+def _refuse_unknown_format(path: Path) -> None:
+    if path.suffix.lower() not in WRITERS:
+        raise WrongCallError(f"{path} is not a name for a spreadsheet. End it in {' or '.join(WRITERS)}.")
 
 
-def _row(
-    columns: Sequence[Column], own: Mapping[str, Content], cells: Mapping[str, Cell], guesses: Mapping[str, Prediction]
-) -> list[Content]:
-    row = []
-    for column in columns:
-        if column.field is None:
-            row.append(own[column.heading])
-        elif (cell := cells.get(column.field.name)) is None:
-            row.append("" if column.part == "confidence" else UNKNOWN)
-        elif column.part == "confidence":
-            row.append(_confidence(cell, guesses.get(column.field.name)))
-        else:
-            row.append(_content(column, [value.canonical for value in cell.answer]))
-    return row
+def _posted(ahead: Outlook, kind: Kind) -> set[int]:
+    """A change to a document of a daily batch stays flagged until it goes out as a correction."""
+    corrected = (id for id in ahead.changed if kind == "changed" or ahead.flagged[id].kind == "all")
+    return {*ahead.new, *corrected}
 
 
-def _content(column: Column, values: list[str]) -> Content:
-    assert column.field
-    kind = column.field.type
-    if kind == "measure":
-        values = [split_measure(value)[column.part == "unit"] for value in values]
-        kind = "text" if column.part == "unit" else "number"
-    if len(values) == 1 and kind in ("amount", "number"):
-        return Decimal(values[0])
-    if len(values) == 1 and kind == "date":
-        return datetime.date.fromisoformat(values[0])
-    return guarded(joined(values) if column.field.many else " ".join(values))
+def _arranged(standard: Sheets, arrangement: Arrangement | None) -> tuple[Sheets, _Shape]:
+    """The columns to fill, and the same under her headings. A table without columns gets no file."""
+    hers = arrangement or Arrangement()
+    sheets, headed = {}, []
+    for table, columns in standard.items():
+        named = {column.heading: column for column in columns}
+        choices = [choice for choice in hers.choices(table or DOCUMENTS, columns) if choice.included]
+        if choices:
+            sheets[table] = [named[choice.name] for choice in choices]
+            headed.append((table, tuple(named[choice.name]._replace(heading=choice.heading) for choice in choices)))
+        elif table is None:
+            raise WrongCallError("Every column is left out of the export. Choose some in the window's export dialog.")
+    return sheets, _Shape(tuple(headed), hers.marks)
 
 
-def _confidence(cell: Cell, guess: Prediction | None) -> Content:
-    if not isinstance(cell, Prediction):
-        if cell.how != "accepted":
-            return Decimal(1)
-        if guess is None:
-            return ""
-        cell = guess
-    # Rounding up could make a doubtful value look sure.
-    return Decimal(str(cell.confidence)).quantize(Decimal("0.0001"), ROUND_DOWN)
+def _write(path: Path, shape: _Shape, documents: Iterable[Rows], sending: Sending) -> tuple[Path, ...]:
+    with WRITERS[path.suffix.lower()](path, dict(shape.sheets), shape.marks, sending.placing) as (paths, write):
+        for rows in documents:
+            for table, row in rows:
+                write(table, row)
+    return tuple(paths)
+
+
+def _warnings(project: Project, ahead: Outlook, kind: Kind, written: set[int]) -> list[str]:
+    def names(ids: Sequence[int]) -> str:
+        more = f" and {len(ids) - MOST_NAMED} more" if len(ids) > MOST_NAMED else ""
+        return ", ".join(entry.name for entry in project.queue.entries(ids[:MOST_NAMED])) + more
+
+    warnings = []
+    if kind == "all" and (repeated := len(written.difference(ahead.new))):
+        warnings.append(f"{counted(repeated, 'document')} in it went out before: --new leaves those out.")
+    if twins := [id for id in ahead.twins if id in written]:
+        warnings.append(f"Likely duplicates, to check before you post: {names(twins)}.")
+    if ahead.changed and kind != "changed":
+        remedy = "" if kind == "all" else " They are not in this file: --changed writes them as corrections."
+        warnings.append(f"Changed after going out: {names(ahead.changed)}.{remedy}")
+    if withdrawn := [id for id, sent in ahead.flagged.items() if sent.withdrawn]:
+        warnings.append(f"Reopened or set aside after going out: {names(withdrawn)}.")
+    warnings += (
+        f"Batch {batch.id} was interrupted, and {batch.path} is not there. Unless it was posted, write it again with "
+        f"--again {batch.id}."
+        for batch in project.batches.all()
+        if batch.interrupted
+    )
+    return warnings

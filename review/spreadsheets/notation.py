@@ -32,6 +32,13 @@ class SpreadsheetError(FieldmarkError):
     """A whole file cannot be read or written."""
 
 
+class Marks(NamedTuple):
+    """For CSV. A workbook holds real numbers, which Excel shows in the computer's own way."""
+
+    separator: Literal[",", ";", "\t", "|"] = ","
+    decimal: Literal[".", ","] = "."
+
+
 class Column(NamedTuple):
     heading: str
     field: Field | None = None

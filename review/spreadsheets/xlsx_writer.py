@@ -8,9 +8,8 @@ from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fieldmark.review.spreadsheets.csv_writer import Sheets, Write
-from fieldmark.review.spreadsheets.notation import FILE, Column, Content, SpreadsheetError, guarded
-from fieldmark.review.spreadsheets.replacing import replacing
+from fieldmark.review.spreadsheets.csv_writer import Placing, Sheets, Write
+from fieldmark.review.spreadsheets.notation import FILE, Column, Content, Marks, SpreadsheetError, guarded
 
 EXACT_DIGITS = 15
 """Excel rounds a longer number, so it is written as text."""
@@ -29,11 +28,11 @@ def sheet_titles(tables: Sequence[str]) -> dict[str | None, str]:
 
 
 @contextmanager
-def xlsx_writer(path: Path, sheets: Sheets, project: Path) -> Iterator[tuple[list[Path], Write]]:
+def xlsx_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> Iterator[tuple[list[Path], Write]]:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    with replacing([path], project) as (draft,), TemporaryDirectory() as scratch:
+    with placing([path]) as (draft,), TemporaryDirectory() as scratch:
         packed = io.BytesIO()
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         looks = {
