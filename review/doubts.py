@@ -2,7 +2,7 @@
 
 import re
 
-from fieldmark.extraction.answers import SURE
+from fieldmark.extraction.answers import SURE, Prediction
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.rules import check
 from fieldmark.review.records import Cell, Record, Settled
@@ -30,8 +30,14 @@ def identity(schema: Schema, record: Record) -> str | None:
     return "|".join(re.sub(r"\W", "", value.canonical.casefold()) for answer in keys for value in answer)
 
 
+def trusted(field: Field, prediction: Prediction) -> bool:
+    """Only a list can vouch for a keyed field."""
+    listed = any(value.source == "list" for value in prediction.answer)
+    return (listed or not field.keyed) and prediction.confidence >= field.threshold
+
+
 def _sure(field: Field, cell: Cell | None) -> bool:
-    return isinstance(cell, Settled) or (cell is not None and not field.keyed and cell.confidence >= field.threshold)
+    return isinstance(cell, Settled) or (cell is not None and trusted(field, cell))
 
 
 def _sure_table(schema: Schema, record: Record, table: str) -> bool:

@@ -8,7 +8,7 @@ from collections.abc import Collection, Sequence
 
 from fieldmark.extraction.answers import Example
 from fieldmark.extraction.document import Document
-from fieldmark.review.records import Record
+from fieldmark.review.records import FIELDS_CHANGED, Record
 from fieldmark.review.store import Settings, Store, listed
 
 _OUTDATED = "state = 'to review' AND predicted < :lesson AND id NOT IN (SELECT value FROM json_each(:but))"
@@ -59,9 +59,10 @@ class Lessons:
 
 
 def teaches(record: Record) -> bool:
-    """A document teaches once it is confirmed, or while it is in the queue with imported values."""
+    """A document teaches once it is confirmed, or while it is in the queue with imported values or for a new field."""
     hows = [one.how for one in record.fields.values()] + [one.how for one in record.tables.values()]
-    return record.entry.state == "confirmed" or (record.entry.state == "to review" and "imported" in hows)
+    partly = "imported" in hows or record.entry.note == FIELDS_CHANGED
+    return record.entry.state == "confirmed" or (record.entry.state == "to review" and partly)
 
 
 def example(record: Record, document: Document) -> Example:

@@ -3,6 +3,7 @@
 import getpass
 from collections.abc import Mapping
 from dataclasses import replace
+from pathlib import Path
 
 from fieldmark.extraction.answers import Extraction
 from fieldmark.extraction.fields import Schema
@@ -11,8 +12,9 @@ from fieldmark.review.lessons import Lessons, teaches
 from fieldmark.review.packing import pack, unpack
 from fieldmark.review.queue import Queue
 from fieldmark.review.records import Decided, Record, Settled, SettledTable, Standing
-from fieldmark.review.store import Store, now
+from fieldmark.review.store import Settings, StorageError, Store, now
 
+EDITION = "edition of the fields"
 MACHINE = "Fieldmark"
 BY_COLUMN = "by column"
 KINDS: dict[str, type[Decided]] = {"field": Settled, "table": SettledTable, "state": Standing}
@@ -20,6 +22,16 @@ _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
 
 Changes = Mapping[str | None, Decided | None]
 """By the name of a field or table, and under None for the document's state. A value of None unsettles."""
+
+
+class FieldsChangedError(StorageError):
+    """What is open still goes by the old fields, and would read and write values under the wrong names."""
+
+    def __init__(self, project: Path | str) -> None:
+        super().__init__(str(project))
+
+    def __str__(self) -> str:
+        return f"The fields of {Path(self.args[0]).name} were changed in another window meanwhile. Please try again."
 
 
 def person() -> str:
@@ -36,13 +48,19 @@ def standing_in(record: Record, name: str | None) -> Decided | None:
 
 
 class Log:
-    def __init__(self, store: Store, schema: Schema) -> None:
+    def __init__(self, store: Store, schema: Schema, edition: int) -> None:
         self.store = store
         self.schema = schema
+        self._edition = edition
+
+    def outdated(self) -> bool:
+        return bool(Settings(self.store).get(EDITION, 0) != self._edition)
 
     def record(self, id: int, *, predicted: bool = True) -> Record:
         """Decisions on fields that the project no longer has stay in the log, and out of the record."""
         with self.store.reading():
+            if self.outdated():
+                raise FieldsChangedError(self.store.path)
             entry = Queue(self.store).entry(id)
             revision = self.store.value("SELECT revision FROM documents WHERE id = ?", [id])
             sql = "SELECT extraction FROM predictions WHERE document_id = ?"

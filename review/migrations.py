@@ -156,7 +156,16 @@ CREATE TABLE exported (
 CREATE INDEX exported_postings ON exported (document_id, export_id, step_id) WHERE posted IS NOT NULL;
 CREATE INDEX exported_by_export ON exported (export_id);
 
-CREATE TABLE lists (name TEXT PRIMARY KEY, rows TEXT NOT NULL);
+CREATE TABLE withheld (
+    id INTEGER PRIMARY KEY,
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    part TEXT NOT NULL,
+    field TEXT NOT NULL,
+    decided TEXT NOT NULL
+);
+CREATE INDEX withheld_by_document ON withheld (document_id);
+CREATE TABLE lists (name TEXT PRIMARY KEY, fills TEXT NOT NULL, listing TEXT NOT NULL);
 
 PRAGMA user_version = 1
 """

@@ -17,7 +17,8 @@ from fieldmark.review.documents import Documents
 from fieldmark.review.files import Files
 from fieldmark.review.history import History
 from fieldmark.review.lessons import Lessons
-from fieldmark.review.log import Log
+from fieldmark.review.lists.catalogue import Lists
+from fieldmark.review.log import EDITION, Log
 from fieldmark.review.predictions import Predictions
 from fieldmark.review.queue import Queue
 from fieldmark.review.records import Record
@@ -33,9 +34,12 @@ class Project:
         self.store = store
         self.path = store.path
         self.settings = Settings(store)
-        # Someone else's file is held to the rules for a fields file, since its tables' names become files' names.
-        self.schema = check_schema(self.settings.get("fields"), store.path.name)
-        self._log = Log(store, self.schema)
+        with store.reading():
+            # Someone else's file is held to the rules for a fields file, since its tables' names become files' names.
+            self.schema = check_schema(self.settings.get("fields"), store.path.name)
+            self.edition = int(self.settings.get(EDITION, 0))
+            self.lists = Lists(store, self.schema)
+        self._log = Log(store, self.schema, self.edition)
         self.files = Files(store)
         self.documents = Documents(store)
         self.queue = Queue(store)
@@ -67,6 +71,10 @@ class Project:
                 raise store.damaged() from error
             on_failure.pop_all()
         return project
+
+    def outdated(self) -> bool:
+        """The fields were changed since it was opened. It then refuses to give or change any record."""
+        return self._log.outdated()
 
     def record(self, id: int) -> Record:
         return self._log.record(id)

@@ -9,6 +9,7 @@ from pathlib import Path
 from fieldmark.extraction.answers import Extraction, TablePrediction
 from fieldmark.extraction.document import Document
 from fieldmark.review.lessons import example, known
+from fieldmark.review.lists.predicting import with_lists
 from fieldmark.review.packing import pack, unpack
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
@@ -59,6 +60,8 @@ class _Pupil:
         document = self.words(record.entry.id)
         with time_limit(SECONDS_A_DOCUMENT):
             extraction = self.extractor.predict(document, known(record, document))
+        settled = {name: one.answer for name, one in record.fields.items()}
+        extraction = with_lists(self.project.lists, self.project.schema, extraction, document, settled)
         # What could not be loaded again, such as a NaN, is to fail here and not in the project file.
         return unpack(Extraction, pack(extraction))
 

@@ -10,6 +10,9 @@ State = Literal["unread", "locked", "unreadable", "to review", "set aside", "acc
 READ: tuple[State, ...] = ("to review", "set aside", "accepted", "confirmed")
 """The states of a document whose words are in the project."""
 
+FIELDS_CHANGED = "the fields changed"
+"""The note of a document that was confirmed, and is to review only for what a change of fields left open."""
+
 How = Literal["fixed", "checked", "imported", "passed", "accepted"]
 
 Progress = Callable[[int, int], None]
@@ -147,7 +150,7 @@ class Change:
     """ISO 8601, in UTC."""
     who: str
     action: str
-    """decide, confirm, by column, set aside, reopen, import, accept, undo or redo."""
+    """decide, confirm, by column, set aside, reopen, import, accept, change fields, undo or redo."""
     name: str | None
     """The field or table, or None when the document's state changed."""
     before: Decided | None

@@ -1,0 +1,1 @@
+"""Setting up a project's fields, and changing them later without losing a decision."""
