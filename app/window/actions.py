@@ -29,7 +29,7 @@ def _escape(window: "MainWindow") -> None:
 
 
 def _reading(number: int) -> Action:
-    title, run = _("Take reading {number}").format(number=number), at_desk(steps.take_offer, number - 1)
+    title, run = _("Take the first other reading, and so on"), at_desk(steps.take_offer, number - 1)
     return Action(title, f"Ctrl+{number}", "field", run, listed=number == 1)
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from fieldmark.app.window import parts
@@ -61,8 +61,10 @@ class Bench(QWidget):
         layout.setStretchFactor(whole, 1)
         self.setLayout(layout)
 
-        self._look_ahead = parts.soon(self, self._prepare_next, 25)
-        desk.opened.listen(self._look_ahead)
+        # Started anew by each opening, so that it never comes between a key and the page that the key brings.
+        self._look_ahead = QTimer(self, singleShot=True, interval=40)
+        self._look_ahead.timeout.connect(self._prepare_next)
+        desk.opened.listen(self._look_ahead.start)
         desk.changed.listen(self._show_view)
         desk.queue_changed.listen(parts.soon(self, self._refresh_blank, 100))
         self.pictures.arrived.listen(lambda document: self._show_view() if self.blank.locked else None)
@@ -91,8 +93,8 @@ class Bench(QWidget):
                 self.pictures.hear(event)
             else:
                 self.activity.hear(event)
-            if isinstance(event, events.Predicted | events.Read):
-                self._look_ahead()
+            if isinstance(event, events.Predicted | events.Read) and not self._look_ahead.isActive():
+                self._look_ahead.start()
 
     def _show_view(self) -> None:
         spot, blank = self.desk.spot, not self.desk.sheet or self.blank.locked
@@ -115,6 +117,7 @@ class Bench(QWidget):
         views = []
         with self.desk.attempt():
             for sheet in self.desk.upcoming():
+                sheet.prepare()
                 views += self.pages.first_tiles(sheet)
                 for stop in sheet.stops()[:1]:
                     views += self.fields.card.crop.views(sheet, sheet.places(stop))

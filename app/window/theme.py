@@ -53,7 +53,7 @@ QLabel[tone="failing"] {{ color: {failing}; }}
 #card {{ background: {window}; border: 1px solid {line}; border-radius: 8px; }}
 #banner {{ background: {wash}; border-bottom: 1px solid {line}; }}
 #banner[trouble="true"] {{ background: {panel}; border-bottom: 2px solid {failing}; }}
-#editor {{ background: {panel}; border: 2px solid {accent}; border-radius: 6px; padding: 4px 6px;
+#editor {{ background: {panel}; border: 2px solid {accent}; border-radius: 6px; padding: 2px 4px;
            selection-background-color: {wash}; selection-color: {text}; }}
 #editor[cell="true"] {{ border-radius: 0; padding: 0 2px; }}
 #editor[wrong="true"] {{ border-color: {failing}; }}

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
-from rapidfuzz import fuzz
+from rapidfuzz import fuzz, process
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Span
@@ -18,6 +18,7 @@ MOST_OFFERS = 6
 WHOLE_WORD = 4
 """From this many characters, typed text that ends where a printed word ends is taken to be all that she means."""
 MOST_LINES = 4
+MISREAD = 60
 RETOUCHED = 70
 """How alike, of 100, typed text must be to the print in the outline to count as a correction of it."""
 
@@ -26,7 +27,7 @@ RETOUCHED = 70
 class Offer:
     value: Value | None
     """None stands for "not on this document"."""
-    origin: Literal["page", "earlier", "typed", "choice", "absent"] = "page"
+    origin: Literal["page", "earlier", "typed", "mended", "choice", "absent"] = "page"
 
 
 def options(field: Field) -> tuple[str, ...]:
@@ -55,8 +56,8 @@ def complete(printed: Print, field: Field, text: str, readings: Sequence[Value],
     as_typed = [Offer(_as_typed(printed, field, meant, readings), "typed")] if meant else []
     if as_typed and any(_recased(value, text) for value in readings[:1]):
         offers = as_typed + offers
-    offers = _distinct([*offers, *recalled])[: MOST_OFFERS - 1]
-    return _distinct(offers + as_typed)
+    last = as_typed + [Offer(value, "mended") for reading in readings[:1] for value in _mended(field, reading, text)]
+    return _distinct(_distinct([*offers, *recalled])[: MOST_OFFERS - len(last)] + last)
 
 
 def choice_offer(printed: Print, field: Field, name: str, readings: Sequence[Value]) -> Offer:
@@ -147,3 +148,16 @@ def _as_typed(printed: Print, field: Field, canonical: str, readings: Sequence[V
     if field.type == "text" and len(canonical) >= WHOLE_WORD and (span := printed.like(canonical)):
         return replace(printed.value(canonical, [span]), source="typed")
     return Value(canonical, source="typed")
+
+
+def _mended(field: Field, value: Value, text: str) -> Iterator[Value]:
+    """One word typed rightly stands for the whole value with its misread word replaced."""
+    words, typed = value.canonical.split(), text.strip()
+    bare = [word.rstrip(",.;") for word in words]
+    if field.type != "text" or len(words) < 2 or len(typed) < 3 or " " in typed or fold(typed) in map(fold, bare):
+        return
+    if match := process.extractOne(typed, bare, scorer=fuzz.ratio, processor=fold, score_cutoff=MISREAD):
+        old, _, at = match
+        if not fold(old).startswith(fold(typed)):
+            words[at] = (typed.upper() if old.isupper() else typed) + words[at][len(old) :]
+            yield replace(value, canonical=" ".join(words), source="typed")

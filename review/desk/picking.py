@@ -63,7 +63,7 @@ def whole_value(
     """The value that one word is part of: all of a date, a name or an amount."""
     document = printed.document
     for reading in readings:
-        if word in document.words_at(reading.places):
+        if any(word in printed.words_under(place) for place in reading.places):
             return reading
     own = document.span(word, word)
     if field.type == "text":

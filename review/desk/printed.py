@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import groupby
 
 from rapidfuzz import fuzz
 
@@ -36,7 +37,8 @@ class Print:
     def __init__(self, document: Document, locale: str) -> None:
         self.document = document
         self.conventions = values.conventions(locale, document.text)
-        self._outlines: dict[Place, Place] = {}
+        self._under: dict[Place, list[int]] = {}
+        self._lines: dict[int, list[tuple[Box, str]]] = {}
         self._found: dict[Field, list[tuple[Span, str]]] = {}
 
     @cached_property
@@ -86,14 +88,22 @@ class Print:
         words = self.document.words_of(Span(first, first + len(stretch.strip())))
         return self.document.span(words[0], words[-1]) if words else None
 
+    def words_under(self, place: Place) -> list[int]:
+        if place not in self._under:
+            self._under[place] = self.document.words_at([place])
+        return self._under[place]
+
     def outline(self, place: Place) -> Place:
         """A place with any sign or comma that is part of its words, so that its outline strikes nothing through."""
-        if place not in self._outlines:
-            boxes = [self.document.words[word].box for word in self.document.words_at([place])]
-            whole = around([place.box, *boxes])
-            near = whole.width * whole.height <= SNUG * place.box.width * place.box.height
-            self._outlines[place] = place._replace(box=whole) if near else place
-        return self._outlines[place]
+        whole = around([place.box, *(self.document.words[word].box for word in self.words_under(place))])
+        near = whole.width * whole.height <= SNUG * place.box.width * place.box.height
+        return place._replace(box=whole) if near else place
+
+    def lines_on(self, page: int) -> list[tuple[Box, str]]:
+        if page not in self._lines:
+            lines = (list(line) for _, line in groupby(self.document.pages[page].words, lambda word: word.line))
+            self._lines[page] = [(around(w.box for w in line), " ".join(w.text for w in line)) for line in lines]
+        return self._lines[page]
 
     def line(self, word: int) -> range:
         return self._run(word, "line")
@@ -122,19 +132,20 @@ class Print:
         return span if len(words) >= PROSE_WORDS and plain > len(words) / 3 else None
 
     def sentence_places(self, value: Value) -> tuple[Place, ...]:
-        words = self.document.words_at(value.places[:1])
+        words = self.words_under(value.places[0]) if value.places else []
         span = self.sentence(words[0]) if words else None
         return self.document.places([span]) if span else ()
 
-    def label_of(self, value: Value) -> str:
+    def label_of(self, place: Place) -> str:
         """The words to the left of a value, by which she can tell two amounts or dates apart."""
-        words, place = self.document.words_at(value.places[:1]), value.places[0]
-        page = self.document.pages[place.page]
-        own = upright(place.box, page.quarter_turns)
-        boxes = ((upright(word.box, page.quarter_turns), word) for word in page.words)
+        document, words = self.document, self.words_under(place)
+        own = [document.words[word].text for word in self.line(words[0]) if word < words[0]] if words else []
+        turns = document.pages[place.page].quarter_turns
+        value = upright(place.box, turns)
+        lines = ((upright(box, turns), text) for box, text in self.lines_on(place.page))
         left = sorted(
-            (box.x0, word.line, word.text)
-            for box, word in boxes
-            if box.centre[0] < own.x0 and own.y0 < box.centre[1] < own.y1 and sum(map(str.isalpha, word.text)) > 1
+            (box.x1, text) for box, text in lines if value.y0 < box.centre[1] < value.y1 and box.x1 < value.x0
         )
-        return " ".join(text for _, line, text in left[-3:] if line == left[-1][1]).rstrip(":") if words else ""
+        before = [*(text.split() for _, text in left), own]
+        named = ([word for word in line if sum(map(str.isalpha, word)) > 1] for line in reversed(before))
+        return " ".join(next(filter(None, named), [])[-3:]).rstrip(":")

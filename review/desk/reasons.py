@@ -147,7 +147,10 @@ def told(sheet: Sheet, change: Change) -> list[str]:
     what = field.label if field else table_label(change.name) if change.name else _("Document")
     reversal = {"undo": _("Undone"), "redo": _("Redone")}.get(change.action)
     how = how_name(change.after.how) if isinstance(change.after, Settled | SettledTable) else ""
-    return [change.who, what, reversal or how, _described(change.before), _described(change.after)]
+    before = _described(change.before)
+    if change.before is None and change.predicted is not None and not reversal:
+        before = shown(change.predicted) or _("Not on this document")
+    return [change.who, what, reversal or how, before, _described(change.after)]
 
 
 def _described(decided: Decided | None) -> str:

@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Iterable
+from itertools import chain
 from typing import Literal, NamedTuple
 
 from fieldmark.extraction import rules
@@ -13,6 +14,7 @@ from fieldmark.review.records import Cell, Record, Settled
 
 SPOT_CHECKS = 0.04
 """The share of sure fields that Enter stops on all the same, so that confidence is tested and not only trusted."""
+MOST_PREPARED = 60
 
 Mark = Literal["doubtful", "sure", "confirmed", "accepted", "failing"]
 
@@ -92,11 +94,21 @@ class Sheet:
         return answer[-1].places if (answer := self.answer(spot)) else ()
 
     def places_to_show(self, spot: Spot | None) -> tuple[Place, ...]:
-        """Where the page should be for a spot: at its value, at the row above an empty cell, or at the first value."""
+        """Where the page should be for a spot: at its value, else at the row above it or its likeliest reading."""
         near = [spot] if spot else self.spots
         if spot and spot.in_table:
             near += self.row_of(spot) + (self.row_of(spot._replace(row=spot.row - 1)) if spot.row else [])
-        return next(filter(None, map(self.places, near)), ())
+        unchosen = (value.places for value in (self.readings(spot) if spot else ()))
+        return next(filter(None, chain(map(self.places, near), unchosen)), ())
+
+    def prepare(self) -> None:
+        """Looks up ahead of time what showing the sheet will ask about the print, which remembers it."""
+        values = [value for spot in self.spots for value in self.answer(spot)][:MOST_PREPARED]
+        for value in values + [value for stop in self.stops()[:1] for value in self.readings(stop)]:
+            self.printed.sentence_places(value)
+            for place in value.places:
+                self.printed.words_under(place)
+                self.printed.lines_on(place.page)
 
     def prediction(self, spot: Spot) -> Prediction | None:
         if isinstance(cell := self.cell(spot), Prediction):

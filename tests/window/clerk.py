@@ -113,7 +113,10 @@ class Clerk:
         waiting, faults = list(answers), []
 
         def answer():
-            if (dialog := QApplication.activeModalWidget()) and waiting:
+            dialog = QApplication.activeModalWidget()
+            if dialog and not dialog.isActiveWindow():
+                dialog.activateWindow()
+            elif dialog and waiting:
                 try:
                     waiting.pop(0)(dialog)
                 except Exception as fault:

@@ -53,6 +53,12 @@ def test_a_misread_name_gets_its_right_spelling_and_keeps_its_box(typed, earlier
     assert (value.canonical, value.printed, len(value.places)) == ("ACME TRADING SDN BHD", LINES[0], 1)
 
 
+def test_one_word_typed_rightly_mends_a_long_value_but_is_not_taken_unasked():
+    standing = offered("text", "ac")[0]
+    typed, mended = offered("text", "bhd", [standing])
+    assert (typed.canonical, mended.canonical, mended.places) == ("bhd", "ACME TRADING SDN BHD", standing.places)
+
+
 def test_changing_only_the_capitals_counts_as_a_fix():
     [standing] = offered("text", "acme trading")[:1]
     assert offered("text", "Acme Trading", [standing])[0].canonical == "Acme Trading"

@@ -46,7 +46,7 @@ def test_one_key_takes_another_reading_or_marks_a_value_absent(sit, bills):
     guesses = {"supplier": ("Birch", UNSURE, "Timber", "Alder Timber Ltd"), "number": ("INV-4711", UNSURE)}
     clerk = sit(bills(**guesses, date=("13/04/2026", UNSURE, "14 March 2026")))
     clerk.press("Ctrl+2", "F4", "Down")
-    assert clerk.bench.fields.card.editor.text() == "2026-03-14"
+    assert clerk.bench.fields.card.editor.toPlainText() == "2026-03-14"
     clerk.press("Return")
     values = clerk.values("a.pdf")
     assert [values[name] for name in ("supplier", "number", "date")] == [
@@ -84,6 +84,16 @@ def test_text_that_is_no_value_is_refused_with_what_the_field_takes(sit, bills):
     clerk.press("Return", "Ctrl+Return")
     assert (clerk.name, clerk.at, clerk.values()) == ("a.pdf", "date", {})
     assert "Date takes a date such as" in clerk.bench.fields.card.problem.text()
+
+
+def test_a_long_value_is_shown_whole_and_stays_one_line_of_text(sit, bills):
+    clerk = sit(bills(supplier=("Alder", UNSURE)))
+    editor = clerk.bench.fields.card.editor
+    QApplication.clipboard().setText("Unit 12\nTollgate Business Park\nHarbour Road\nPortwick on the Water\n")
+    clerk.press("Ctrl+V", "Shift+Return")
+    QApplication.clipboard().clear()
+    assert editor.document().lineCount() > 1 == editor.blockCount()
+    assert editor.verticalScrollBar().maximum() == 0
 
 
 def test_words_on_the_page_are_chosen_with_the_arrow_keys(sit, bills):
@@ -126,7 +136,7 @@ def test_undo_and_redo_cross_documents_and_survive_a_restart(sit, bills):
     clerk = sit(path)
     clerk.type("x")
     clerk.press("Ctrl+Z")
-    assert (clerk.name, clerk.bench.fields.card.editor.text()) == ("b.pdf", "")
+    assert (clerk.name, clerk.bench.fields.card.editor.toPlainText()) == ("b.pdf", "")
     clerk.press("Ctrl+Z")
     assert (clerk.name, clerk.at, clerk.values(), clerk.desk.entry.state) == ("a.pdf", "number", {}, "to review")
     clerk.press("Ctrl+Y")
@@ -150,7 +160,7 @@ def test_text_from_an_input_method_completes_while_it_is_composed(sit, bills):
     done = QInputMethodEvent("국", [])
     done.setCommitString("한")
     QApplication.sendEvent(editor, done)
-    assert (editor.text(), clerk.desk.typing.answer[0].canonical) == ("한", "한국")
+    assert (editor.toPlainText(), clerk.desk.typing.answer[0].canonical) == ("한", "한국")
     done = QInputMethodEvent()
     done.setCommitString("국")
     QApplication.sendEvent(editor, done)

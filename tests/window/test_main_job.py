@@ -62,7 +62,7 @@ def test_a_correction_improves_waiting_documents_but_never_the_one_on_screen(sit
     assert clerk.name == "b.pdf"
     clerk.wait(lambda: clerk.stored("c.pdf").answers()["supplier"][0].canonical == "Alder Timber Ltd")
     clerk.wait(lambda: "Learned from 1 document" in clerk.bench.status.summary.text())
-    assert clerk.bench.fields.card.editor.text() == "Birch Paper Company"
+    assert clerk.bench.fields.card.editor.toPlainText() == "Birch Paper Company"
     clerk.press("Return")
     assert clerk.values("b.pdf")["supplier"] == ("Birch Paper Company", "checked")
 

@@ -16,7 +16,7 @@ def test_typed_text_survives_another_document_and_a_restart_and_is_never_dropped
     clerk = sit(path)
     clerk.type("AB-1")
     clerk.press("Ctrl+PgDown", "Ctrl+PgUp")
-    assert clerk.bench.fields.card.editor.text() == "AB-1"
+    assert clerk.bench.fields.card.editor.toPlainText() == "AB-1"
     clerk.type("2")
     clerk.window.close()
     clerk = sit(path)
@@ -37,7 +37,7 @@ def test_a_second_window_cannot_silently_overwrite_the_first(sit, bills):
         second.click("Paper")
     assert second.values()["supplier"][0] == "Alder Timber Ltd"
     assert "another window" in second.bench.trouble.text.text()
-    assert second.bench.fields.card.editor.text() == "Alder Timber Ltd"
+    assert second.bench.fields.card.editor.toPlainText() == "Alder Timber Ltd"
 
 
 def test_what_another_program_does_to_the_project_shows_in_the_window(sit, bills):
@@ -52,7 +52,7 @@ def test_a_step_that_cannot_be_stored_leaves_her_and_her_text_where_they_were(si
     clerk = sit(bills(supplier=(None, UNSURE)))
     text, store = "Long name " * 2000 + "Ltd", clerk.desk.project.store
     store.rows(f"PRAGMA {pragma}")
-    clerk.bench.fields.card.editor.insert(text)
+    clerk.bench.fields.card.editor.insertPlainText(text)
     clerk.press("Return")
     assert (clerk.name, clerk.values()) == ("a.pdf", {})
     assert cause in clerk.bench.trouble.text.text()

@@ -18,7 +18,7 @@ from fieldmark.review.desk.wording import _
 from fieldmark.review.pictures import View
 
 HEIGHT = 76
-LINE = 21
+LINE = 18
 """How many pixels high a line of the value is shown, if the whole value then fits."""
 EDGE = 8
 

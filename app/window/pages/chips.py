@@ -3,14 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import groupby
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from fieldmark.app.window import marks, parts, theme
-from fieldmark.app.window.pages.frames import Frame
-from fieldmark.extraction.geometry import around
 from fieldmark.review.desk.sheet import Mark, Spot
 
 GAP = 3
@@ -30,11 +27,6 @@ class Chip:
     value: str
     target: QRectF
     rect: QRectF
-
-
-def printed_lines(frame: Frame) -> list[QRectF]:
-    lines = groupby(frame.page.words, lambda word: word.line)
-    return [frame.rect_of(around(word.box for word in line)) for _, line in lines]
 
 
 def place_chip(

@@ -8,7 +8,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
 from PySide6.QtGui import QTransform
 
 from fieldmark.extraction.document import Document, Page
-from fieldmark.extraction.geometry import Box, Place
+from fieldmark.extraction.geometry import Box, Place, around
 from fieldmark.review.desk.printed import upright
 from fieldmark.review.pictures import View
 
@@ -16,6 +16,8 @@ MARGIN = 14
 TILE = 1024
 LARGEST_TEXT = 24
 """A narrow receipt is widened only until its words are this many pixels high."""
+SLIP, SLIP_TEXT = 0.6, 17
+"""Print that takes less of its page's width is a slip on a scanner's glass. It is enlarged to words of this height."""
 
 
 def aspect(page: Page) -> float:
@@ -82,6 +84,12 @@ class Stack:
         self.window = window
         room = max(100, window.width() - 2 * MARGIN)
         widths = [min(room, LARGEST_TEXT / text_height(page)) * zoom for page in document.pages]
+        middle = 0.5
+        if len(document.pages) == 1 and (page := document.pages[0]).words:
+            ink = upright(around(word.box for word in page.words), page.quarter_turns)
+            if ink.width < SLIP:
+                widths = [max(widths[0], min(SLIP * room / ink.width, SLIP_TEXT / text_height(page)) * zoom)]
+                middle = ink.centre[0]
         self.width = max(window.width(), round(max(widths, default=0)) + 2 * MARGIN)
         self.frames: list[Frame] = []
         top = float(MARGIN)
@@ -89,6 +97,8 @@ class Stack:
             self.frames.append(Frame(number, page, QPointF((self.width - width) / 2, top), width, ratio))
             top = self.frames[-1].rect.bottom() + MARGIN
         self.height = round(top)
+        self.home = QPoint(round(self.width * middle - window.width() / 2) if middle != 0.5 else 0, 0)
+        """Where the scroll position starts."""
 
     def frame_at(self, y: float) -> Frame:
         return self.frames[max(0, bisect_right(self.frames, y, key=lambda frame: frame.rect.top()) - 1)]

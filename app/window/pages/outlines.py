@@ -6,7 +6,7 @@ from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
 
 from fieldmark.app.window import marks, theme
-from fieldmark.app.window.pages.chips import Chip, paint_chip, place_chip, printed_lines
+from fieldmark.app.window.pages.chips import Chip, paint_chip, place_chip
 from fieldmark.app.window.pages.frames import Frame, Stack
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.geometry import Place
@@ -68,7 +68,7 @@ class Outlines:
     def chips(self, frame: Frame) -> list[Chip]:
         if frame.number not in self._chips:
             self._chips[frame.number] = chips = []
-            taken = printed_lines(frame)
+            taken = [frame.rect_of(box) for box, _text in self._sheet.printed.lines_on(frame.number)]
             bounds = QRectF(0, frame.rect.top(), self._stack.width, frame.rect.height())
             for name, field in self._sheet.schema.fields.items():
                 for value in self._answers[Spot(name)]:

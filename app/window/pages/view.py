@@ -79,7 +79,7 @@ class PageView(QAbstractScrollArea):
         if problem and not problem.needs_password:
             self._pictures.try_again(problem.view.document)
         self._lay_out()
-        self._scroll(QPoint())
+        self._scroll(self.stack.home if self.stack else QPoint())
         self._followed = ()
         if self._desk.sheet:
             self.reveal(self._desk.sheet.places_to_show(self._desk.spot))
@@ -104,7 +104,7 @@ class PageView(QAbstractScrollArea):
     def first_tiles(self, sheet: Sheet) -> list[View]:
         """The pictures that will be in view when a document is opened."""
         stack = self._stack_of(sheet)
-        offset = stack.scroll_to(sheet.places_to_show(next(iter(sheet.stops()), None)), QPoint())
+        offset = stack.scroll_to(sheet.places_to_show(next(iter(sheet.stops()), None)), stack.home)
         return stack.tiles(sheet.record.entry.id, QRectF(offset, self.viewport().size())) if stack.frames else []
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
