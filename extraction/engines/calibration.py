@@ -59,7 +59,7 @@ class Calibration:
         if self.uncertainty is not None:
             scores = _hedged(scores, (evidence @ self.uncertainty * evidence).sum(axis=-1))
         unproven = min(_UNPROVEN, 1 - 1 / (self.checked + 10))
-        return np.minimum(expit(scores), np.where(scores >= self.proven[apart], 0.999, unproven), dtype=np.float64)
+        return np.asarray(np.minimum(expit(scores), np.where(scores >= self.proven[apart], 0.999, unproven)))
 
 
 def _hedged(scores: Floats, variance: Floats) -> Floats:

@@ -20,7 +20,7 @@ from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Studies, Study
 
 _OTHERS = 5
-_RETRIED = 4
+_RETRIED = 3
 """How many older trials are made again with each new lesson, so that they keep up with the engines."""
 _FEW = 12
 """Up to this many lessons, each new one changes the engines so much that every trial is made again."""
@@ -58,7 +58,9 @@ class Panel:
         folds = {lesson.fold for lesson in due}
         older = [lesson for lesson in self._trials if lesson.fold in folds][: _RETRIED * len(due)]
         # A lone lesson has no other to be predicted from, and would only teach the combiner to doubt the engines.
-        for lesson in [] if len(lessons) == 1 else lessons if len(lessons) <= _FEW else older + due:
+        due = [] if len(lessons) == 1 else list(lessons) if len(lessons) <= _FEW else older + due
+        # Documents of one layout guide each other, so taken together they are studied once.
+        for lesson in sorted(due, key=lambda lesson: self._likeness.layout(lesson.example.document)):
             self._trials.pop(lesson, None)
             self._trials[lesson] = self._trial(lesson)
         self._combiner.learn(trials := list(self._trials.values()))

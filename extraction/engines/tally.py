@@ -70,7 +70,9 @@ class Tallies:
         self._prior = np.array(list(self.trust.values()))
         self._columns = {name: column for column, name in enumerate(self.trust)}
         self._fields, self._schema = fields, schema
-        self._rules = [rule for rule in parse_rules(schema) if not rule.columns]
+        # That a required field has a value says nothing for any one value.
+        nothing = dict.fromkeys(schema.fields, ())
+        self._rules = [rule for rule in parse_rules(schema) if not rule.columns and rule.holds(nothing, {}) is None]
 
     def of(self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer]) -> dict[str, Tally]:
         evidence = {field.name: self._evidence(study, field, ballots[field.name]) for field in self._fields}
@@ -105,7 +107,7 @@ class Tallies:
                 more = {"absent": 1.0, "absent but required": float(field.required)}
             else:
                 more = {
-                    "repeats": min(math.log(candidates.repeats[option.candidate]), 1.5),
+                    "repeats": min(math.log(candidates.repeats[option.candidate]), 1.5) * (field.type != "checkbox"),
                     "misread": 1 - study.confidence(field, option.candidate),
                 }
             for name, amount in (option.evidence | more).items():

@@ -52,7 +52,7 @@ class _Edges:
         self.colon: Flags = tokens.among(frozenset(":："))[:-1]
         self.line_start: Flags = index == tokens.line_first
         self.line_end: Flags = index == tokens.line_last
-        lengths = np.array([len(token) for token in tokens.folded])
+        lengths = tokens.length[:-1]
         small = (kind == LOWER) & (lengths <= 3)
         cut = spaced | self.line_end | (np.append(np.diff(tokens.word), 1) > 0)
         cut |= separator | _next(separator) | opener | _next(opener) | closer | (_next(closer) & ~_next(cut))

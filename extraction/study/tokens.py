@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 from functools import lru_cache
 from zlib import crc32
 
@@ -61,6 +62,12 @@ class Tokens:
         ]
         self.count = len(found)
         self.folded: list[str] = [token[3] for token in found]
+        self.spellings: dict[str, int] = {}
+        self.spelling: Ints = np.array(
+            [self.spellings.setdefault(text, len(self.spellings)) for text in self.folded] + [-1]
+        )
+        self.length = self.each(len)
+        self._among: dict[frozenset[str], Flags] = {}
         described = np.array([token[4] for token in found] + [(NOTHING, 0, 0, 0)], dtype=np.uint32)
         self.kind: Hashes = described[:, 0]
         self.text: Hashes = described[:, 1]
@@ -112,4 +119,12 @@ class Tokens:
         return np.maximum(np.searchsorted(self.start, offsets, "right") - 1, 0)
 
     def among(self, words: frozenset[str]) -> Flags:
-        return np.array([token in words for token in self.folded] + [False])
+        if words not in self._among:
+            flags = np.zeros(len(self.spellings) + 1, dtype=bool)
+            flags[[self.spellings[word] for word in words & self.spellings.keys()]] = True
+            self._among[words] = flags[self.spelling]
+        return self._among[words]
+
+    def each(self, describe: Callable[[str], float]) -> Floats:
+        """Of each token's folded text, worked out once for each spelling."""
+        return np.array([*map(describe, self.spellings), 0], dtype=np.float64)[self.spelling]

@@ -67,10 +67,10 @@ class Ranker:
             return
         scores = self._fields[field.name].rank(study, self._lessons.get(study.document.key))
         top = max(scores.max(), 0)
-        odds = np.bincount(candidates.group, np.exp(scores - top))
+        odds: Floats = np.bincount(candidates.group, np.exp(scores - top)).astype(np.float64)
         best = np.zeros(len(odds))
         np.maximum.at(best, candidates.group, np.exp(scores - top))
-        odds = odds**_SUMMED * best ** (1 - _SUMMED)
+        odds = best if field.type == "checkbox" else odds**_SUMMED * best ** (1 - _SUMMED)
         # Each value of a `many` field stands against "absent" alone; otherwise they all share one chance.
         whole = 0 if field.many else top + np.log(odds.sum() + np.exp(-top))
         logs = np.maximum(np.log(odds + 1e-300) + top - whole, _FLOOR)
@@ -130,7 +130,7 @@ class _FieldRanker:
             printed = self._likeness.printed(study)[study.tokens.line[study.candidates(self._field).first]]
             # A name on documents of every layout is the clerk's own firm, to which they were all sent.
             everywhere = (
-                3.0 if self._label.means(vocabulary.BUYER) else -4.0 if self._label.means(vocabulary.SELLER) else 0.0
+                3.0 if self._label.means(vocabulary.BUYER) else -2.0 if self._label.means(vocabulary.SELLER) else 0.0
             )
             prior = np.append(prior, [0.0 if self._label.names_a_party else -4.0, everywhere])
             found = np.column_stack([found, printed.astype(np.float32)])

@@ -1,7 +1,6 @@
 """What the ranker sees of a candidate: the words around it, its form and its place, each hashed to a number."""
 
 import re
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +17,7 @@ BITS = 19
 """Features are numbers below 2 to this power. 0 stands for a blank, and never has a weight."""
 
 Weights = NDArray[np.float32]
-Columns = Mapping[str, tuple[float, NDArray[np.generic]]]
+Columns = dict[str, tuple[float, NDArray[np.generic]]]
 """By name: how far a feature is trusted, and its value for each row. Several columns under one name are a bag."""
 
 
@@ -30,7 +29,8 @@ class Features:
     """For each part: its features, the scale of each of their columns, and each candidate's row."""
 
     def scores(self, weights: Weights) -> Floats:
-        return np.sum([(weights.take(ids) @ scales)[rows] for ids, scales, rows in self.parts], 0, dtype=np.float64)
+        scores: Floats = np.sum([(weights.take(ids) @ scales)[rows] for ids, scales, rows in self.parts], 0, np.float64)
+        return scores
 
     def of(self, candidates: Ints) -> Hashes:
         return np.hstack([ids[rows[candidates]] for ids, _, rows in self.parts])

@@ -12,7 +12,12 @@ from fieldmark.extraction.study.tokens import Tokens, fold, split
 
 _PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME | vocabulary.START | vocabulary.END
 """These say what kind of value it is, but not which."""
-_USUAL_RIVALS = {"amount": vocabulary.OTHER_AMOUNTS, "date": vocabulary.OTHER_DATES, "code": vocabulary.OTHER_CODES}
+_USUAL_RIVALS = {
+    "text": vocabulary.NUMBER | vocabulary.DATE | vocabulary.ADDRESS | vocabulary.CONTACT | {"code"},
+    "amount": vocabulary.OTHER_AMOUNTS,
+    "date": vocabulary.OTHER_DATES,
+    "code": vocabulary.OTHER_CODES,
+}
 
 
 @lru_cache(maxsize=200_000)
@@ -70,6 +75,8 @@ class Label:
             self._rivals |= vocabulary.GROSS
         parties = (vocabulary.SELLER, vocabulary.BUYER, vocabulary.PARTY, vocabulary.ADDRESS)
         self.names_a_party = any(self.means(meaning) for meaning in parties)
+        if self.names_a_party and not self.means(vocabulary.ADDRESS):
+            self._asked.append("name")
         self._seen: dict[str, list[float]] = {}
 
     def means(self, meaning: frozenset[str]) -> bool:
@@ -79,12 +86,10 @@ class Label:
         """For each token, how well it matches each term, then the question, and whether it names something else."""
         if len(self._seen) > 50_000:
             self._seen.clear()
-        numbers: dict[str, int] = {"": 0}
-        words = zip([*tokens.folded, ""], tokens.lettered.tolist(), strict=True)
-        rows = [numbers.setdefault(word, len(numbers)) if lettered else 0 for word, lettered in words]
-        for word in numbers.keys() - self._seen.keys():
+        words = ["" if word[:1].isdigit() else word for word in (*tokens.spellings, "")]
+        for word in set(words) - self._seen.keys():
             self._seen[word] = self.match(word)
-        return np.array([self._seen[word] for word in numbers], dtype=np.float64)[rows]
+        return np.array([self._seen[word] for word in words], dtype=np.float64)[tokens.spelling]
 
     def match(self, token: str) -> list[float]:
         """A row of `matches`, for one folded word."""
@@ -94,6 +99,6 @@ class Label:
             return max(_likeness(word, token), 0.8 * len(shared) / max(len(_meanings(word)), 1))
 
         terms = [match(word) for word in self.terms]
-        asked = max((match(word) for word in self._asked if word not in _PLAIN), default=0.0)
+        asked = max((match(word) for word in self._asked if word not in _PLAIN - {"name"}), default=0.0)
         rival = token in self._rivals or _compound_of(token, self._rivals)
         return [0.0] * (len(terms) + 1) + [1.0] if rival and max([*terms, asked]) < 0.9 else [*terms, asked, 0.0]

@@ -95,5 +95,7 @@ class Model:
         )
         offsets = np.concatenate([exercise.offsets for exercise in exercises])
         sizes = np.concatenate([exercise.sizes for exercise in exercises])
-        start = np.append(self.table()[ids], self.weights[len(self.ids) :]) if len(self.weights) else None
+        start = (
+            np.hstack([self.table()[ids], self.weights[len(self.ids) :]], dtype=float) if len(self.weights) else None
+        )
         return Model(ids, fit(Choices(matrix, offsets, sizes, right), start, steps, _SLIPS))

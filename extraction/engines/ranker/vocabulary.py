@@ -19,13 +19,14 @@ FILLERS = _words(
 NUMBER = _words("number no nr num nbr # № nummer numero n id nº 番号 번호 号码 编号")
 DATE = _words("date dated dates datum vom data fecha tanggal tarikh 日付 発行日 날짜 일자 日期")
 TOTAL = _words(
-    "total totals ttl gross grand payable gesamt gesamtbetrag brutto bruttobetrag bruttosumme endbetrag rechnungsbetrag "
-    "rechnungssumme ttc totale totaal jumlah 合計 합계 合计 总计"
+    "total totals ttl gross grand payable gesamt gesamtbetrag brutto bruttobetrag bruttosumme endbetrag "
+    "rechnungsbetrag rechnungssumme ttc totale totaal jumlah 合計 합계 合计 总计"
 )
 GROSS = _words("gross grand brutto ttc lordo bruto")
 AMOUNT = _words("amount amt sum betrag summe montant importe valor importo bedrag 金額 금액 金额")
 NET = _words(
-    "excl excluding exclusive ohne hors net nett subtotal sub netto nettobetrag nettosumme zwischensumme ht imponibile subtotaal 小計 소계 小计"
+    "net nett subtotal sub excl excluding exclusive netto nettobetrag nettosumme zwischensumme ohne hors ht "
+    "imponibile subtotaal 小計 소계 小计"
 )
 TAX = _words(
     "tax vat gst sst hst mwst ust umsatzsteuer mehrwertsteuer steuer steuerbetrag tva taxe taxes iva imposto impuesto "

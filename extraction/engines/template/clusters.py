@@ -117,7 +117,7 @@ class Clusters:
 
 def _along(spelling: Ints, x: Floats) -> Floats:
     """Spelling and x on one axis, with the spellings far apart."""
-    return spelling * 8.0 + np.clip(x, -2, 2)
+    return np.asarray(spelling * 8.0 + np.clip(x, -2, 2))
 
 
 def _common(ours: Ints, theirs: Ints, least: int) -> Ints:

@@ -1,6 +1,6 @@
 """The template engine: the confirmed documents that look most like this one each point at a value."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from types import MappingProxyType
@@ -82,7 +82,7 @@ class TemplateEngine:
         own, truth = study.document.key, None
         if own in self._lessons and (answer := self._lessons[own].example.fields.get(field.name)) is not None:
             truth = {candidates.keys[index] for value in answer for index in study.sightings(field, value)}
-        shares: Counter[tuple[str, str]] = Counter()
+        shares: dict[tuple[str, str], float] = defaultdict(float)
         places: dict[str, int] = {}
         # Finding nothing means something only on a document that is plainly the same form.
         same_form = min(max((diff.share - 0.3) / 0.35, 0.0), 1.0)

@@ -1,5 +1,6 @@
 """Where a confirmed value stands among a form's keys, and what stands there on another copy."""
 
+import math
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -106,12 +107,12 @@ class Mark:
     def standing(self, document: str) -> float:
         """Its weight beside the other places of the same value, going by its record on other documents."""
         outcomes = [right for key, right in self.record.items() if key != document]
-        return self.weight * _MISLED ** min(outcomes.count(False) - outcomes.count(True) / 4, 6)
+        return self.weight * math.pow(_MISLED, min(max(outcomes.count(False) - outcomes.count(True) / 4, -3), 6))
 
     def find(
         self, study: Study, sheet: Sheet, diff: Diff, candidates: Candidates, kind: str
     ) -> tuple[float, int, float]:
-        """How much of the key is on the other sheet, the candidate at the value's offset from it, and how well it fits."""
+        """How much of the key the other sheet has, the candidate at the value's offset, and how well that fits."""
         found = diff.partner[self.keys] >= 0
         if not found.any() or (len(self.heading) and (diff.partner[self.heading] < 0).all()):
             return 0.0, -1, 0.0

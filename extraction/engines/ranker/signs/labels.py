@@ -1,0 +1,95 @@
+"""Where the field's label stands, as seen from each candidate."""
+
+import numpy as np
+
+from fieldmark.extraction.engines.ranker import vocabulary
+from fieldmark.extraction.engines.ranker.signs.scene import COLON, Scene, Signs
+from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.study.neighbours import chain
+from fieldmark.extraction.study.tokens import NUMBER, Flags
+
+
+def label_signs(scene: Scene) -> Signs:
+    near = scene.study.neighbours
+    first, rows = np.unique(scene.candidates.first, return_inverse=True)
+    last, last_rows = np.unique(scene.candidates.last, return_inverse=True)
+    left, reach, passed = _left(scene, first)
+    above, close = _above(scene, first, left[:, 0] < 0, passed)
+    right = _on_one_line(scene, chain(near.word_right[last], near.word_right, 5), near.word_right[last])
+    title = np.column_stack([chain(near.heading[first], near.word_right, 3), near.row_head[first]])
+
+    cover, exact, rival = _named(scene, left)
+    over_cover, over_exact, over_rival = _named(scene, above)
+    right_cover, right_exact, right_rival = _named(scene, right)
+    read_cover = _named(scene, chain(near.word_before[first], near.word_before, 10))[0]
+    next_cover = _named(scene, chain(near.word_after[last], near.word_after, 4))[0]
+    titled = _named(scene, np.hstack([left, title]))[0] - cover
+    ticked = scene.field.type == "checkbox"
+    return {
+        "label left": (2.0 if ticked else 4.0, (cover * reach)[rows]),
+        "just the label left": (3.0, (exact * reach)[rows]),
+        "rival left": (0.0 if ticked else -4.0 if scene.field.type == "text" else -2.5, rival[rows]),
+        "label above": (3.0, (over_cover * close)[rows]),
+        "just the label above": (2.5, (over_exact * close)[rows]),
+        "rival above": (-1.5, (over_rival * close)[rows]),
+        "label in the heading": (2.0, titled[rows]),
+        "rest of the label in the heading": (3.0, (titled * (cover > 0))[rows]),
+        "rival in the heading": (-1.0, _named(scene, title[:, :1])[2][rows]),
+        "label right": (4.0 if ticked else 0.0, right_cover[last_rows]),
+        "just the label right": (4.0 if ticked else 0.0, right_exact[last_rows]),
+        "rival right": (-4.0 if ticked else 0.0, right_rival[last_rows]),
+        "label read before": (1.5, read_cover[rows]),
+        "label read after": (0.5, next_cover[last_rows]),
+    }
+
+
+def _left(scene: Scene, first: Ints) -> tuple[Ints, Floats, Ints]:
+    """The words of the label to the left, how surely it is meant for this value, and the numbers in between."""
+    tokens, near = scene.study.tokens, scene.study.neighbours
+    left = chain(near.word_left[first], near.word_left, 5)
+    # A currency may stand between a label and its amount.
+    currency = (scene.field.type == "amount") & (tokens.length[left[:, 0]] <= 3)
+    left = _on_one_line(scene, left, np.where(currency & (left[:, 1] >= 0), left[:, 1], left[:, 0]))
+    numbers = np.cumsum(np.append(0, (tokens.kind[:-1] == NUMBER)[tokens.by_rows]))[np.argsort(tokens.by_rows)]
+    passed = np.maximum(numbers[first] - numbers[near.word_left[first]], 0)
+    reach = np.array([1, 0.9, 0.5, 0.3] if scene.field.type in ("date", "amount") else [1, 0.4, 0.2, 0.1])
+    reach = reach[np.minimum(passed, 3)]
+    if scene.field.type == "text":
+        nearest = scene.matches[left[:, 0], :-1].max(axis=1) > 0
+        parted = (tokens.line[left[:, 0]] != tokens.line[first]) | tokens.among(COLON)[near.left[first]]
+        reach = reach * np.where(parted, 1, np.where(nearest, 0.6, 0.1))
+    return left, reach, passed
+
+
+def _above(scene: Scene, first: Ints, unlabelled: Flags, passed: Ints) -> tuple[Ints, Floats]:
+    """The words of the label above, and how surely it is meant for this value."""
+    tokens, near = scene.study.tokens, scene.study.neighbours
+    header = near.word_above[first]
+    words = np.hstack([chain(header, near.word_left, 4), chain(near.word_right[header], near.word_right, 3)])
+    gap = (tokens.y0[first] - tokens.y1[header]) / scene.study.layout.text_height
+    direct = tokens.line[near.above[first]] == tokens.line[header]
+    close = np.where(direct, np.exp(-np.maximum(gap - 2, 0) / 3), 0.3) * np.maximum(tokens.opening[first], 0.2)
+    if scene.field.type == "date":
+        # Both dates of a period stand under one label.
+        close = np.where(direct & (unlabelled | (passed > 0)), np.maximum(close, 0.9), close)
+    if scene.field.type == "text":
+        # A line with a number in it is itself a value, or has its own value beside it.
+        close = close * np.where(scene.line_has((tokens.kind == NUMBER) & (tokens.length > 1))[header], 0.3, 1)
+    return _on_one_line(scene, words, header), close
+
+
+def _on_one_line(scene: Scene, words: Ints, anchor: Ints) -> Ints:
+    line = scene.study.tokens.line
+    return np.where(line[words] == line[anchor][:, None], words, -1)
+
+
+def _named(scene: Scene, words: Ints) -> tuple[Floats, Floats, Floats]:
+    """Of rows of words: how much of the label they hold, how exactly they are it, and whether they name a rival."""
+    found = scene.matches[words]
+    best = found.max(axis=1)
+    cover = best[:, :-2] @ scene.label.weights
+    cover = np.maximum(cover, np.minimum(0.9, cover + 0.5 * best[:, -2]))
+    counted = (words >= 0) & ~scene.study.tokens.among(vocabulary.FILLERS)[words]
+    stray = (counted & (found[:, :, :-1].max(axis=2) < 0.3)).sum(axis=1)
+    including = scene.study.tokens.among(vocabulary.INCLUDING)[words].any(axis=1)
+    return cover, cover**2 / (1 + stray), np.where(including, scene.label.is_a_part, best[:, -1])

@@ -1,0 +1,106 @@
+"""What tells the wanted code, date, number or tick from the others of its type."""
+
+import numpy as np
+
+from fieldmark.extraction.document import TICKED, UNTICKED
+from fieldmark.extraction.engines.ranker import vocabulary
+from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
+from fieldmark.extraction.layout import Floats, Ints
+
+
+def code_signs(scene: Scene) -> Signs:
+    keys, tokens = scene.candidates.keys, scene.study.tokens
+    dated = scene.dated()
+    printed, text = scene.candidates.canonicals or [], scene.study.document.text
+    bounds = np.stack([scene.candidates.start, scene.candidates.end], axis=1).tolist()
+    return {
+        "part of a word": (
+            -1.5,
+            np.array(
+                [text.startswith(("-", "/"), end) or text.endswith(("-", "/"), 0, start) for start, end in bounds]
+            ),
+        ),
+        "short": (-3.0, np.array([max(0, 5 - len(key)) / 2 for key in keys])),
+        "is a date": (-4.0, dated[scene.candidates.first] | dated[scene.candidates.last]),
+        "is an amount or a time": (-2.0, np.array([len(code) > 2 and code[-3] in ".,:" for code in printed])),
+        "closes": (0.7, scene.candidates.last == tokens.line_last[scene.candidates.last]),
+    }
+
+
+def date_signs(scene: Scene) -> Signs:
+    tokens, candidates = scene.study.tokens, scene.candidates
+    days = np.array(candidates.keys, dtype="datetime64[D]").astype(np.int64)
+    first, last = candidates.first, candidates.last
+    joined = tokens.among(frozenset("-–—~") | {"to", "bis", "au", "al", "a", "ate", "tot", "through", "thru"})
+    ranged = (
+        (first[1:] - last[:-1] <= 2) & (joined[first[1:] - 1] | (first[1:] <= last[:-1] + 1)) & (days[1:] >= days[:-1])
+    )
+    ranged &= tokens.row[first[1:]] == tokens.row[last[:-1]]
+    opens, closes = np.append(ranged, False)[: len(days)], np.append(False, ranged)[: len(days)]
+    start, end = scene.label.means(vocabulary.START), scene.label.means(vocabulary.END)
+    middle = np.median(days) if len(days) else 0
+    return {
+        "opens a period": (3.5 if start else -3.0 if end else -1.0, opens),
+        "closes a period": (3.5 if end else -3.0 if start else -1.0, closes),
+        "far from the others": (-1.0, np.abs(days - middle) > 700),
+        "earliest": (0.0, days == days.min(initial=1 << 40)),
+        "latest": (0.0, days == days.max(initial=-(1 << 40))),
+        "bias": (3.5 if scene.label.plain else 2.0, np.ones(len(days))),
+    }
+
+
+def number_signs(scene: Scene) -> Signs:
+    candidates, tokens, text = scene.candidates, scene.study.tokens, scene.study.document.text
+    sizes = np.array([float(key.split()[0]) for key in candidates.keys])
+    bounds = np.stack([candidates.start, candidates.end], axis=1).tolist()
+    marked = np.array([not text[start:end].isdigit() for start, end in bounds], dtype=bool)
+    money = scene.field.type == "amount"
+    total = money and scene.label.means(vocabulary.TOTAL) and not scene.label.means(vocabulary.NET)
+    largest = np.unique(sizes[marked])[::-1]
+    rank = np.searchsorted(-largest, -sizes)
+    return {
+        "written as money": (3.0 if money else 0.0, marked),
+        "largest": (1.5 if total else 0.0, marked & (rank == 0)),
+        "small": (-1.5 if total else 0.0, np.log1p(rank) / 2),
+        "zero": (-3.0 if total else -0.5, sizes == 0),
+        "negative": (-1.0, sizes < 0),
+        "percent": (-3.0 if money else 0.0, tokens.among(frozenset("%"))[candidates.last + 1]),
+        "closes its row": (0.7, scene.study.neighbours.right[candidates.last] < 0),
+        "bias": (-2.0 if total else -4.0 if money else -1.0, np.ones(len(sizes))),
+        **_sums(sizes * marked, tokens.row[candidates.first], total),
+    }
+
+
+def _sums(sizes: Floats, rows: Ints, total: bool) -> Signs:
+    """Whether a value is the sum of two printed just above it, or what is left of two just below, as with change."""
+    order = np.argsort(rows, kind="stable")
+    order = order[sizes[order] != 0]
+    padded = np.concatenate([np.full(4, np.nan), np.abs(sizes[order]), np.full(4, np.nan)])
+    own, added, left = padded[4:-4], np.zeros(len(sizes)), np.zeros(len(sizes))
+    for near in range(1, 4):
+        for far in range(near + 1, 5):
+            added[order] += np.abs(padded[4 - near : -4 - near] + padded[4 - far : -4 - far] - own) < 0.005
+            left[order] += np.abs(padded[4 + near :][: len(own)] - padded[4 + far :][: len(own)] - own) < 0.005
+    rounded, unrounded = np.zeros((2, len(sizes)))
+    for step in range(1, 7):
+        later = padded[4:][step:][: len(own)]
+        later = np.append(later, np.full(len(own) - len(later), np.nan))
+        near = (np.abs(np.abs(later - own) - 0.025) < 0.02) & (np.round(later * 100) % 5 == 0) & (own > 0.5)
+        unrounded[order] += near
+        rounded += np.isin(sizes, later[near])
+    return {
+        "is rounded below": (-2.0 if total else 0.0, np.isin(sizes, sizes[unrounded > 0])),
+        "rounds one above": (1.5 if total else 0.0, rounded > 0),
+        "sum of two above": (1.0 if total else 0.0, added > 0),
+        "difference of two below": (2.0 if total else 0.0, left > 0),
+    }
+
+
+def tick_signs(scene: Scene) -> Signs:
+    tokens, near, candidates = scene.study.tokens, scene.study.neighbours, scene.candidates
+    before = near.left[candidates.first]
+    return {
+        "ticked": (5.0, tokens.among(frozenset(TICKED))[before]),
+        "not ticked": (-3.0, tokens.among(frozenset(UNTICKED))[before]),
+        "bias": (3.5 if scene.field.type == "choice" else -1.0, np.ones(len(candidates))),
+    }
