@@ -11,8 +11,10 @@ from fieldmark.review.adding import store_files
 from fieldmark.review.errand import Errand, failure
 from fieldmark.review.events import ChangedElsewhere, Event, Read, Report, View
 from fieldmark.review.learner import Learner
+from fieldmark.review.listing import Lister
 from fieldmark.review.pictures import Pictures
 from fieldmark.review.project import Project
+from fieldmark.review.queue import Selection
 from fieldmark.review.reader import Passwords, Reader
 from fieldmark.review.records import Record
 from fieldmark.review.store import StorageError
@@ -40,6 +42,7 @@ class Background:
         self._quiet = 0
         self._pictures = Pictures(project, self._passwords, report)
         self._learner = Learner(project, report)
+        self._lister = Lister(project, report)
         self._reading = Errand("reader", self._read, report)
         self._watching = Errand("watcher", self._watch, report)
         self._storing = ThreadPoolExecutor(1, "storing")
@@ -73,6 +76,14 @@ class Background:
     def render(self, views: Sequence[View]) -> None:
         self._pictures.want(views)
 
+    def make_list(self, selection: Selection) -> None:
+        self._lister.want(selection)
+
+    def read_again(self, document: int, page: int) -> list[int]:
+        """Unlike the other calls it waits, so give it to `run`. Gives the documents whose words have changed."""
+        file, first = self._project.files.of(document)
+        return self._project.turning.read_again(file, first + page, self._passwords.of(file))
+
     def run(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """For an import, an export or a removal. Closing waits for it."""
         return self._chores.submit(function, *args, **kwargs)
@@ -83,6 +94,7 @@ class Background:
         self._reading.stop(self._stop_reader)
         self._learner.close()
         self._pictures.close()
+        self._lister.close()
         self._chores.shutdown()
 
     def _store(self, paths: list[Path]) -> None:

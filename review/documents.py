@@ -11,6 +11,8 @@ from fieldmark.review.queue import gone
 from fieldmark.review.store import Settings, Store
 
 _TO_SCRUB = "to scrub"
+_FILED = "FROM documents JOIN files ON files.id = file_id"
+_ON_ITS_PAGES = "sha256 = ?1 AND file_name = ?2 AND first_page >= ?3 AND (first_page < ?3 + ?4 OR documents.id = ?5)"
 
 
 class Documents:
@@ -37,19 +39,34 @@ class Documents:
         except (zlib.error, ValueError) as error:
             raise self._store.damaged() from error
 
+    def renew(self, id: int) -> None:
+        """Its pages or their words have changed, so it is indexed, predicted and learned from afresh."""
+        with self._store.writing():
+            self._store.write("DELETE FROM predictions WHERE document_id = ?", [id])
+            self._store.write(
+                """UPDATE documents SET edition = edition + 1, predicted = -1, layout = NULL, novelty = 1,
+                   sampled = sampled AND state != 'to review', doubts = iif(state = 'confirmed', doubts, NULL)
+                   WHERE id = ?""",
+                [id],
+            )
+            search.index(self._store, id)
+            Lessons(self._store).begin_new()
+
     def remove(self, id: int) -> None:
         """Overwrites its bytes, words, predictions and decisions, here and in the backups."""
         with self._store.writing():
-            key = self.key(id)
+            sql = f"SELECT sha256, file_name, first_page, documents.page_count {_FILED} WHERE documents.id = ?"
+            if not (place := self._store.rows(sql, [id])):
+                raise gone()
             self._erase(id)
             Lessons(self._store).begin_new()
         for backup in backups.opened(self._store.path):
             theirs = Documents(backup)
-            # The folder may also hold the backups of an earlier project of the same name.
-            if backup.rows("SELECT 1 FROM documents WHERE id = ?", [id]) and theirs.key(id)[-12:] == key[-12:]:
-                with backup.writing():
-                    theirs._erase(id)
-                theirs.scrub()
+            # By its pages, since it may have been split or joined after the backup was written.
+            with backup.writing():
+                for same in backup.column(f"SELECT documents.id {_FILED} WHERE {_ON_ITS_PAGES}", [*place[0], id]):
+                    theirs._erase(same)
+            theirs.scrub()
         if self._store.is_small():
             self.scrub()
 
@@ -57,6 +74,7 @@ class Documents:
         """Rewrites the file after a removal. `secure_delete` misses the copies that rows left behind as they moved."""
         settings = Settings(self._store)
         if settings.get(_TO_SCRUB):
+            search.purge(self._store)
             self._store.rows("VACUUM")
             settings.set(_TO_SCRUB, False)
 
@@ -65,5 +83,10 @@ class Documents:
         file, _ = files.of(id)
         self._store.write("DELETE FROM documents WHERE id = ?", [id])
         files.drop_if_unused(file)
-        search.purge(self._store, id)
+        self._store.write(
+            """DELETE FROM pages WHERE file_id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file
+               AND (page_count = 0 OR number BETWEEN first_page AND first_page + page_count - 1))""",
+            {"file": file},
+        )
+        search.forget(self._store, id)
         Settings(self._store).set(_TO_SCRUB, True)

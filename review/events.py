@@ -7,6 +7,7 @@ from typing import NamedTuple
 from fieldmark.extraction.answers import TablePrediction
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.picture import Picture
+from fieldmark.review.queue import Listing
 
 
 class View(NamedTuple):
@@ -90,6 +91,11 @@ class NotRendered:
 
 
 @dataclass(frozen=True)
+class Listed:
+    listing: Listing
+
+
+@dataclass(frozen=True)
 class ChangedElsewhere:
     """Another window or the command line wrote to the project file."""
 
@@ -111,6 +117,7 @@ Event = (
     | RowsFollowed
     | Rendered
     | NotRendered
+    | Listed
     | ChangedElsewhere
     | Failed
 )

@@ -31,7 +31,7 @@ def extract(project: Project, report: Report = lambda event: None) -> None:
 
 
 def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:
-    lesson, left = project.lessons.latest, len(ids)
+    lesson, left, editions = project.lessons.latest, len(ids), project.predictions.editions(ids)
     report(Learning())
     try:
         for learning in [pool.submit(pupil.learn, project.path, lesson) for _ in range(workers)]:
@@ -48,7 +48,7 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
         for future in wait(under_way, return_when=FIRST_COMPLETED).done:
             batch, second_try = under_way.pop(future)
             try:
-                kept = project.predictions.keep(future.result(), lesson)
+                kept = project.predictions.keep(future.result(), lesson, editions)
             except WorkerError:
                 if not second_try:
                     waiting.extend(([id], True) for id in batch)

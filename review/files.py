@@ -8,7 +8,6 @@ from pathlib import PurePosixPath
 from typing import Literal, NamedTuple
 
 from fieldmark.review import search
-from fieldmark.review.packing import page_text
 from fieldmark.review.queue import gone
 from fieldmark.review.store import ConflictError, Store, listed, now
 
@@ -77,7 +76,7 @@ class Files:
                 return Stored(document, name, new=bool(lacks_words))
             # A repaired or unlocked file takes the place of the one that could not be read.
             self.drop_refused(self._store.column("SELECT id FROM documents WHERE name = ?", [incoming.name]))
-            name = self._free_name(incoming.name)
+            name = self.free_name(incoming.name)
             document = self._store.write(
                 "INSERT INTO documents (name, file_name, file_id, added_at) VALUES (?, ?, ?, ?)",
                 [name, incoming.name, file, now()],
@@ -106,9 +105,10 @@ class Files:
         for file in self._store.column(f"{sql} AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = files.id)"):
             self.drop_if_unused(file)
 
-    def _free_name(self, name: str) -> str:
+    def free_name(self, name: str) -> str:
+        """The name of a document that is split stays taken, for when its parts are joined again."""
         path, numbers = PurePosixPath(name), count(2)
-        while self._store.rows("SELECT 1 FROM documents WHERE name = ?", [name]):
+        while self._store.rows("SELECT 1 FROM documents WHERE name = :name OR whole_name = :name", {"name": name}):
             name = f"{path.stem} ({next(numbers)}){path.suffix}"
         return name
 
@@ -165,21 +165,18 @@ class Files:
     def finish(self, file: int) -> list[int]:
         """Once a file's pages are all read, its documents can be searched, and those that waited can be reviewed."""
         with self._store.writing():
-            pages = self._store.column("SELECT words FROM pages WHERE file_id = ? ORDER BY number", [file])
+            pages = self._store.value("SELECT count(*) FROM pages WHERE file_id = ?", [file])
             self._store.write("UPDATE files SET to_read = 0 WHERE id = ?", [file])
             self._store.write(
                 f"""UPDATE documents SET state = 'to review', note = '', page_count = ?
                     WHERE file_id = ? AND {_NOT_READ}""",
-                [len(pages), file],
+                [pages, file],
             )
-            documents = self._store.rows(
-                f"SELECT id, name, first_page, page_count FROM documents WHERE file_id = ? AND {_LACKS_WORDS}",
-                [file],
-            )
-            for document, name, first, page_count in documents:
-                search.index(self._store, document, "\n".join([name, *map(page_text, pages[first:][:page_count])]))
+            documents = self._store.column(f"SELECT id FROM documents WHERE file_id = ? AND {_LACKS_WORDS}", [file])
+            for document in documents:
+                search.index(self._store, document)
                 self._store.write("UPDATE documents SET edition = edition + 1, predicted = -1 WHERE id = ?", [document])
-            return [document for document, *_ in documents]
+            return documents
 
     def give_up(self, file: int, state: Literal["locked", "unreadable"], cause: str) -> int | None:
         """Marks the first document that waits for the file. Another one is tried, and named, in its turn."""

@@ -5,6 +5,7 @@ from fieldmark.review.log import KINDS, Log, person, standing_in
 from fieldmark.review.packing import unpack
 from fieldmark.review.queue import Queue
 from fieldmark.review.records import Change, Decided, Figures, Reversal
+from fieldmark.review.splitting import Splitting
 from fieldmark.review.store import ConflictError
 
 RECENT_DOCUMENTS = 20
@@ -70,6 +71,8 @@ class History:
         return next(iter(steps.values()), None)
 
     def _reverse_step(self, step: int, where: Reversal, undone: bool) -> bool:
+        if self._store.rows("SELECT 1 FROM recuts WHERE step_id = ?", [step]):
+            return Splitting(self._log).reverse(step, where.document, redo=undone)
         action, start, end = ("redo", "before", "after") if undone else ("undo", "after", "before")
         record = self._log.record(where.document)
         decisions = self._store.rows(f"SELECT name, kind, {start}, {end} FROM decisions WHERE step_id = ?", [step])

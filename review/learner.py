@@ -111,8 +111,9 @@ class Learner:
         if not ids:
             return False
         try:
+            editions = self._project.predictions.editions(ids)
             extractions = self._worker.call(pupil.predict, self._project.path, lesson, ids, SECONDS_A_BATCH)
-            kept = self._project.predictions.keep(extractions, lesson)
+            kept = self._project.predictions.keep(extractions, lesson, editions)
         except WorkerError:
             if self._errand.stopped:
                 return False

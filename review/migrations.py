@@ -44,7 +44,7 @@ CREATE TABLE pages (
     file_id INTEGER NOT NULL REFERENCES files ON DELETE CASCADE,
     number INTEGER NOT NULL,
     reader_version INTEGER NOT NULL,
-    turns INTEGER NOT NULL DEFAULT 0,
+    turns INTEGER,
     words BLOB NOT NULL,
     PRIMARY KEY (file_id, number)
 );
@@ -56,6 +56,8 @@ CREATE TABLE documents (
     file_id INTEGER NOT NULL REFERENCES files,
     first_page INTEGER NOT NULL DEFAULT 0,
     page_count INTEGER NOT NULL DEFAULT 0,
+    whole_id INTEGER,
+    whole_name TEXT,
     edition INTEGER NOT NULL DEFAULT 0,
     added_at TEXT NOT NULL,
     state TEXT NOT NULL DEFAULT 'unread',
@@ -72,11 +74,12 @@ CREATE TABLE documents (
 );
 CREATE INDEX documents_by_file ON documents (file_id, first_page);
 CREATE INDEX documents_by_identity ON documents (identity) WHERE identity IS NOT NULL;
+CREATE INDEX documents_by_whole ON documents (whole_name) WHERE whole_name IS NOT NULL;
 CREATE INDEX documents_by_state ON documents (state);
 CREATE INDEX documents_to_predict ON documents (state, predicted);
 CREATE INDEX documents_that_teach ON documents (taught) WHERE taught IS NOT NULL;
 CREATE INDEX documents_sampled ON documents (state) WHERE sampled;
-CREATE VIRTUAL TABLE search USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE search USING fts5 (words, ends, tokenize = 'ascii', columnsize = 0);
 
 CREATE TABLE predictions (
     document_id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
@@ -121,6 +124,13 @@ CREATE TABLE undoable (
     together INTEGER
 );
 CREATE INDEX undoable_by_person ON undoable (who, undone);
+CREATE TABLE recuts (step_id INTEGER PRIMARY KEY REFERENCES steps ON DELETE CASCADE, pieces TEXT NOT NULL);
+CREATE TABLE shelved (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    value TEXT NOT NULL
+);
+CREATE INDEX shelved_by_document ON shelved (document_id);
 CREATE TABLE drafts (
     document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
     key TEXT NOT NULL,

@@ -4,6 +4,7 @@ import json
 import zlib
 from collections.abc import Callable
 from functools import cache
+from itertools import zip_longest
 from typing import Any, TypeVar, cast
 
 from pydantic import TypeAdapter
@@ -60,6 +61,7 @@ def unpack_page(packed: bytes) -> Page:
 
 
 def page_text(packed: bytes) -> str:
-    """A page's text on one line, without the work of making its words."""
+    """A page's text, as `Document.text` has it, without the work of making its words."""
     page = json.loads(zlib.decompress(packed))
-    return "".join(text if tight else text + " " for text, tight in zip(page["text"], page["tight"], strict=True))
+    words = zip_longest(page["text"], page["tight"], page["line"], page["line"][1:])
+    return "".join(text + ("" if tight else " " if line == after else "\n") for text, tight, line, after in words)

@@ -1,7 +1,7 @@
 """Keeps predictions, and lets the machine accept a document where the project has opted in."""
 
 import hashlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Extraction
@@ -10,7 +10,7 @@ from fieldmark.review.packing import pack
 from fieldmark.review.queue import Queue
 from fieldmark.review.records import Decided, Record, Standing
 from fieldmark.review.settling import all_settled
-from fieldmark.review.store import Settings
+from fieldmark.review.store import Settings, listed
 
 ACCEPT = "accept"
 """The setting that lets the machine accept documents."""
@@ -25,12 +25,18 @@ class Predictions:
         self.on_screen: int | None = None
         """The document that keeps the prediction it has, and is not accepted."""
 
-    def keep(self, extractions: Mapping[int, Extraction], lesson: int) -> list[int]:
+    def editions(self, ids: Iterable[int]) -> dict[int, int]:
+        """Taken before predicting, they tell `keep` which documents were split, joined or read again meanwhile."""
+        sql = "SELECT id, edition FROM documents WHERE id IN (SELECT value FROM json_each(?))"
+        return dict(self._store.rows(sql, [listed(ids)]))
+
+    def keep(self, extractions: Mapping[int, Extraction], lesson: int, editions: Mapping[int, int] = {}) -> list[int]:
         """Gives the documents that took their prediction: those that are still to review."""
         with self._store.writing():
+            unchanged = [id for id, now in self.editions(extractions).items() if editions.get(id, now) == now]
             kept = [
                 entry.id
-                for entry in Queue(self._store).entries(list(extractions))
+                for entry in Queue(self._store).entries([id for id in extractions if id in unchanged])
                 if entry.state == "to review" and (entry.id != self.on_screen or entry.doubts is None)
             ]
             for id in kept:

@@ -22,7 +22,9 @@ from fieldmark.review.log import EDITION, Log
 from fieldmark.review.predictions import Predictions
 from fieldmark.review.queue import Queue
 from fieldmark.review.records import Record
+from fieldmark.review.splitting import Splitting
 from fieldmark.review.store import FORMAT, ConflictError, Settings, StorageError, Store
+from fieldmark.review.turning import Turning
 
 logger = logging.getLogger(__name__)
 
@@ -47,6 +49,8 @@ class Project:
         self.predictions = Predictions(self._log)
         self.decisions = Decisions(self._log)
         self.history = History(self._log)
+        self.splitting = Splitting(self._log)
+        self.turning = Turning(store, self.schema.locale)
         self.batches = Batches(self._log)
         self._closed = False
 

@@ -10,7 +10,7 @@ from fieldmark.review.records import Entry
 from fieldmark.review.spreadsheets.cells import CellError, CellReader, Page
 from fieldmark.review.spreadsheets.grids import grids
 from fieldmark.review.spreadsheets.names import Names
-from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, counted, table_path
+from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, counted, restored, table_path
 from fieldmark.review.spreadsheets.numbered_rows import NumberedRows
 from fieldmark.review.spreadsheets.sheets import Line, Sheet, best_sheet
 from fieldmark.review.spreadsheets.xlsx_writer import sheet_titles
@@ -28,13 +28,16 @@ class Gathering:
 
     def __init__(self, project: Project, path: Path) -> None:
         self._project, self._schema = project, project.schema
-        self._names = Names(project.queue.entries(project.queue.ids()))
         self._left_out: set[int] = set()
         self._named: set[object] = set()
         self.documents: dict[int, Keyed] = {}
         self.refusals: list[str] = []
         self.notes: list[str] = []
         main, tables = _sheets(project, path)
+        named = (line.cells.get(FILE) for sheet in (main, *tables.values()) if sheet for line in sheet.lines)
+        for whole in project.splitting.split_as_named({restored(str(name)) for name in named}):
+            self.notes.append(f"Split {whole} into the parts that {path.name} names.")
+        self._names = Names(project.queue.entries(project.queue.ids()))
         if main:
             self._read_documents(main)
         listed = list(self.documents)
