@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QPainter, QPainterPath, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from fieldmark.app.window import marks, parts, theme
-from fieldmark.app.window.pages.frames import Frame, aspect
+from fieldmark.app.window.pages.frames import Frame, aspect, line_height, slant
 from fieldmark.app.window.pages.outlines import paint_outline, tint
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.geometry import Place, around
@@ -41,7 +41,7 @@ class Crop(QWidget):
         ]
         whole, tall = around(boxes), aspect(page)
         width = min(
-            LINE / max(boxes[0].height * tall, 0.004),
+            LINE / max(line_height(boxes[0].width, boxes[0].height * tall, slant(page)), 0.004),
             (self.width() - 2 * EDGE) / max(whole.width, 1e-3),
             (HEIGHT - EDGE) / max(whole.height * tall, 1e-3),
         )
@@ -75,7 +75,7 @@ class Crop(QWidget):
                 for place in places:
                     if place.page == frame.number:
                         rect = frame.rect_of(sheet.printed.outline(place).box).adjusted(-1, -1, 1, 1)
-                        paint_outline(painter, rect, "sure", focused=True)
+                        paint_outline(painter, rect, "sure", focused=True, slope=slant(frame.page))
                 painter.setClipping(False)
             else:
                 text = _("Not from the page") if typing.answer else _("Click or drag on the page, or type")

@@ -1,5 +1,6 @@
 """Where pages lie on screen. This is the one place in which a page's boxes become pixels."""
 
+import math
 from bisect import bisect_right
 from collections.abc import Sequence
 from statistics import median
@@ -23,6 +24,16 @@ SLIP, SLIP_TEXT = 0.6, 17
 def aspect(page: Page) -> float:
     """Height over width, with the text upright."""
     return page.width / page.height if page.quarter_turns % 2 else page.height / page.width
+
+
+def slant(page: Page) -> float:
+    """Degrees by which a skewed scan's lines still slope down to the right, once it is upright."""
+    return page.angle - 90 * round(page.angle / 90)
+
+
+def line_height(width: float, height: float, degrees: float) -> float:
+    """Of the sloping line in a box, which is taller than its line by its width times the slope."""
+    return max(height - width * math.tan(math.radians(abs(degrees))), height / 4)
 
 
 def text_height(page: Page) -> float:

@@ -7,7 +7,7 @@ from PySide6.QtGui import QPainter, QPen
 
 from fieldmark.app.window import marks, theme
 from fieldmark.app.window.pages.chips import Chip, paint_chip, place_chip
-from fieldmark.app.window.pages.frames import Frame, Stack
+from fieldmark.app.window.pages.frames import Frame, Stack, line_height, slant
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
@@ -27,16 +27,25 @@ def padded(rect: QRectF) -> QRectF:
     return rect.adjusted(-PAD, -PAD / 2, PAD, PAD / 2)
 
 
-def paint_outline(painter: QPainter, rect: QRectF, mark: Mark, *, focused: bool = False, light: bool = False) -> None:
+def paint_outline(
+    painter: QPainter, rect: QRectF, mark: Mark, *, focused: bool = False, light: bool = False, slope: float = 0
+) -> None:
+    """On a skewed scan the outline slopes with the print, or it would take in the lines above and below."""
     width, style = (2.0, Qt.PenStyle.SolidLine) if focused else _STYLES[mark]
     colour = theme.PAPER.accent if focused else getattr(theme.PAPER, mark)
+    height = line_height(rect.width(), rect.height(), slope)
+    level = padded(QRectF(-rect.width() / 2, -height / 2, rect.width(), height))
+    painter.save()
+    painter.translate(rect.center())
+    painter.rotate(slope)
     # The pale edge shows the outline on dark print, and is not seen on white.
     painter.setPen(QPen(theme.thinned(theme.PAPER.panel, 0.6), width + 1.2))
     painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(padded(rect), 3, 3)
+    painter.drawRoundedRect(level, 3, 3)
     painter.setPen(marks.pen(colour, width * (0.7 if light and not focused else 1), style))
     painter.setBrush(theme.thinned(colour, 0.1 if focused else 0.06))
-    painter.drawRoundedRect(padded(rect), 3, 3)
+    painter.drawRoundedRect(level, 3, 3)
+    painter.restore()
 
 
 def tint(painter: QPainter, rect: QRectF, strength: float) -> None:
@@ -92,7 +101,8 @@ class Outlines:
         self._paint_tints(painter, frame)
         for spot in sorted(self._answers, key=lambda spot: spot == self._spot):
             for rect in self._rects_of(spot, frame):
-                paint_outline(painter, rect, self._sheet.mark(spot), focused=spot == self._spot, light=spot.in_table)
+                mark, focused = self._sheet.mark(spot), spot == self._spot
+                paint_outline(painter, rect, mark, focused=focused, light=spot.in_table, slope=slant(frame.page))
         for rect in self._rects(self._typing.box if self._typing else (), frame):
             paint_outline(painter, rect, "doubtful", focused=True)
         for chip in self.chips(frame):
