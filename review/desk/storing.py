@@ -26,14 +26,16 @@ def store(
     if not sheet:
         return
     after = _foreseen(sheet, seen, fields, tables, owed)
+    # Text typed in another cell of the row or table is still hers to take or drop.
+    after.drafts = {key: text for key, text in sheet.drafts.items() if not (spot and spot in seen and key == spot.key)}
     # A fix on a spot that she chose herself may be the first of several, so it does not end the document.
     last = not stay and not after.stops() and any(stop in seen for stop in sheet.stops())
     confirm = confirm or (last and sheet.record.entry.state in ("to review", "set aside"))
     record = desk.project.decisions.decide(sheet.record, fields=fields, tables=tables, confirm=confirm)
 
     desk.typing = None
-    for done in seen:
-        desk.set_draft(done, "")
+    if spot and spot in seen:
+        desk.set_draft(spot, "")
     sheet.overridden, sheet.owed = after.overridden, after.owed
     desk.stored(record)
     if confirm:
@@ -64,7 +66,6 @@ def _foreseen(
     after, record = copy(sheet), sheet.record
     decided = {name: Settled(answer, "checked") for name, answer in fields.items()}
     after.update(replace(record, fields={**record.fields, **decided}, tables={**record.tables, **tables}))
-    after.drafts = {key: text for key, text in sheet.drafts.items() if key not in {spot.key for spot in seen}}
     after.owed = (sheet.owed - set(seen)) | set(owed)
     after.override(seen)
     return after

@@ -125,5 +125,7 @@ def rows_followed(desk: Desk, event: RowsFollowed) -> None:
     if typing and typing.touched and below:
         return  # The rows must not shift under what she is typing.
     sheet.update(sheet.record.with_table(event.table, event.prediction))
-    first_below = sheet.end_of(event.table)._replace(row=len(settled.rows))
-    desk.go_to(next_stop(sheet, first_below) if below else desk.spot)
+    if below:
+        desk.go_to(next_stop(sheet, sheet.end_of(event.table)._replace(row=len(settled.rows))))
+    else:
+        desk.changed.send()

@@ -1,7 +1,9 @@
 import shutil
 
 import pytest
+from PySide6.QtTest import QTest
 
+from tests.window.clerk import LEFT, PLAIN
 from tests.window.piles import UNSURE, make_pile, predict, typeset
 
 FIELDS = """
@@ -80,6 +82,19 @@ def test_a_fix_does_not_pass_the_doubtful_cell_beside_it(items):
     clerk = items([[("Oak", UNSURE), "12", ("3.50", UNSURE), "42.00"], *ROWS[1:]])
     clerk.click("boards")
     assert clerk.at == "items/0/price"
+
+
+def test_confirming_all_rows_does_not_drop_text_typed_in_one_of_them(items):
+    clerk = items(ROWS)
+    clerk.tab_to("items/0/description")
+    clerk.type("Elm boards")
+    table = clerk.bench.grid.table
+    QTest.mouseClick(table.viewport(), LEFT, PLAIN, table.visualRect(table.model().index(2, 1)).center())
+    assert clerk.at == "items/2/quantity"
+    clerk.press("Shift+Return")
+    assert clerk.at == "items/0/description"
+    clerk.press("Return")
+    assert stored_rows(clerk)[0][0] == "Elm boards"
 
 
 def test_arrows_move_in_the_grid_and_rows_are_merged_split_added_and_deleted(items):
