@@ -69,8 +69,8 @@ QPushButton[kind="quiet"]:disabled {{ color: {faint}; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 2px; max-height: 4px; }}
 QProgressBar::chunk {{ background: {confirmed}; border-radius: 2px; }}
 QHeaderView {{ background: {panel}; }}
-QHeaderView::section {{ background: {panel}; color: {faint}; border: none; border-bottom: 1px solid {line};
-                        padding: 3px 8px; }}
+QHeaderView::section, QTableCornerButton::section {{
+    background: {panel}; color: {faint}; border: none; border-bottom: 1px solid {line}; padding: 3px 8px; }}
 QScrollBar {{ background: transparent; }}
 QScrollBar:vertical {{ width: 12px; }}
 QScrollBar:horizontal {{ height: 12px; }}
