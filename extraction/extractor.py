@@ -38,11 +38,16 @@ class Extractor:
     def predict(self, document: Document, known: Example | None = None) -> Extraction:
         """`known` holds what is settled on this document already: fields, and the first rows of tables."""
         known = known or Example(document, {})
-        fields = self._panel.predict(document, known.fields)
-        answers = {name: prediction.answer for name, prediction in fields.items()} | dict(known.fields)
         tables = {
-            name: engine.predict(document, known.tables.get(name, ()), answers) for name, engine in self._tables.items()
+            name: engine.predict(document, known.tables.get(name, ()), known.fields)
+            for name, engine in self._tables.items()
         }
+        rows = {
+            name: [{column: cell.answer for column, cell in row.items()} for row in table.rows]
+            for name, table in tables.items()
+            if table.rows
+        }
+        fields = self._panel.predict(document, known.fields, rows)
         return Extraction(fields, tables, self._likeness.layout(document), max(0.0, 1 - self._panel.likeness(document)))
 
     def _lesson(self, example: Example) -> Lesson:

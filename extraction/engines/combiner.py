@@ -7,6 +7,7 @@ import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
 
 from fieldmark.extraction.engines.choice import Choices, fit
+from fieldmark.extraction.engines.interface import FOLDS
 from fieldmark.extraction.engines.tally import Case, Tally, chances
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
@@ -16,7 +17,9 @@ _OWN = 1.2
 _RELATED = 1.0
 """How far a weight may be expected to move for all fields, for one, and for a pair of them."""
 _RANKED = 0.15
+"""The ranker's evidence is a logarithm, and spans many times the range of the rest."""
 _SLIPS = 0.05
+_STEPS = 40
 
 
 @dataclass(frozen=True)
@@ -26,12 +29,13 @@ class Trial:
     case: Case
     truth: Mapping[str, frozenset[str]]
     passed: frozenset[str]
+    fold: int
 
 
 @dataclass(frozen=True)
 class Verdict:
     chosen: list[int]
-    """Rows of the tally. None means "absent"."""
+    """Rows of the tally. None at all means "absent"."""
     others: list[int]
     """From the likeliest down."""
     chance: float
@@ -42,37 +46,46 @@ class Combiner:
     def __init__(self, fields: Sequence[Field], trust: Mapping[str, float]) -> None:
         self._fields = fields
         self._prior = np.array(list(trust.values()))
-        # The ranker's evidence is a logarithm, and spans ten times the range of the rest.
         self._scale = np.array([_RANKED if name == "ranked" else 1.0 for name in trust])
-        self._weights: dict[str, Floats] = {}
-        self._fitted: Floats | None = None
+        self._fitted: dict[int | None, Floats] = {}
+        self._weights: dict[tuple[int | None, str], Floats] = {}
+        """By the fold that was left out, and by field."""
 
     def learn(self, trials: Sequence[Trial]) -> None:
         groups = {field.name: found for field in self._fields if (found := _groups(field, trials))}
         self._weights = {}
         if not groups:
             return
-        shared, own = [], []
-        for found in groups.values():
-            shared.append(np.concatenate([tally.evidence[rows] for tally, rows in found]))
-            relations = np.concatenate([tally.relations[rows] for tally, rows in found])
-            own.append(csr_array(np.hstack([shared[-1] * self._scale * _OWN, relations * _RELATED])))
+        shared = [np.concatenate([tally.evidence[rows] for tally, rows, _ in found]) for found in groups.values()]
+        related = [np.concatenate([tally.relations[rows] for tally, rows, _ in found]) for found in groups.values()]
+        own = [
+            csr_array(np.hstack([a * self._scale * _OWN, b * _RELATED])) for a, b in zip(shared, related, strict=True)
+        ]
         evidence = np.concatenate(shared)
         matrix = hstack([csr_array(evidence * self._scale * _SHARED), block_diag(own)], format="csr")
-        sizes = np.array([len(rows) for found in groups.values() for _, rows in found])
+        sizes, folds = np.array([(len(rows), fold) for found in groups.values() for _, rows, fold in found]).T
         right = np.zeros(len(evidence))
         right[np.cumsum(sizes) - sizes] = 1
-        start = self._fitted if self._fitted is not None and len(self._fitted) == matrix.shape[1] else None
-        self._fitted = fit(Choices(matrix, evidence @ self._prior, sizes, right), start, 60, _SLIPS)
-        count = len(self._prior)
-        common, *parts = np.split(self._fitted, np.cumsum([count, *(block.shape[1] for block in own)])[:-1])
-        common = self._prior + self._scale * _SHARED * common
-        for name, part in zip(groups, parts, strict=True):
-            self._weights[name] = np.append(common + self._scale * _OWN * part[:count], _RELATED * part[count:])
+        offsets, count = evidence @ self._prior, len(self._prior)
+        for without in (None, *range(FOLDS)):
+            kept = np.repeat(folds != without, sizes)
+            start = self._fitted.get(without)
+            if not kept.any():
+                continue
+            choices = Choices(matrix[kept], offsets[kept], sizes[folds != without], right[kept])
+            fitted = fit(
+                choices, start if start is not None and len(start) == matrix.shape[1] else None, _STEPS, _SLIPS
+            )
+            self._fitted[without] = fitted
+            common, *parts = np.split(fitted, np.cumsum([count, *(block.shape[1] for block in own)])[:-1])
+            for name, part in zip(groups, parts, strict=True):
+                weights = self._prior + self._scale * (_SHARED * common + _OWN * part[:count])
+                self._weights[without, name] = np.append(weights, _RELATED * part[count:])
 
-    def choose(self, field: Field, tally: Tally) -> Verdict:
-        if field.name in self._weights:
-            scores = np.hstack([tally.evidence, tally.relations]) @ self._weights[field.name]
+    def choose(self, field: Field, tally: Tally, without: int | None = None) -> Verdict:
+        """`without` is a fold whose trials are not to be drawn on."""
+        if (without, field.name) in self._weights:
+            scores = np.hstack([tally.evidence, tally.relations]) @ self._weights[without, field.name]
         else:
             scores = tally.evidence @ self._prior
         odds = chances(field, scores)
@@ -90,16 +103,16 @@ class Combiner:
         return Verdict(chosen, [row for row in order if row not in chosen], chance)
 
 
-def _groups(field: Field, trials: Sequence[Trial]) -> list[tuple[Tally, list[int]]]:
-    """The choices that the trials pose, each as rows of a tally with the right one first."""
+def _groups(field: Field, trials: Sequence[Trial]) -> list[tuple[Tally, list[int], int]]:
+    """The choices that the trials pose, each as rows of a tally with the right one first, and its fold."""
     groups = []
     for trial in trials:
         if (truth := trial.truth.get(field.name)) is None:
             continue
         tally = trial.case.tallies[field.name]
-        right = [row for row, key in enumerate(tally.keys) if key in truth]
+        right = [row for row, key in enumerate(tally.keys) if row and key in truth]
         wrong = [row for row, key in enumerate(tally.keys) if row and key not in truth]
-        groups += [(tally, [row, 0, *wrong]) for row in right]
+        groups += [(tally, [row, 0, *wrong], trial.fold) for row in right]
         if not truth or (field.many and len(right) == len(truth)):
-            groups.append((tally, [0, *wrong]))
+            groups.append((tally, [0, *wrong], trial.fold))
     return groups

@@ -44,7 +44,7 @@ class Confidence:
         for trial in trials:
             for field in self._fields:
                 if field.name in trial.truth and field.name not in trial.passed:
-                    verdict = combiner.choose(field, tally := trial.case.tallies[field.name])
+                    verdict = combiner.choose(field, tally := trial.case.tallies[field.name], trial.fold)
                     found, new_text = self._signs(field, trial.case, verdict)
                     signs.append(found)
                     apart.append(new_text)

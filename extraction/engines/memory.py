@@ -37,7 +37,8 @@ class Memory:
             "known on its like": 2.5,
             "respelled": 0.0,
             "respelled much": -1.5,
-            "respelled digits": -1.5,
+            "respelled digits": -5.0,
+            "respelled clear print": -1.5,
             "respelled clean text": -4.0,
             "respelled so before": 3.0,
             "respelled longer": 0.0,
@@ -68,7 +69,7 @@ class Memory:
             if (others := [use for use in uses if use.document != own])
         }
         if field.type == "text":
-            self._respell(study, known, ballot)
+            self._respell(study, field, known, ballot)
         alike = self._likeness.of(study.document)
         for key in ballot.keys() & known.keys():
             option, uses = ballot[key], known[key]
@@ -78,7 +79,7 @@ class Memory:
             if field.type == "text":
                 option.spelling = Counter(use.spelling for use in reversed(uses)).most_common(1)[0][0]
 
-    def _respell(self, study: Study, known: dict[str, list[_Use]], ballot: Ballot) -> None:
+    def _respell(self, study: Study, field: Field, known: dict[str, list[_Use]], ballot: Ballot) -> None:
         read = [key for key in ballot if key != ABSENT]
         forms = list(
             {(form, key): None for key, uses in known.items() for form in (key, *(use.printed for use in uses))}
@@ -102,13 +103,15 @@ class Memory:
                 continue
             origin = ballot[source]
             assert origin.candidate is not None
-            tokens, candidates = study.tokens, study.candidates(Field("", "text"))
+            tokens, candidates = study.tokens, study.candidates(field)
+            clear = study.confidence(field, origin.candidate) ** 8
             scanned = study.document.pages[tokens.page[candidates.first[origin.candidate]]].scanned
             before = any(use.printed == source for use in known[key])
             evidence = found_by[source] | {
                 "respelled": 1.0,
                 "respelled much": 10 * (1 - likes[source]),
-                "respelled digits": float(not before and other_number(source, key)),
+                "respelled digits": clear * (not before and other_number(source, key)),
+                "respelled clear print": clear * (scanned and not before),
                 "respelled clean text": float(not scanned and not before and key not in read),
                 "respelled so before": float(before),
                 "respelled longer": min(max(len(key) - len(source) - 1, 0), 8) / 4,

@@ -16,6 +16,7 @@ from fieldmark.extraction.engines.reasons import reasons
 from fieldmark.extraction.engines.tally import Case, Tallies
 from fieldmark.extraction.engines.template.engine import TemplateEngine
 from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.rules.rule import Tables
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Studies, Study
 
@@ -66,22 +67,22 @@ class Panel:
         self._combiner.learn(trials := list(self._trials.values()))
         self._confidence.learn(trials, self._combiner)
 
-    def predict(self, document: Document, settled: Mapping[str, Answer]) -> dict[str, Prediction]:
+    def predict(self, document: Document, settled: Mapping[str, Answer], tables: Tables) -> dict[str, Prediction]:
         study = self._studies(document)
-        ballots, case = self._hear(study, settled)
+        ballots, case = self._hear(study, settled, tables)
         return {field.name: self._prediction(study, field, ballots[field.name], case) for field in self._fields}
 
     def likeness(self, document: Document) -> float:
         """To the confirmed document that is most like it."""
         return max(self._likeness.nearest(document, self._confirmed, 1).values(), default=0.0)
 
-    def _hear(self, study: Study, settled: Mapping[str, Answer]) -> tuple[dict[str, Ballot], Case]:
+    def _hear(self, study: Study, settled: Mapping[str, Answer], tables: Tables) -> tuple[dict[str, Ballot], Case]:
         ballots = {field.name: {ABSENT: Option()} for field in self._fields}
         for engine in self._engines:
             for field in self._fields:
                 engine.propose(study, field, ballots[field.name])
         scanned = any(page.scanned for page in study.document.pages)
-        return ballots, Case(self._tallies.of(study, ballots, settled), self.likeness(study.document), scanned)
+        return ballots, Case(self._tallies.of(study, ballots, settled, tables), self.likeness(study.document), scanned)
 
     def _trial(self, lesson: Lesson) -> Trial:
         example = lesson.example
@@ -90,7 +91,8 @@ class Panel:
             for field in self._fields
             if field.name in example.fields
         }
-        return Trial(self._hear(self._studies(example.document), {})[1], truth, example.passed)
+        # Its tables stay out, since they are known and not predicted. So their evidence keeps its starting weight.
+        return Trial(self._hear(self._studies(example.document), {}, {})[1], truth, example.passed, lesson.fold)
 
     def _prediction(self, study: Study, field: Field, ballot: Ballot, case: Case) -> Prediction:
         verdict, options = self._combiner.choose(field, case.tallies[field.name]), list(ballot.values())

@@ -14,6 +14,7 @@ from fieldmark.extraction.engines.interface import ABSENT, Ballot
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.rules import parse_rules
+from fieldmark.extraction.rules.rule import Tables
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Study
 
@@ -25,6 +26,7 @@ _TRUST = {
     "taken": -1.5,
     "place taken": -2.0,
     "fits a rule": 4.0,
+    "fits the table": 4.0,
     "breaks a rule": -2.5,
 }
 _ORDERED = ("date", "amount", "number")
@@ -72,28 +74,31 @@ class Tallies:
         self._fields, self._schema = fields, schema
         # That a required field has a value says nothing for any one value.
         nothing = dict.fromkeys(schema.fields, ())
-        self._rules = [rule for rule in parse_rules(schema) if not rule.columns and rule.holds(nothing, {}) is None]
+        self._rules = [rule for rule in parse_rules(schema) if not rule.each_row_of and rule.holds(nothing, {}) is None]
 
-    def of(self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer]) -> dict[str, Tally]:
+    def of(
+        self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer], tables: Tables
+    ) -> dict[str, Tally]:
         evidence = {field.name: self._evidence(study, field, ballots[field.name]) for field in self._fields}
         own = {f.name: self._standings(study, f, ballots[f.name], evidence[f.name]) for f in self._fields}
         others = own | {
             name: [_Standing(key_of(self._schema.fields[name], one.canonical), one.canonical, 1.0) for one in answer]
             for name, answer in settled.items()
         }
+        likely = {name: [one for one in found if one.chance > 0.02] for name, found in others.items()}
         tallies = {}
         for field in self._fields:
             ballot, table = ballots[field.name], evidence[field.name]
-            peers = [others[peer.name] for peer in self._fields if peer.type == field.type and peer != field]
+            peers = [likely[peer.name] for peer in self._fields if peer.type == field.type and peer != field]
             relations = np.zeros((len(ballot), len(peers), 3))
             for row, option in enumerate(own[field.name], 1):
                 for column, peer in enumerate(peers if field.type != "checkbox" else ()):
                     for other in peer:
-                        if other.chance > 0.02 and (order := _order(field, other, option)) is not None:
+                        if (order := _order(field, other, option)) is not None:
                             relations[row, column, order] += other.chance
                 for name, amount in self._claims(field, option, peers).items():
                     table[row, self._columns[name]] = amount
-                for name, amount in self._ruled(field, option, others).items():
+                for name, amount in self._ruled(field, option, others, tables).items():
                     table[row, self._columns[name]] = amount
             clashes = _clashes(study, field, ballot) if field.many else []
             tallies[field.name] = Tally(list(ballot), table, relations.reshape(len(ballot), -1), clashes)
@@ -137,8 +142,10 @@ class Tallies:
         placed = max((other.chance for other in rivals if other.start == option.start), default=0)
         return {"taken": taken, "place taken": placed}
 
-    def _ruled(self, field: Field, option: _Standing, standings: Mapping[str, list[_Standing]]) -> dict[str, float]:
-        fits = breaks = 0.0
+    def _ruled(
+        self, field: Field, option: _Standing, standings: Mapping[str, list[_Standing]], tables: Tables
+    ) -> dict[str, float]:
+        fits = breaks = summed = 0.0
         for rule in self._rules:
             if field.name not in rule.fields:
                 continue
@@ -150,10 +157,14 @@ class Tallies:
                 chance = math.prod(one.chance for one in combination)
                 if chance > 1e-4:
                     pairs = zip((field.name, *names), (option, *combination), strict=True)
-                    verdict = rule.holds({name: (Value(one.canonical),) for name, one in pairs}, {})
+                    verdict = rule.holds({name: (Value(one.canonical),) for name, one in pairs}, tables)
                     holding, failing = holding + chance * (verdict is True), failing + chance * (verdict is False)
-            fits, breaks = max(fits, holding**0.25), max(breaks, failing)
-        return {"fits a rule": fits, "breaks a rule": breaks}
+            if rule.columns:
+                # A sum that comes out is hardly chance, while one that does not may well be the table's fault.
+                summed = max(summed, holding**0.25)
+            else:
+                fits, breaks = max(fits, holding**0.25), max(breaks, failing)
+        return {"fits a rule": fits, "breaks a rule": breaks, "fits the table": summed}
 
 
 def chances(field: Field, scores: Floats) -> Floats:

@@ -114,7 +114,3 @@ class Studies:
         while self._words > _KEPT_WORDS and len(self._kept) > 1:
             self._words -= len(self._kept.popitem(last=False)[1].document.words) + 100
         return self._kept[document.key]
-
-    def __reduce__(self) -> tuple[type["Studies"], tuple[str]]:
-        """Another process does better to study its own documents than to be sent these."""
-        return Studies, (self._locale,)

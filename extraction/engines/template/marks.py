@@ -83,8 +83,11 @@ class Mark:
         own = np.zeros(len(printed), dtype=bool)
         for low, high in candidates.pieces(index):
             own |= (low <= sheet.token) & (sheet.token <= high)
+        labelled = printed[sheet.token == study.neighbours.word_left[first]].any()
         # A letterhead's name is its own best key, but a common word within a value is no key at all.
-        words = np.flatnonzero(printed & (sheet.page == tokens.page[first]) & (~own | printed[own].all()))
+        words = np.flatnonzero(
+            printed & (sheet.page == tokens.page[first]) & (~own | (printed[own].all() and not labelled))
+        )
         across = np.maximum(x0 - tokens.x1[sheet.token[words]], sheet.x[words] - x1).clip(0)
         down = (y - sheet.y[words]) / study.layout.text_height
         # A key stands left of its value or over it. What stands below moves when the value grows.

@@ -6,19 +6,15 @@ Each comes with the weight that it starts from. The ranker adjusts these as it l
 import numpy as np
 from numpy.typing import NDArray
 
-from fieldmark.extraction.document import TICKED as TICKED, UNTICKED as UNTICKED
 from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.engines.ranker.signs.labels import label_signs
-from fieldmark.extraction.engines.ranker.signs.scene import COLON as COLON, Scene, Signs
+from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.engines.ranker.signs.text import text_signs
 from fieldmark.extraction.engines.ranker.signs.typed import code_signs, date_signs, number_signs, tick_signs
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.layout import Floats, Ints as Ints
-from fieldmark.extraction.study.candidates import Candidates as Candidates
-from fieldmark.extraction.study.neighbours import chain as chain
+from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.study.study import Study
-from fieldmark.extraction.study.tokens import LOWER as LOWER, NUMBER as NUMBER, Flags as Flags
 
 _BY_TYPE = {
     "text": text_signs,

@@ -41,7 +41,7 @@ def _edges(scene: Scene, opens: Floats, closes: Floats, *, address: bool, party:
         "splits a name": (-1.0, (capital[first - 1] & capital[first]) * (1 - opens) + capital[last + 1] * (1 - closes)),
         "closes but for a number": (1.5 if party else 0.5, numbered * (1 - closes)),
         "leaves a bracket open": (-2.5, candidates.total(bracket) != candidates.total(tokens.among(frozenset(")）")))),
-        "lines": (0.9 if address else -2.0, np.minimum(lines - 1, 3)),
+        "lines": (0.9 if address else -2.0, np.minimum(lines - 1, 3 if address else 1.5)),
         "many lines": (-1.0, np.maximum(lines - 4, 0)),
         "crosses blocks": (-1.0, (tokens.block[first] != tokens.block[last]) & (tokens.row[first] != tokens.row[last])),
         "is a label": (-3.0, colon[last + 1]),
