@@ -15,7 +15,7 @@ from typing import Any, Literal, NamedTuple
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.log import Log, person
-from fieldmark.review.records import Record, State
+from fieldmark.review.records import FIELDS_CHANGED, Record, State
 from fieldmark.review.store import ConflictError, listed, now
 
 FINISHED: tuple[State, ...] = ("confirmed", "accepted")
@@ -57,8 +57,9 @@ class Sent:
     batch: int
     kind: Kind
     differences: tuple[Difference, ...] = ()
+    finished: bool = True
     withdrawn: bool = False
-    """It was reopened or set aside since."""
+    """A person reopened it or set it aside. One that only waits for a new field is not withdrawn."""
 
     @property
     def flagged(self) -> bool:
@@ -131,7 +132,8 @@ class Batches:
                 before, after = json.loads(posted), values_of(record)
                 differences = (Difference(name, before[name], after[name]) for name in after if name in before)
                 changed = tuple(one for one in differences if one.before != one.after)
-                return Sent(batch, kind, changed, record.entry.state not in FINISHED)
+                finished = record.entry.state in FINISHED
+                return Sent(batch, kind, changed, finished, not finished and record.entry.note != FIELDS_CHANGED)
         return None
 
     def posted_in(self) -> dict[int, int]:
@@ -145,6 +147,9 @@ class Batches:
                 WHERE EXISTS (SELECT 1 FROM steps WHERE document_id = sent.document_id AND id > step_id)"""
         )
         return {id: sent for id in touched if (sent := self.sent(id)) and sent.flagged}
+
+    def next_number(self) -> int:
+        return int(self._store.value("SELECT seq FROM sqlite_sequence WHERE name = 'exports'") or 0) + 1
 
     def start(self) -> Start:
         sql = "SELECT (SELECT coalesce(max(id), 0) FROM steps), (SELECT coalesce(max(id), 0) FROM exports)"

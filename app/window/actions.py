@@ -4,8 +4,8 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fieldmark.app.window import theme
+from fieldmark.app.window.commands import daily, history, keys, projects, spreadsheets
 from fieldmark.app.window.commands import documents as asking
-from fieldmark.app.window.commands import history, keys, projects, spreadsheets
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
 from fieldmark.review.desk import documents, steps, tables
@@ -48,7 +48,7 @@ MENUS = {
         "add_files": Action(_("Add documents…"), "Ctrl+I", "project", asking.add_files, _("Add files…"), parted=True),
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
-        "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", spreadsheets.export, _("Export…")),
+        "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", daily.export, _("Export…")),
         "close": Action(_("Close the project"), "Ctrl+W", "project", lambda w: w.close_project(), parted=True),
         "quit": Action(_("Quit"), "Ctrl+Q", "nothing", lambda w: w.close()),
     },
@@ -96,7 +96,11 @@ MENUS = {
         ),
     },
     _("&View"): {
-        "zoom_in": Action(_("Zoom in"), "Ctrl++ Ctrl+=", "pages", lambda w: w.bench.pages.zoom_by(ZOOM_STEP), " + "),
+        "by_column": Action(_("Review by column"), "Ctrl+L", "project", daily.by_column, _("By column")),
+        "overview": Action(_("Overview"), "Ctrl+T", "project", daily.overview),
+        "zoom_in": Action(
+            _("Zoom in"), "Ctrl++ Ctrl+=", "pages", lambda w: w.bench.pages.zoom_by(ZOOM_STEP), " + ", parted=True
+        ),
         "zoom_out": Action(_("Zoom out"), "Ctrl+-", "pages", lambda w: w.bench.pages.zoom_by(1 / ZOOM_STEP), " − "),
         "fit_width": Action(_("Fit the page"), "Ctrl+0", "pages", lambda w: w.bench.pages.fit(), _("Fit")),
         "page_down": Action(_("Scroll down"), "PgDown", "pages", lambda w: w.bench.pages.leaf(1), local=True),

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.blank import Blank
+from fieldmark.app.window.daily.sent_note import SentNote
 from fieldmark.app.window.fields.grid import ItemGrid
 from fieldmark.app.window.fields.panel import FieldsPanel
 from fieldmark.app.window.pages.cursor import WordCursor
@@ -46,10 +47,11 @@ class Bench(QWidget):
         self.heading, self.fields = Heading(desk, self.pages, link), FieldsPanel(desk, self.pictures, link)
         self.grid = ItemGrid(desk, link) if project.schema.tables else None
         self.blank = Blank(desk, self.pictures, link)
+        self.sent_note = SentNote(desk, link)
 
         middle = QWidget()
         upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
-        middle.setLayout(parts.column(self.heading, upright))
+        middle.setLayout(parts.column(self.heading, self.sent_note, upright))
         self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, self.fields: 370})
         """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
         self.views = QStackedWidget()
@@ -97,6 +99,8 @@ class Bench(QWidget):
                 self._look_ahead.start()
 
     def _show_view(self) -> None:
+        if self.desk.away:
+            return
         spot, blank = self.desk.spot, not self.desk.sheet or self.blank.locked
         self.views.setCurrentWidget(self.blank if blank else self.work)
         if blank:
@@ -116,7 +120,7 @@ class Bench(QWidget):
         """Has the words and pictures of the next documents at hand, at the spot where each will open."""
         views = []
         with self.desk.attempt():
-            for sheet in self.desk.upcoming():
+            for sheet in () if self.desk.away else self.desk.upcoming():
                 sheet.prepare()
                 views += self.pages.first_tiles(sheet)
                 for stop in sheet.stops()[:1]:

@@ -28,7 +28,7 @@ class Activity:
                 self.read, self.to_read = (done, total) if done < total else (0, 0)
                 if desk.entry and desk.entry.id in documents:
                     desk.open(desk.entry.id)
-                elif not desk.entry:
+                elif not (desk.entry or desk.away):
                     desk.open_next()
             case events.Refused(message, document):
                 desk.say(message, trouble=True)
@@ -75,6 +75,8 @@ class Activity:
     def _changed_elsewhere(self) -> None:
         desk = self.desk
         desk.earlier.cache_clear()
+        if desk.away:
+            return
         if not desk.entry or desk.entry.id not in desk.project.queue.ids():
             desk.typing = None
             desk.open_next()

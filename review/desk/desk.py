@@ -39,6 +39,8 @@ class Desk:
         """None when she is on no spot, and Enter confirms the document."""
         self.came_from: tuple[int, str | None] | None = None
         """The document and field that she left to look at this one."""
+        self.away = False
+        """She is in a view of the whole pile, so no document opens unless she asks for it."""
         self.printed = lru_cache(2 * AHEAD + 1)(self._printed)
         self.earlier = lru_cache(None)(project.history.earlier_values)
         self._unsaved: dict[tuple[int, str], str] = {}
@@ -70,7 +72,7 @@ class Desk:
         self.background.show(document)
         entry = self.project.queue.entry(document) if document is not None else None
         self.sheet = self._sheet(entry.id) if entry and entry.state in READ else None
-        self.entry = entry
+        self.entry, self.away = entry, self.away and entry is None
         self.typing = self.came_from = None
         if self.sheet:
             stops = self.sheet.stops()

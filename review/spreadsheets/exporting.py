@@ -36,7 +36,7 @@ class Outlook:
     @property
     def changed(self) -> list[int]:
         """The flagged documents that can go out as corrections."""
-        return [id for id, sent in self.flagged.items() if not sent.withdrawn]
+        return [id for id, sent in self.flagged.items() if sent.finished]
 
 
 @dataclass(frozen=True)
@@ -174,7 +174,7 @@ def _warnings(project: Project, ahead: Outlook, kind: Kind, written: set[int]) -
     if ahead.changed and kind != "changed":
         remedy = "" if kind == "all" else " They are not in this file: --changed writes them as corrections."
         warnings.append(f"Changed after going out: {names(ahead.changed)}.{remedy}")
-    if withdrawn := [id for id, sent in ahead.flagged.items() if sent.withdrawn]:
+    if withdrawn := [id for id, sent in ahead.flagged.items() if not sent.finished]:
         warnings.append(f"Reopened or set aside after going out: {names(withdrawn)}.")
     warnings += (
         f"Batch {batch.id} was interrupted, and {batch.path} is not there. Unless it was posted, write it again with "

@@ -108,6 +108,17 @@ class Clerk:
         for kind in (QDragEnterEvent, QDropEvent):
             QApplication.sendEvent(self.window, kind(middle, Qt.DropAction.CopyAction, data, LEFT, PLAIN))
 
+    def export(self, path, choose=lambda dialog: None):
+        """Through the export dialog and the file chooser."""
+
+        def agree(dialog):
+            self.wait(lambda: dialog.ahead)
+            choose(dialog)
+            QTest.keyClick(dialog, Qt.Key.Key_Return)
+
+        self.through_dialogs("Ctrl+E", agree, typing(path))
+        self.wait(lambda: self.said.startswith("Exported") or self.bench.trouble.isVisible())
+
     def through_dialogs(self, begin, *answers):
         """`begin` is a key or the name of an action. Each answer is given the next dialog, and must close it."""
         waiting, faults = list(answers), []

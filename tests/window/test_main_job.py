@@ -43,8 +43,8 @@ def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, 
     assert clerk.name == "b.png"
     clerk.press("Ctrl+Return")
     assert clerk.bench.blank.headline.text() == "Nothing left to review"
-    clerk.through_dialogs("Ctrl+E", typing(tmp_path / "out"))
-    clerk.wait(lambda: "out.csv" in clerk.said)
+    clerk.export(tmp_path / "out")
+    assert "out.csv" in clerk.said
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
         assert list(csv.DictReader(file)) == [
             {"file": "a.pdf", **invoice_values(0), "total": "110.25"},

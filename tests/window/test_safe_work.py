@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QLabel, QWidget
 from fieldmark.app.window import theme
 from fieldmark.review.project import Project
 from tests.samples import invoice_lines, make_pdf
-from tests.window.clerk import pressing, typing
+from tests.window.clerk import pressing
 from tests.window.piles import RIGHT, UNSURE, make_pile, predict, typeset
 
 
@@ -126,11 +126,8 @@ def test_no_text_from_a_document_or_a_name_becomes_markup(sit, tmp_path):
 
 def test_the_export_can_be_a_workbook_and_says_what_was_left(sit, bills, tmp_path):
     clerk = sit(bills())
-    clerk.press("Ctrl+E")
-    assert "nothing to export" in clerk.said
     clerk.press("Return")
-    clerk.through_dialogs("Ctrl+E", typing(tmp_path / "out.xlsx"))
-    clerk.wait(lambda: "out.xlsx" in clerk.said)
+    clerk.export(tmp_path / "out.xlsx")
     assert "2" in clerk.said.replace(str(tmp_path), "")
     _, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
     assert (row[0], row[-1]) == ("a.pdf", 123)

@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QLayout
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
+from fieldmark.app.window.daily import by_column
 from fieldmark.app.window.marks import MarkIcon
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.sheet import Mark
@@ -32,6 +33,7 @@ def show(window: "MainWindow") -> None:
         for title, actions in window.menus.menus.items()
     }
     sections[_("On the page")] = ON_THE_PAGE
+    sections[_("Review by column")] = [(key.title, key.key) for key in by_column.KEYS.values() if key.title]
     columns: list[list[QLayout]] = [[] for _column in range(COLUMNS)]
     for title, lines in sorted(sections.items(), key=lambda section: -len(section[1])):
         min(columns, key=len).extend([parts.row(parts.label(title, bold=True), margins=(0, 5)), *map(_line, lines)])

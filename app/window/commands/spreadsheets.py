@@ -1,4 +1,4 @@
-"""Exporting values, and importing those that were keyed earlier."""
+"""Importing values that were keyed earlier."""
 
 from typing import TYPE_CHECKING
 
@@ -10,18 +10,6 @@ from fieldmark.review.desk.wording import _
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
     from fieldmark.review.spreadsheets import ImportReport
-
-
-def export(window: "MainWindow") -> None:
-    from fieldmark.review.spreadsheets import export_values
-
-    desk, kinds = window.desk, {"csv": _("CSV"), "xlsx": _("Excel workbook")}
-    counts = desk.project.queue.counts()
-    if not counts["confirmed"] + counts["accepted"]:
-        desk.say(_("There is nothing to export yet. Confirm a document first."))
-    elif path := dialogs.choose_new_file(window, _("Export"), desk.project.path.stem, kinds, replaces=True):
-        desk.say(_("Exporting…"))
-        window.bench.in_background(lambda: export_values(desk.project, path), lambda report: desk.say(report.message))
 
 
 def bring_in(window: "MainWindow") -> None:

@@ -58,7 +58,7 @@ class Card(QWidget):
         self.editor.setVisible(not spot.in_table)
         several = sheet.answer(spot) if typing.field.many else ()
         self.values.show_lines([Line(value.canonical, key=_("Remove")) for value in several])
-        self.offers.show_lines([_line(typing, offer, n) for n, offer in enumerate(typing.offers)], typing.index)
+        self.offers.show_lines([offer_line(typing, offer, n) for n, offer in enumerate(typing.offers)], typing.index)
         for label, lines in ((self.problem, problems), (self.why, [] if typing.touched else why[:MOST_REASONS])):
             label.setText("\n".join(lines))
             label.setVisible(bool(lines))
@@ -67,7 +67,7 @@ class Card(QWidget):
         self._guide.setVisible(bool(guess and guess.guide) and not typing.touched)
 
 
-def _line(typing: Typing, offer: Offer, index: int) -> Line:
+def offer_line(typing: Typing, offer: Offer, index: int) -> Line:
     key = parts.key_name("Return" if index == typing.index else f"Ctrl+{index + 1}" if offer.value else "F4")
     if not offer.value:
         return Line(_("Not on this document"), key=key, faint=True)

@@ -2,7 +2,7 @@
 
 from collections import OrderedDict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, get_args
 
 from PySide6.QtCore import QRectF, Qt
 from PySide6.QtGui import QImage, QPainter
@@ -17,8 +17,8 @@ from fieldmark.review.pictures import View
 BUDGET = 100_000_000
 """Bytes. What is on screen or soon will be is kept even beyond it."""
 
-Need = Literal["pages", "crop", "next documents", "nearby"]
-URGENCY: tuple[Need, ...] = ("pages", "crop", "next documents", "nearby")
+Need = Literal["pages", "crop", "screenful", "its page", "next documents", "next screenful", "nearby"]
+URGENCY: tuple[Need, ...] = get_args(Need)
 
 
 class Pictures:
@@ -42,6 +42,9 @@ class Pictures:
 
     def has(self, *needs: Need) -> bool:
         return all(view in self._images for need in needs for view in self._wanted[need])
+
+    def holds(self, views: Sequence[View]) -> bool:
+        return all(view in self._images for view in views)
 
     def try_again(self, document: int) -> None:
         self.problems.pop(document, None)

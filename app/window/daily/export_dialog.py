@@ -1,0 +1,213 @@
+"""The export dialog: what goes out, what she should know before it does, and how the file looks."""
+
+from collections.abc import Iterable
+
+from PySide6.QtCore import QDateTime, QLocale, Qt, Signal
+from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit, QRadioButton, QWidget
+
+from fieldmark.app.window import parts, theme
+from fieldmark.app.window.daily.column_chooser import ColumnChooser
+from fieldmark.review.batches import Batch, Kind
+from fieldmark.review.desk import going_out
+from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.spreadsheets.exporting import Outlook
+
+MOST_NAMED = 30
+
+
+def _described(batch: Batch) -> str:
+    at = QDateTime.fromString(batch.at, Qt.DateFormat.ISODate).toLocalTime()
+    when = QLocale.system().toString(at, QLocale.FormatType.ShortFormat)
+    size = ngettext("{n} document", "{n} documents", batch.documents)
+    return " · ".join([_("Batch {number}").format(number=batch.id), when, size])
+
+
+class ExportDialog(QDialog):
+    taking_back = Signal(int)
+
+    def __init__(self, parent: QWidget, desk: Desk) -> None:
+        super().__init__(parent)
+        self._desk, self._project = desk, desk.project
+        self.ahead: Outlook | None = None
+        self._batches: list[Batch] = []
+        self._titles: dict[Kind | None, str] = {
+            "new": _("&Not yet exported"),
+            "changed": _("&Changed after they went out"),
+            "all": _("&All confirmed documents"),
+            None: _("An &earlier batch again"),
+        }
+        self.kinds = {kind: QRadioButton(title) for kind, title in self._titles.items()}
+        self.kinds["new"].setChecked(True)
+        self.earlier = QComboBox()
+        self.earlier.setAccessibleName(_("Earlier batches"))
+        self.hold_back = QCheckBox()
+        self.hold_back.setChecked(True)
+        self.take_back = parts.button(_("It was never posted: take it back…"), self._take_back, "quiet")
+        self.take_back.setAutoDefault(False)
+        self.notes = QPlainTextEdit(readOnly=True, tabChangesFocus=True)
+        self.notes.setAccessibleName(_("Before you export"))
+        self.notes.setFont(theme.font(0.95))
+        self.notes.document().setDocumentMargin(8)
+        self.columns, self.problem = ColumnChooser(self._project), parts.label(tone="failing")
+        self.go = parts.button("", self.accept, "main")
+        self.go.setDefault(True)
+        close = parts.button(_("Close"), self.reject)
+
+        what = parts.column(
+            parts.label(_("What goes out"), bold=True),
+            *self.kinds.values(),
+            self.earlier,
+            self.notes,
+            self.hold_back,
+            parts.row(self.take_back, parts.STRETCH),
+            gap=8,
+        )
+        how = parts.column(parts.label(_("How the file looks"), bold=True), self.columns, gap=8)
+        halves = parts.row(what, how, gap=28)
+        halves.setStretchFactor(what, 4)
+        halves.setStretchFactor(how, 5)
+        title, buttons = (
+            parts.label(_("Export"), scale=1.25, bold=True),
+            parts.row(self.problem, parts.STRETCH, close, self.go),
+        )
+        self.setLayout(parts.column(title, halves, buttons, margins=(20, 16), gap=12))
+        self.setWindowTitle(_("Export"))
+        self.resize(920, 560)
+        for signal in (
+            *(one.toggled for one in self.kinds.values()),
+            self.hold_back.toggled,
+            self.earlier.currentIndexChanged,
+            self.columns.changed,
+        ):
+            signal.connect(self._refresh)
+        self.kinds["new"].setFocus()
+        self._refresh()
+
+    def show_outlook(self, ahead: Outlook) -> None:
+        self.ahead, self._batches = ahead, self._project.batches.all()
+        self.earlier.clear()
+        self.earlier.addItems([_described(batch) for batch in self._batches])
+        counts: dict[Kind, int] = {"new": len(ahead.new), "changed": len(ahead.changed), "all": ahead.finished}
+        for kind, count in counts.items():
+            self.kinds[kind].setText(f"{self._titles[kind]} ({count})")
+        self._refresh()
+
+    @property
+    def kind(self) -> Kind | None:
+        """None stands for an earlier batch."""
+        return next((kind for kind, button in self.kinds.items() if button.isChecked()), None)
+
+    @property
+    def batch(self) -> Batch | None:
+        return self._batches[self.earlier.currentIndex()] if self._batches and not self.kind else None
+
+    @property
+    def _twins(self) -> dict[int, int]:
+        return self.ahead.twins if self.ahead and self.kind in ("new", "all") else {}
+
+    @property
+    def held_back(self) -> set[int]:
+        return set(self._twins) if self.hold_back.isChecked() else set()
+
+    def _count(self) -> int:
+        if not (self.ahead and self.kind):
+            return self.batch.documents - self.batch.removed if self.batch else 0
+        counts = {"new": len(self.ahead.new), "changed": len(self.ahead.changed), "all": self.ahead.finished}
+        return counts[self.kind] - len(self.held_back)
+
+    def _refresh(self) -> None:
+        count, problem = self._count(), self.columns.problem if self.kind else ""
+        self.go.setText(ngettext("Export {n} document…", "Export {n} documents…", count) if count else _("Export…"))
+        self.go.setEnabled(bool(count) and not problem)
+        parts.restyle(self.go, "kind", "main" if self.go.isEnabled() else "")
+        self.problem.setText(problem)
+        self.columns.setEnabled(bool(self.kind))
+        self.earlier.setVisible(bool(self.batch))
+        self.take_back.setVisible(bool(self.batch))
+        words = ngettext("&Hold back {n} likely duplicate", "&Hold back {n} likely duplicates", len(self._twins))
+        self.hold_back.setText(words)
+        self.hold_back.setVisible(bool(self._twins))
+        with self._desk.attempt():
+            self.notes.setPlainText("\n\n".join(self._notes(self.ahead)) if self.ahead else _("Counting…"))
+
+    def _notes(self, ahead: Outlook) -> Iterable[str]:
+        if not self.kind:
+            yield from self._about(self.batch) if self.batch else [_("Nothing has been exported yet.")]
+            return
+        if not ahead.finished:
+            yield _("There is nothing to export yet. Confirm a document first.")
+        elif self.kind == "new":
+            yield _("None of these has gone out before.") if ahead.new else _("Every confirmed document has gone out.")
+        elif self.kind == "changed":
+            corrections = _("These are in your books already. Use the file to correct them, and do not post it as new.")
+            yield corrections if ahead.changed else _("No confirmed document has changed since it went out.")
+        elif repeated := ahead.finished - len(ahead.new):
+            yield ngettext(
+                "{n} of these went out before. Do not post it again.",
+                "{n} of these went out before. Do not post them again.",
+                repeated,
+            )
+        if self.kind == "all" and ahead.new:
+            yield ngettext(
+                "{n} new document then counts as exported.", "{n} new documents then count as exported.", len(ahead.new)
+            )
+        if ahead.left:
+            yield going_out.left_out(ahead.left)
+        for batch in self._batches:
+            if batch.interrupted:
+                yield _(
+                    "Batch {number} was interrupted, and its file is not there. Unless it was posted, write it again."
+                ).format(number=batch.id)
+        if self._twins:
+            pairs = list(self._twins.items())[:MOST_NAMED]
+            names = self._names([id for pair in pairs for id in pair])
+            lines = (
+                _("{name} looks like {other}.").format(name=names.get(id), other=names.get(twin)) for id, twin in pairs
+            )
+            yield _listed(_("Likely duplicates:"), lines, len(self._twins))
+        if ahead.flagged:
+            names = self._names(list(ahead.flagged)[:MOST_NAMED])
+            lines = (
+                " ".join(
+                    [
+                        f"{name}: {going_out.in_short(ahead.flagged[id])}.",
+                        *going_out.differences(self._project.schema, ahead.flagged[id]),
+                    ]
+                )
+                for id, name in names.items()
+            )
+            title = (
+                _("Changed after they went out, and not in this file:")
+                if self.kind == "new"
+                else _("Changed after they went out:")
+            )
+            yield _listed(title, lines, len(ahead.flagged))
+
+    def _names(self, ids: list[int]) -> dict[int, str]:
+        return {entry.id: entry.name for entry in self._project.queue.entries(ids)}
+
+    def _about(self, batch: Batch) -> Iterable[str]:
+        yield _("It is written exactly as it went out, with the values and columns that it had then.")
+        yield _("{who} exported it to {path}").format(who=batch.who, path=batch.path)
+        if batch.removed:
+            yield ngettext(
+                "{n} of its documents was removed from the project, and is left out.",
+                "{n} of its documents were removed from the project, and are left out.",
+                batch.removed,
+            )
+
+    def _take_back(self) -> None:
+        detail = _(
+            "Its documents are then offered again. Do this only if its file was never posted, and delete that file."
+        )
+        batch = self.batch
+        if batch and parts.tell(
+            self, _("Take batch {number} back?").format(number=batch.id), detail, go_on=_("Take it back")
+        ):
+            self.taking_back.emit(batch.id)
+
+
+def _listed(title: str, lines: Iterable[str], count: int) -> str:
+    more = [ngettext("{n} more…", "{n} more…", count - MOST_NAMED)] if count > MOST_NAMED else []
+    return "\n".join([title, *(f"• {line}" for line in (*lines, *more))])
