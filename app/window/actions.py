@@ -52,6 +52,13 @@ MENUS = {
         "close": Action(_("Close the project"), "Ctrl+W", "project", lambda w: w.close_project(), parted=True),
         "quit": Action(_("Quit"), "Ctrl+Q", "nothing", lambda w: w.close()),
     },
+    _("F&ields"): {
+        "fields": Action(_("Fields and rules…"), "Ctrl+,", "project", projects.edit_fields, _("Change the fields…")),
+        "mark": Action(
+            _("Mark new fields on this page…"), "Ctrl+Shift+M", "pages", projects.mark, _("Mark a new one…")
+        ),
+        "list": Action(_("Supplier list…"), "", "project", projects.use_list),
+    },
     _("V&alue"): {
         "enter": Action(_("Confirm, and go to the next doubt"), "Return", "pages", at_desk(steps.enter), local=True),
         "next_field": Action(_("Next field"), "Tab", "pages", at_desk(steps.visit, 1), local=True),

@@ -29,6 +29,7 @@ T = TypeVar("T")
 
 
 class Bench(QWidget):
+    changed_elsewhere = Signal()
     _reported = Signal(object)
     _finished = Signal(object, object)
 
@@ -90,6 +91,8 @@ class Bench(QWidget):
     def _hear(self, event: events.Event) -> None:
         if self._closed:
             return
+        if isinstance(event, events.ChangedElsewhere):
+            self.changed_elsewhere.emit()
         with self.desk.attempt():
             if isinstance(event, events.Rendered | events.NotRendered):
                 self.pictures.hear(event)

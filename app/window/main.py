@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow
 from fieldmark.app.window import memory, parts
 from fieldmark.app.window.actions import MENUS
 from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.commands.projects import follow_fields
 from fieldmark.app.window.menus import Menus
 from fieldmark.app.window.welcome import Welcome
 from fieldmark.extraction.errors import FieldmarkError
@@ -47,21 +48,22 @@ class MainWindow(QMainWindow):
         except FieldmarkError as error:
             parts.tell(self, _("The project cannot be opened."), str(error))
             return
-        self._put_away()
+        self.put_away()
         self.opened = bench = Bench(project, self.menus.link)
         self.setCentralWidget(bench)
         self.setWindowTitle(f"{path.stem} – Fieldmark")
         self.menus.serve(bench)
+        follow_fields(self, bench)
         with bench.desk.attempt():
             memory.take_up(bench)
 
     def close_project(self) -> None:
-        self._put_away()
+        self.put_away()
         self.setCentralWidget(Welcome(self.menus.link, self.open_project))
         self.setWindowTitle("Fieldmark")
         self.menus.refresh()
 
-    def _put_away(self, *, quitting: bool = False) -> None:
+    def put_away(self, *, quitting: bool = False) -> None:
         if bench := self.opened:
             memory.put_down(bench, quitting=quitting)
             bench.hide()
@@ -70,7 +72,7 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         memory.keep_shape(self)
-        self._put_away(quitting=True)
+        self.put_away(quitting=True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         paths = _dropped(event)

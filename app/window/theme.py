@@ -66,6 +66,14 @@ QPushButton[kind="main"]:focus {{ border-color: {text}; }}
 QPushButton[kind="quiet"] {{ background: transparent; border-color: transparent; color: {accent}; padding: 3px 6px; }}
 QPushButton[kind="quiet"]:hover, QPushButton[kind="quiet"]:focus {{ background: {wash}; }}
 QPushButton[kind="quiet"]:disabled {{ color: {faint}; }}
+#choices {{ background: {panel}; border: 1px solid {line}; border-radius: 6px; padding: 3px; outline: none; }}
+#choices:focus {{ border-color: {accent}; }}
+#choices::item {{ padding: 5px 6px; border: none; }}
+#choices::item:selected, #choices::branch:selected {{ background: {wash}; color: {text}; }}
+QTabWidget::pane {{ border: 1px solid {line}; top: -1px; }}
+QTabBar::tab {{ padding: 6px 16px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
+QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
+QTabBar::tab:focus {{ background: {wash}; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 2px; max-height: 4px; }}
 QProgressBar::chunk {{ background: {confirmed}; border-radius: 2px; }}
 QHeaderView {{ background: {panel}; }}

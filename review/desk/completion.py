@@ -27,7 +27,7 @@ RETOUCHED = 70
 class Offer:
     value: Value | None
     """None stands for "not on this document"."""
-    origin: Literal["page", "earlier", "typed", "mended", "choice", "absent"] = "page"
+    origin: Literal["page", "earlier", "typed", "mended", "list", "choice", "absent"] = "page"
 
 
 def options(field: Field) -> tuple[str, ...]:

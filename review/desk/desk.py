@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.background import Background
@@ -15,6 +16,9 @@ from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from fieldmark.review.records import READ, Entry, Record
 from fieldmark.review.store import ConflictError
+
+if TYPE_CHECKING:
+    from fieldmark.review.desk.marking import Marking
 
 AHEAD = 2
 """How many of the next documents are made ready."""
@@ -41,6 +45,8 @@ class Desk:
         """The document and field that she left to look at this one."""
         self.away = False
         """She is in a view of the whole pile, so no document opens unless she asks for it."""
+        self.marker: Marking | None = None
+        """Takes what she points at, on a desk where she is marking new fields."""
         self.printed = lru_cache(2 * AHEAD + 1)(self._printed)
         self.earlier = lru_cache(None)(project.history.earlier_values)
         self._unsaved: dict[tuple[int, str], str] = {}
@@ -101,7 +107,7 @@ class Desk:
             return
         if self.sheet.is_end(spot):
             spot = spot._replace(row=self.sheet.end_of(spot.name).row)
-        self.typing = Typing(self.sheet, spot, () if spot.in_table else self.earlier(spot.name))
+        self.typing = Typing(self.sheet, spot, () if spot.in_table else self.earlier(spot.name), self.project.lists)
 
     def type(self, text: str | None) -> None:
         if self.typing:

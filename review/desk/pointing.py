@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.desk import steps, tables
+from fieldmark.review.desk import listed, steps, tables
 from fieldmark.review.desk.completion import options
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.dividing import divide
@@ -25,6 +25,8 @@ class Pick:
 
 def pick_word(desk: Desk, word: int) -> Pick | None:
     """The whole value that a word belongs to."""
+    if desk.marker:
+        return desk.marker.pick_word(word)
     if not (typing := desk.typing):
         return None
     sheet = typing.sheet
@@ -34,6 +36,8 @@ def pick_word(desk: Desk, word: int) -> Pick | None:
 
 def pick_words(desk: Desk, words: Sequence[int], region: Place | None = None) -> Pick | None:
     """Exactly these words, or else the region in which none was read."""
+    if desk.marker:
+        return desk.marker.pick_words(words)
     if not (typing := desk.typing):
         return None
     if not words:
@@ -43,6 +47,9 @@ def pick_words(desk: Desk, words: Sequence[int], region: Place | None = None) ->
 
 
 def take(desk: Desk, pick: Pick | None) -> None:
+    if desk.marker:
+        desk.marker.take(pick)
+        return
     if not (typing := desk.typing):
         desk.say(_("Choose a field first, with Tab or a click on it."))
         return
@@ -60,6 +67,12 @@ def take(desk: Desk, pick: Pick | None) -> None:
         desk.say(_("That could not be read as a value. Type the value, and it will keep this box."))
     elif typing.field.many and pick.value.canonical in standing:
         steps.remove_value(desk, standing.index(pick.value.canonical))
+    elif offers := listed.to_choose_from(desk.project.lists, spot, pick.value):
+        typing.box = ()
+        typing.type(pick.value.canonical)
+        typing.offers, typing.index = offers, 0
+        desk.changed.send()
+        desk.say(_("That is like an entry in your list, but not the same. Enter takes the marked one."))
     else:
         typing.box = ()
         (steps.amend if typing.field.many else steps.settle)(desk, typing.answer_with(pick.value))
@@ -67,6 +80,9 @@ def take(desk: Desk, pick: Pick | None) -> None:
 
 def extend(desk: Desk, words: Sequence[int]) -> None:
     """Adds words to the value that stands, or takes them out of it, and stays there for more."""
+    if desk.marker:
+        desk.marker.extend(words)
+        return
     if not (typing := desk.typing):
         return
     *kept, last = typing.sheet.answer(typing.spot) or (Value(""),)

@@ -10,6 +10,7 @@ from fieldmark.extraction.answers import SURE, Answer, Prediction, Value
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.printed import Print
+from fieldmark.review.doubts import trusted
 from fieldmark.review.records import Cell, Record, Settled
 
 SPOT_CHECKS = 0.04
@@ -136,7 +137,7 @@ class Sheet:
         if isinstance(cell, Settled) and spot not in self.owed:
             return "accepted" if cell.how == "accepted" else "confirmed"
         field = self.field(spot)
-        sure = isinstance(cell, Prediction) and not field.keyed and cell.confidence >= field.threshold
+        sure = isinstance(cell, Prediction) and trusted(field, cell) and spot not in self.owed
         return "sure" if sure else "doubtful"
 
     def spot_checked(self, spot: Spot) -> bool:

@@ -5,6 +5,7 @@ from copy import copy
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer
+from fieldmark.review.desk import listed
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.wording import _
@@ -25,7 +26,8 @@ def store(
     sheet, spot = desk.sheet, desk.spot
     if not sheet:
         return
-    after = _foreseen(sheet, seen, fields, tables, owed)
+    fields, unsure, news = listed.filled(desk.project.lists, sheet, fields)
+    after = _foreseen(sheet, seen, fields, tables, [*owed, *unsure])
     # Text typed in another cell of the row or table is still hers to take or drop.
     after.drafts = {key: text for key, text in sheet.drafts.items() if not (spot and spot in seen and key == spot.key)}
     # A fix on a spot that she chose herself may be the first of several, so it does not end the document.
@@ -40,9 +42,11 @@ def store(
     desk.stored(record)
     if confirm:
         desk.open_next()
-        desk.say(_("Confirmed {name}.").format(name=record.entry.name))
+        news = f"{_('Confirmed {name}.').format(name=record.entry.name)} {news}".strip()
     else:
         desk.go_to(spot if stay else next_stop(sheet, spot))
+    if news:
+        desk.say(news)
     if record.entry.state == "confirmed":
         desk.relearn()
 

@@ -5,15 +5,18 @@ from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.geometry import Place
+from fieldmark.review.desk import listed
 from fieldmark.review.desk.completion import Offer, choice_offer, complete, options
 from fieldmark.review.desk.sheet import Sheet, Spot
+from fieldmark.review.lists.catalogue import Lists
 
 MOST_CHOICES = 8
 MOST_READINGS = 4
 
 
 class Typing:
-    def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str]) -> None:
+    def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str], lists: Lists) -> None:
+        self._lists = lists
         self.sheet, self.spot, self.field, self.earlier = sheet, spot, sheet.field(spot), earlier
         self.box: tuple[Place, ...] = ()
         """Where she pointed at something that could not be read. What she types is given this place."""
@@ -23,11 +26,14 @@ class Typing:
         """None is an editor that she has not touched."""
         self.text = None if self.field.many and not text else text
         readings = self.sheet.readings(self.spot)
+        known = {value.canonical for value in readings}
+        readings += (v for v in listed.for_the_name(self._lists, self.sheet, self.spot) if v.canonical not in known)
         if self.text is None:
             self.offers, self.index = self._other_readings(readings), -1
             return
         if self.text.strip():
-            self.offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier)
+            offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier)
+            self.offers = listed.completed(self._lists, self.sheet, self.spot, self.text, offers)
         else:
             self.offers = [Offer(None, "absent")]
         if self.box and (canonical := self.sheet.printed.parse_typed(self.field, self.text)):

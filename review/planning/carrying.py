@@ -9,7 +9,7 @@ from fieldmark.extraction.answers import Extraction, TablePrediction
 from fieldmark.extraction.values import Conventions, conventions
 from fieldmark.review.planning.plan import Plan, Slot, kept
 from fieldmark.review.planning.rereading import reads_alike, reread
-from fieldmark.review.planning.withholding import Withholding, Withheld, cells_for
+from fieldmark.review.planning.withholding import Withheld, Withholding, cells_for
 from fieldmark.review.project import Project
 from fieldmark.review.records import FIELDS_CHANGED, Record, Settled, SettledTable, Standing
 

@@ -58,6 +58,14 @@ def usual_locale(language: str) -> str:
     return next((one for one in (likely, f"{language}_{likely.rpartition('_')[2]}") if one in known), known[0])
 
 
+def known_locale(locale: str) -> str:
+    """The nearest to a system's locale, which may be one such as "C" or an unusual pair."""
+    language = locale.partition("_")[0]
+    return (
+        "en_US" if language not in _locales() else locale if locale in _locales()[language] else usual_locale(language)
+    )
+
+
 def example(locale: str) -> str:
     """What the choice settles."""
     habits = conventions(locale)

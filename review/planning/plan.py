@@ -131,6 +131,11 @@ class Plan:
         rules = tuple(map(written, self.live_rules()))
         return replace(schema_of(kept(self.slots)), name=self.name, locale=self.locale, rules=rules)
 
+    def state(self) -> object:
+        """Is equal for as long as she has changed nothing."""
+        lists = [(id(slot.backing.listing), dict(slot.backing.fills)) for slot in self.fields() if slot.backing]
+        return self.schema().to_json(), lists, [slot.origin for slot in self.everything() if not slot.gone]
+
     def add(self, new: Field, table: Slot | None = None, after: Slot | None = None) -> Slot:
         """It gets a label and a name that no other has."""
         slot, group = Slot(new, table=table), table.columns if table else self.slots

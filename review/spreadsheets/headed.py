@@ -38,6 +38,10 @@ class Cells:
     lines: list[Numbered]
 
     @property
+    def width(self) -> int:
+        return max(sum(map(bool, cells)) for _number, cells in self.lines[:TITLE_ROWS])
+
+    @property
     def heading_row(self) -> int:
         """The first row of words that is about as wide as those below it. Titles and notes above are narrower."""
         top = self.lines[: 2 * TITLE_ROWS]

@@ -72,6 +72,8 @@ def offer_line(typing: Typing, offer: Offer, index: int) -> Line:
     if not offer.value:
         return Line(_("Not on this document"), key=key, faint=True)
     notes = [{"earlier": _("used before"), "typed": _("as typed"), "mended": _("mended")}.get(offer.origin, "")]
+    if offer.value.source == "list":
+        notes = [_("in your list")]
     if offer.value.places and typing.field.type != "text":
         notes.append(typing.sheet.printed.label_of(offer.value.places[0]))
     if offer.value.places and len(typing.sheet.document.pages) > 1:

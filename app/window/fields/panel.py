@@ -76,7 +76,8 @@ class FieldsPanel(QWidget):
         labels |= {name: reasons.table_label(name) for name in schema.tables}
         self.lines = {name: FieldLine(desk, name, label) for name, label in labels.items()}
         self.card = Card(desk, pictures, link)
-        self._list = parts.column(*self.lines.values(), self.card, parts.STRETCH, margins=(8, 8), gap=2)
+        changing = parts.row(link("fields"), link("mark"), parts.STRETCH, gap=0)
+        self._list = parts.column(*self.lines.values(), self.card, changing, parts.STRETCH, margins=(8, 8), gap=2)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)

@@ -32,9 +32,10 @@ class WordCursor(QObject):
 
     def begin(self) -> None:
         """At the value that stands, or else in the middle of what is in view."""
-        if not (typing := self._desk.typing):
+        sheet, typing = self._desk.sheet, self._desk.typing
+        if not sheet or not (typing or self._desk.marker):
             return
-        words = typing.sheet.document.words_at(typing.places)
+        words = sheet.document.words_at(typing.places if typing else ())
         self._anchor = None
         self._go(words[0] if words else self._middle_word())
         if self._word is None:

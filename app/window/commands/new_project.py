@@ -1,0 +1,87 @@
+"""The steps from nothing to an open project."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import QLocale, QSettings
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from fieldmark.app.window import parts
+from fieldmark.app.window.commands import dialogs
+from fieldmark.app.window.planning import beginning
+from fieldmark.app.window.planning.editor import FieldEditor
+from fieldmark.app.window.planning.frame import wait_for
+from fieldmark.app.window.planning.sheets import HeadingsScreen, choose_sheets
+from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.extraction.fields import load_schema
+from fieldmark.resources.presets import load_preset
+from fieldmark.review.desk.wording import _
+from fieldmark.review.planning import changing, languages
+from fieldmark.review.planning.from_sheet import SAMPLE, plan_from_sheet
+from fieldmark.review.planning.plan import Plan
+
+if TYPE_CHECKING:
+    from fieldmark.app.window.main import MainWindow
+
+_LOCALE = "documents' locale"
+
+
+def begin(window: "MainWindow") -> None:
+    """Cancelling a later step leads back to the first."""
+    locale = languages.known_locale(str(QSettings().value(_LOCALE, QLocale.system().name())))
+    first, path = beginning.Beginning(window, locale), None
+    while not path and first.asked():
+        try:
+            plan = _plan(window, first.source, first.language.locale)
+            path = plan and (_kept(window, plan) if first.source == beginning.MARKING else _checked(window, plan))
+        except FieldmarkError as error:
+            parts.tell(window, _("That could not be done."), str(error))
+    first.deleteLater()
+    if path:
+        QSettings().setValue(_LOCALE, first.language.locale)
+        window.open_project(path)
+
+
+def _plan(parent: QWidget, source: str, locale: str) -> Plan | None:
+    if source in (beginning.MARKING, beginning.BY_HAND):
+        return Plan("", locale)
+    if source == beginning.SPREADSHEET:
+        return _from_spreadsheet(parent, locale)
+    if source != beginning.FIELDS_FILE:
+        return Plan.of(load_preset(source, locale))
+    kinds = _("Fields files") + " (*.toml)"
+    paths = dialogs.choose_files(parent, _("Choose a fields file"), kinds, QFileDialog.FileMode.ExistingFile)
+    return Plan.of(load_schema(paths[0])) if paths else None
+
+
+def _from_spreadsheet(parent: QWidget, locale: str) -> Plan | None:
+    if not (sheets := choose_sheets(parent, _("Choose your spreadsheet"), locale, 2 * SAMPLE)):
+        return None
+    screen = HeadingsScreen(parent, sheets)
+    headed = screen.preview.headed if screen.asked() else None
+    screen.deleteLater()
+    return plan_from_sheet(headed, Path(sheets[0].file).stem, locale) if headed else None
+
+
+def _checked(parent: QWidget, plan: Plan) -> Path | None:
+    made: list[Path] = []
+
+    def finish(editor: QWidget) -> bool:
+        made.extend(filter(None, [_kept(editor, plan)]))
+        return bool(made)
+
+    advice = _("Remove what you do not need, and add what is missing. You can change all of this later.")
+    editor = FieldEditor(parent, plan, (_("Check the fields"), advice, _("Create the project…")), finish)
+    if not plan.slots:
+        editor.outline.add_field()
+    editor.asked()
+    editor.deleteLater()
+    return made[0] if made else None
+
+
+def _kept(parent: QWidget, plan: Plan) -> Path | None:
+    title, kinds = _("Where shall the project be kept?"), {"fieldmark": _("Projects")}
+    if path := dialogs.choose_new_file(parent, title, plan.name or _("My documents"), kinds, replaces=False):
+        plan.name = plan.name or path.stem
+        wait_for(parent, _("Creating the project…"), lambda progress: changing.create(path, plan))
+    return path
