@@ -38,7 +38,7 @@ class Memory:
             "respelled": 0.0,
             "respelled much": -1.5,
             "respelled digits": -5.0,
-            "respelled clear print": -1.5,
+            "respelled clear print": -2.0,
             "respelled clean text": -4.0,
             "respelled so before": 3.0,
             "respelled longer": 0.0,

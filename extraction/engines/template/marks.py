@@ -70,6 +70,8 @@ class Mark:
     outline: Outline
     heading: Ints
     """Where its key occurs twice, the words of the heading that tells this one from the other."""
+    form: Ints
+    """The form's own words on the confirmed sheet, less any within this value."""
     record: dict[str, bool] = field(default_factory=dict)
     """Whether it pointed at the right value, on each other confirmed document where it pointed at any."""
 
@@ -100,12 +102,22 @@ class Mark:
         best = np.argsort(far)[:_KEYS]
         keys, weights = words[best], 1 / (0.5 + far[best]) ** 2
         offsets = np.stack([x0 - sheet.x[keys], y - sheet.y[keys]], axis=1)
-        outline = Outline.of(study, candidates, np.array([index]), by_token(study, sheet.token[printed]))
+        outline = Outline.of(study, candidates, np.array([index]), by_token(study, sheet.token[printed & ~own]))
         doubled = len(keys) > 0 and (sheet.spelling[printed] == sheet.spelling[keys[0]]).sum() > 1
         heading = np.zeros(0, dtype=np.intp)
         if doubled:
             heading = _heading(study, sheet, printed, first)
-        return cls(weight, x0, x1, keys, weights / max(weights.sum(), 1e-9), offsets, outline, heading)
+        return cls(
+            weight,
+            x0,
+            x1,
+            keys,
+            weights / max(weights.sum(), 1e-9),
+            offsets,
+            outline,
+            heading,
+            np.flatnonzero(printed & ~own),
+        )
 
     def standing(self, document: str) -> float:
         """Its weight beside the other places of the same value, going by its record on other documents."""
@@ -147,9 +159,10 @@ class Mark:
         across = np.min([np.abs(left), np.abs(right) + 0.003, np.abs(left + right) / 2 + 0.006], axis=0)
         fit = 1 / (1 + (down[near] / 0.7) ** 4) / (1 + (across / 0.04) ** 2)
         if kind in WORDED:
+            matched = diff.partner[self.form]
             ours, theirs = (
                 self.outline,
-                Outline.of(study, candidates, near, by_token(study, sheet.token[diff.partner[diff.partner >= 0]])),
+                Outline.of(study, candidates, near, by_token(study, sheet.token[matched[matched >= 0]])),
             )
             fit *= _same_edge(ours.opens, theirs.opens) * _same_edge(ours.closes, theirs.closes)
             fit *= np.where(theirs.ends | ~ours.ends, 1, 0.4) * np.where(
