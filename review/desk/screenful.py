@@ -47,7 +47,7 @@ class Screenful(Desk):
         """None until it has been looked for."""
         self._screens: dict[int, tuple[int, ...]] = {}
         """For each document that was shown since the column was begun, those that were shown with it."""
-        self._looking = self._outdated = False
+        self._looking = self._outdated = self._resized = False
         self.looked_ahead: Notice[[]] = Notice()
 
     @property
@@ -100,10 +100,10 @@ class Screenful(Desk):
     def make_room(self, room: int) -> None:
         """Only what fits is on the screenful, since one key confirms it all."""
         if room != self.room:
-            self.room = room
+            self.room, self._resized = room, True
             if self.name:
                 self.come_again(map(number_of, self.sheets[room:]))
-                self.show([*self.sheets, *self.following()] if self.sheets else [], self.at)
+                self.show(self.sheets, self.at)
 
     def reload(self, documents: Sequence[int] = ()) -> None:
         """Shows the documents as they stand now, among those that they were first shown with."""
@@ -155,8 +155,9 @@ class Screenful(Desk):
 
     def _take(self, ahead: Ahead) -> None:
         self.ahead = ahead
-        if not self.sheets and ahead.sheets:
-            self.turn()
+        to_fill, self._resized = not self.sheets or (self._resized and len(self.sheets) < self.room), False
+        if to_fill and ahead.sheets:
+            self.show([*self.sheets, *self.following()], self.at)
         else:
             self.background.show(None, [number_of(sheet) for sheet in ahead.sheets])
         self.looked_ahead.send()

@@ -20,6 +20,8 @@ from fieldmark.review.pictures import View
 NARROWEST, LOWEST_CROP = 290, 66
 MOST_ACROSS, MOST_DOWN = 5, 6
 """More than this cannot be taken in at a look, however large the screen."""
+LINE = 14
+"""Smaller than beside the page, since here the crop alone must show what the value is called."""
 GAP, PAD = 8, 8
 VALUE_LINES = 3
 WRAPPED = int(Qt.TextFlag.TextWordWrap) | int(parts.LEFT)
@@ -104,6 +106,11 @@ class Tile(QWidget):
         else:
             room = area.height() // QFontMetrics(font).lineSpacing() * area.width() * 0.8
             value = QFontMetrics(font).elidedText(value, Qt.TextElideMode.ElideRight, int(room))
+        evidence, own = self._tiles.evidence(sheet)
+        if own and needed.width() < area.width() / 2:
+            # Right under the print, the two are compared in one look.
+            printed = self._tiles.frame(sheet).rect_of(evidence[-1].places[0].box).left() + PAD
+            area.setLeft(round(max(area.left(), min(printed, area.right() - needed.width() - 2))))
         painter.setFont(font)
         painter.setPen(QColor(colours.text))
         painter.drawText(area, WRAPPED, value)
@@ -117,7 +124,7 @@ class Tile(QWidget):
             parts.write(painter, area, note, theme.font(0.85), colours.faint, parts.CENTRE)
             return
         places = evidence[-1].places if evidence else ()
-        paint_crop(painter, tiles.pictures, area, tiles.frame(sheet), sheet, places, evidence if own else ())
+        paint_crop(painter, tiles.pictures, area, tiles.frame(sheet), sheet, places, evidence if own else (), taken=own)
         if not own:
             note, font = _("Passed over") if evidence else _("Top of the first page"), theme.font(0.8)
             metrics = QFontMetrics(font)
@@ -156,7 +163,7 @@ class Tiles(QWidget):
     def frame(self, sheet: Sheet) -> Frame:
         size, ratio = self.crop_area.size(), self.devicePixelRatioF()
         if evidence := self.evidence(sheet)[0]:
-            return crop_frame(sheet, evidence[-1].places, size, ratio)
+            return crop_frame(sheet, evidence[-1].places, size, ratio, LINE)
         return Frame(0, sheet.document.pages[0], QPointF(), size.width(), ratio)
 
     def _views(self, sheet: Sheet) -> list[View]:

@@ -24,13 +24,13 @@ LINE = 18
 EDGE = 8
 
 
-def crop_frame(sheet: Sheet, places: Sequence[Place], size: QSize, ratio: float) -> Frame:
+def crop_frame(sheet: Sheet, places: Sequence[Place], size: QSize, ratio: float, line: int = LINE) -> Frame:
     number = places[0].page
     page = sheet.document.pages[number]
     boxes = [upright(sheet.printed.outline(place).box, page.quarter_turns) for place in places if place.page == number]
     whole, tall = around(boxes), aspect(page)
     width = min(
-        LINE / max(line_height(boxes[0].width, boxes[0].height * tall, slant(page)), 0.004),
+        line / max(line_height(boxes[0].width, boxes[0].height * tall, slant(page)), 0.004),
         (size.width() - 2 * EDGE) / max(whole.width, 1e-3),
         (size.height() - EDGE) / max(whole.height * tall, 1e-3),
     )
@@ -49,8 +49,10 @@ def paint_crop(
     sheet: Sheet,
     places: Sequence[Place],
     answer: Answer,
+    *,
+    taken: bool = True,
 ) -> None:
-    """The places are outlined, and in prose the answer's sentence is tinted."""
+    """The places are outlined, with dashes unless they are `taken`, and in prose the answer's sentence is tinted."""
     colours, border = theme.colours(), _border(area)
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
@@ -64,7 +66,7 @@ def paint_crop(
     for place in places:
         if place.page == frame.number:
             rect = frame.rect_of(sheet.printed.outline(place).box).adjusted(-1, -1, 1, 1)
-            paint_outline(painter, rect, "sure", focused=True, slope=slant(frame.page))
+            paint_outline(painter, rect, "doubtful", focused=taken, slope=slant(frame.page))
     painter.setClipping(False)
     painter.strokePath(border, marks.pen(colours.line, 1))
     painter.restore()
