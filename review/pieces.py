@@ -52,7 +52,7 @@ def moved(decision: Decision, by: int, within: range | None = None) -> Decision:
     return replace(decision, rows=rows, below=())
 
 
-def _pages(decision: Decision) -> list[int]:
+def pages_of(decision: Decision) -> list[int]:
     cells = [decision] if isinstance(decision, Settled) else [one for row in decision.rows for one in row.values()]
     return [place.page for cell in cells for value in cell.answer for place in value.places]
 
@@ -60,7 +60,7 @@ def _pages(decision: Decision) -> list[int]:
 def split(whole: Piece, starts: Sequence[int]) -> list[Piece]:
     """`starts` are the first pages of the second and later parts."""
     parts = [_part(whole, range(first, end)) for first, end in pairwise([whole.first, *starts, whole.end])]
-    if whole.standing.state != "confirmed" or parts[0].decisions == whole.decisions:
+    if whole.standing.state == "confirmed" and parts[0].decisions == whole.decisions:
         parts[0] = replace(parts[0], standing=whole.standing)
     return parts
 
@@ -68,7 +68,7 @@ def split(whole: Piece, starts: Sequence[int]) -> list[Piece]:
 def _part(whole: Piece, pages: range) -> Piece:
     decisions: dict[str, Decision] = {}
     for name, decision in whole.decisions.items():
-        has_a_home = not _pages(decision) and any(
+        has_a_home = not pages_of(decision) and any(
             one.name == name and one.decision == decision for one in whole.shelved
         )
         share = _share(decision, pages, whole.first)
@@ -76,7 +76,7 @@ def _part(whole: Piece, pages: range) -> Piece:
             decisions[name] = moved(share, 0, pages)
     shelved = []
     for one in (one for one in whole.shelved if one.first in pages):
-        fits = all(page in pages for page in _pages(one.decision))
+        fits = all(page in pages for page in pages_of(one.decision))
         # That something is absent from some pages says nothing about more of them.
         absent = isinstance(one.decision, Settled) and not one.decision.answer
         comes_back = fits and not (absent and pages != range(one.first, one.end))
@@ -92,7 +92,7 @@ def _share(decision: Decision, pages: range, first: int) -> Decision | None:
         return replace(decision, answer=mine) if mine or (first in pages and not decision.answer) else None
     homes = [first]
     for row in decision.rows:
-        homes.append(min(_pages(SettledTable((row,))), default=homes[-1]))
+        homes.append(min(pages_of(SettledTable((row,))), default=homes[-1]))
     rows = tuple(row for row, home in zip(decision.rows, homes[1:], strict=True) if home in pages)
     if not rows and (decision.rows or first not in pages):
         return None
@@ -113,11 +113,9 @@ def join(parts: Sequence[Piece], schema: Schema) -> Piece:
         shelved += [
             Shelved(name, part.first, part.end, one)
             for index, (part, one) in enumerate(zip(parts, given, strict=True))
-            if one and (index not in taken or not _pages(one))
+            if one and (index not in taken or not pages_of(one))
         ]
-    notes = [part.standing.note for part in parts if part.standing.state == "set aside"]
-    standing = Standing("set aside", " ".join(notes).strip()) if notes else TO_REVIEW
-    return Piece(parts[0].first, parts[-1].end, standing, decisions, tuple(shelved))
+    return Piece(parts[0].first, parts[-1].end, TO_REVIEW, decisions, tuple(shelved))
 
 
 def _joined_field(given: Sequence[Decision | None], many: bool) -> tuple[Decision | None, Sequence[int]]:

@@ -186,6 +186,9 @@ class Splitting:
         changes[None] = piece.standing
         if not self._log.append(Record(record.entry, record.revision, None, fields, tables), action, changes):
             self._log.tally(record)
+        for id, rows in self._store.rows("SELECT id, decided FROM withheld WHERE document_id = ?", [document]):
+            if max(pieces.pages_of(unpack(SettledTable, rows)), default=0) >= piece.end - piece.first:
+                self._store.write("DELETE FROM withheld WHERE id = ?", [id])
         self._store.write("DELETE FROM shelved WHERE document_id = ?", [document])
         for one in piece.shelved:
             self._store.write("INSERT INTO shelved VALUES (?, ?, ?)", [document, one.name, pack(one)])

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fieldmark.app.window import theme
-from fieldmark.app.window.commands import daily, history, keys, projects, spreadsheets
+from fieldmark.app.window.commands import daily, history, keys, pages, projects, spreadsheets
 from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
-from fieldmark.review.desk import documents, steps, tables
+from fieldmark.review.desk import documents, recutting, steps, tables
 from fieldmark.review.desk.wording import _
 
 if TYPE_CHECKING:
@@ -87,11 +87,13 @@ MENUS = {
         "confirm_document": Action(_("Confirm document"), "Ctrl+Return", "pages", at_desk(steps.confirm_document)),
         "set_aside": Action(_("Set aside…"), "F8", "pages", asking.set_aside),
         "reopen": Action(_("Review again"), "Ctrl+R", "finished document", at_desk(documents.reopen)),
-        "remove": Action(_("Remove from the project…"), "", "document", asking.remove),
+        "remove": Action(_("Remove from the project…"), "", "document", asking.remove, _("Remove…")),
         "next_to_review": Action(_("Next to review"), "Ctrl+J", "project", lambda w: w.desk.open_next(), parted=True),
         "next": Action(_("Next in the list"), "Ctrl+PgDown Alt+Down", "project", at_desk(documents.leaf, 1)),
         "previous": Action(_("Previous in the list"), "Ctrl+PgUp Alt+Up", "project", at_desk(documents.leaf, -1)),
-        "open_duplicate": Action(_("Open its duplicate"), "", "document", at_desk(documents.open_duplicate)),
+        "open_duplicate": Action(
+            _("Open its duplicate"), "Ctrl+D", "document", at_desk(documents.open_duplicate), _("Open the other")
+        ),
         "go_back": Action(_("Back (Esc)"), "", "document", at_desk(documents.go_back), listed=False),
         "accept": Action(
             _("Let the machine accept sure documents"),
@@ -101,6 +103,24 @@ MENUS = {
             ticked=asking.accepting,
             parted=True,
         ),
+    },
+    _("&Pages"): {
+        "turn_right": Action(_("Turn the page right"), "F9", "pages", lambda w: pages.turn(w, 1)),
+        "turn_left": Action(_("Turn the page left"), "Shift+F9", "pages", lambda w: pages.turn(w, -1)),
+        "split_here": Action(_("Begin a new document on this page"), "Ctrl+K", "pages", pages.split_here, parted=True),
+        "split": Action(_("Split into several documents…"), "Ctrl+Shift+K", "pages", pages.spread_out),
+        "join": Action(_("Join with the part before"), "Ctrl+M", "pages", at_desk(recutting.join)),
+        "join_all": Action(_("Join all its parts"), "", "pages", at_desk(recutting.join_all)),
+    },
+    _("Fi&nd"): {
+        "search": Action(_("Search all documents"), "Ctrl+F", "project", lambda w: w.bench.queue.sieve.begin()),
+        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: w.bench.queue.sieve.step(1)),
+        "previous_hit": Action(_("Previous hit"), "Shift+F7", "project", lambda w: w.bench.queue.sieve.step(-1)),
+        "filter": Action(
+            _("Filter the list…"), "Ctrl+Shift+F", "project", lambda w: w.bench.queue.sieve.offer_filters(), parted=True
+        ),
+        "order": Action(_("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: w.bench.queue.sieve.offer_orders()),
+        "show_all": Action(_("Show all documents"), "", "project", lambda w: w.bench.queue.sieve.show_all()),
     },
     _("&View"): {
         "by_column": Action(_("Review by column"), "Ctrl+L", "project", daily.by_column, _("By column")),

@@ -13,12 +13,15 @@ from fieldmark.app.window.daily.sent_note import SentNote
 from fieldmark.app.window.fields.grid import ItemGrid
 from fieldmark.app.window.fields.panel import FieldsPanel
 from fieldmark.app.window.pages.cursor import WordCursor
+from fieldmark.app.window.pages.cuts import Cuts
+from fieldmark.app.window.pages.hits import Hits
 from fieldmark.app.window.pages.mouse import Mouse
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.app.window.pages.view import PageView
 from fieldmark.app.window.parts import Links
 from fieldmark.app.window.queue import QueuePanel
 from fieldmark.app.window.strips import Heading, StatusLine, Trouble
+from fieldmark.app.window.twins import Twins
 from fieldmark.review import events
 from fieldmark.review.background import Background
 from fieldmark.review.desk.activity import Activity
@@ -45,14 +48,16 @@ class Bench(QWidget):
         self.pages = PageView(desk, self.pictures)
         self.word_cursor = WordCursor(self.pages, desk)
         Mouse(self.pages, desk)
-        self.heading, self.fields = Heading(desk, self.pages, link), FieldsPanel(desk, self.pictures, link)
+        Hits(self.pages, self.queue.finding)
+        self.cuts, self.twins = Cuts(self.pages, desk, self.in_background), Twins(desk, link)
+        self.heading, self.fields = Heading(desk, self.pages, self.cuts, link), FieldsPanel(desk, self.pictures, link)
         self.grid = ItemGrid(desk, link) if project.schema.tables else None
         self.blank = Blank(desk, self.pictures, link)
         self.sent_note = SentNote(desk, link)
 
         middle = QWidget()
         upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
-        middle.setLayout(parts.column(self.heading, self.sent_note, upright))
+        middle.setLayout(parts.column(self.heading, self.twins, self.sent_note, upright))
         self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, self.fields: 370})
         """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
         self.views = QStackedWidget()
@@ -85,7 +90,7 @@ class Bench(QWidget):
 
     def _finish(self, future: Future[Any], then: Callable[[Any], object]) -> None:
         if not self._closed:
-            with self.desk.attempt():
+            with self.queue.sieve.undisturbed(), self.desk.attempt():
                 then(future.result())
 
     def _hear(self, event: events.Event) -> None:
@@ -93,7 +98,7 @@ class Bench(QWidget):
             return
         if isinstance(event, events.ChangedElsewhere):
             self.changed_elsewhere.emit()
-        with self.desk.attempt():
+        with self.queue.sieve.undisturbed(), self.desk.attempt():
             if isinstance(event, events.Rendered | events.NotRendered):
                 self.pictures.hear(event)
             else:
@@ -108,6 +113,9 @@ class Bench(QWidget):
         self.views.setCurrentWidget(self.blank if blank else self.work)
         if blank:
             self.blank.refresh()
+        if self.queue.sieve.holds_keyboard:
+            return
+        if blank:
             (self.blank.password if self.blank.locked else self.blank).setFocus()
         elif spot:
             (self.grid.editor if self.grid and spot.in_table else self.fields.card.editor).setFocus()

@@ -14,6 +14,7 @@ from fieldmark.review.records import Entry, State
 
 Words = tuple[State, str, str, tuple[str, ...]]
 """The sign, the headline, the advice, and the names of the actions that are offered."""
+_OFFERS = ("add_files", "add_folder", "export", "show_all", "next_to_review", "remove")
 
 
 class Blank(QWidget):
@@ -28,9 +29,9 @@ class Blank(QWidget):
         self.password.setObjectName("editor")
         self.password.setFixedWidth(260)
         self.password.returnPressed.connect(self._unlock)
-        self._buttons = {name: link(name) for name in ("add_files", "add_folder", "export", "next_to_review", "remove")}
+        self._buttons = {name: link(name) for name in _OFFERS}
         for name, button in self._buttons.items():
-            button.setProperty("kind", "main" if name in ("add_files", "export") else "")
+            button.setProperty("kind", "main" if name in ("add_files", "export", "show_all") else "")
         for label in (self.headline, self.advice):
             label.setAlignment(parts.CENTRE)
             label.setFixedWidth(540)
@@ -79,6 +80,9 @@ class Blank(QWidget):
         if not counts.total():
             advice = _("PDFs, scans and photos, or whole folders of them. They stay on this computer.")
             return "to review", _("Drop your documents here"), advice, ("add_files", "add_folder")
+        if self._desk.lineup.narrowed:
+            advice = _("A search or a filter hides other documents. Press Enter to see them all.")
+            return "to review", _("Nothing more to review in this list"), advice, ("show_all",)
         if counts["unread"]:
             return "unread", _("Reading your documents"), _("The next one is shown as soon as it is read."), ()
         if counts["to review"]:
@@ -102,7 +106,7 @@ class Blank(QWidget):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.locked and not self._desk.entry:
-            self._buttons["next_to_review"].click()
+            self._buttons["show_all" if self._desk.lineup.narrowed else "next_to_review"].click()
         else:
             super().keyPressEvent(event)
 

@@ -12,17 +12,19 @@ from fieldmark.review.records import State
 
 SIZE = 16
 Shape = Literal["disc", "ring", "dots", "diamond", "triangle", "square"]
+Sign = Mark | State | Literal["duplicate"]
 Points = tuple[tuple[float, float], ...]
 
 _TICK: tuple[Points, ...] = (((5, 8.3), (7.1, 10.4), (11, 5.9)),)
 _DASH: tuple[Points, ...] = (((5.2, 8), (10.8, 8)),)
 _QUERY = (((6.3, 6.4), (6.9, 5.2), (8.2, 4.9), (9.4, 5.4), (9.6, 6.7), (8, 8), (8, 8.8)), ((8, 11.1), (8, 11.2)))
-_SIGNS: dict[Mark | State, tuple[Shape, str, tuple[Points, ...]]] = {
+_SIGNS: dict[Sign, tuple[Shape, str, tuple[Points, ...]]] = {
     "doubtful": ("diamond", "doubtful", _QUERY),
     "sure": ("ring", "sure", _TICK),
     "confirmed": ("disc", "confirmed", _TICK),
     "accepted": ("square", "accepted", _TICK),
     "failing": ("triangle", "failing", (((8, 6), (8, 9.4)), ((8, 11.9), (8, 12)))),
+    "duplicate": ("square", "doubtful", (((5.2, 6.4), (10.8, 6.4)), ((5.2, 9.6), (10.8, 9.6)))),
     "to review": ("ring", "faint", ()),
     "unread": ("dots", "faint", ()),
     "set aside": ("ring", "doubtful", (((6.4, 5.7), (6.4, 10.3)), ((9.6, 5.7), (9.6, 10.3)))),
@@ -39,9 +41,7 @@ def pen(colour: str, width: float, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -
     return QPen(QColor(colour), width, style, Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin)
 
 
-def paint_mark(
-    painter: QPainter, centre: QPointF, mark: Mark | State, colours: theme.Colours, *, absent: bool = False
-) -> None:
+def paint_mark(painter: QPainter, centre: QPointF, mark: Sign, colours: theme.Colours, *, absent: bool = False) -> None:
     """A value that is not on the document has a dash in place of the tick."""
     shape, colour_name, strokes = _SIGNS[mark]
     colour, filled = getattr(colours, colour_name), shape in ("disc", "diamond", "triangle")
@@ -67,12 +67,12 @@ def paint_mark(
 
 
 class MarkIcon(QWidget):
-    def __init__(self, mark: Mark | State = "doubtful", scale: float = 1) -> None:
+    def __init__(self, mark: Sign = "doubtful", scale: float = 1) -> None:
         super().__init__()
         self._mark, self._absent, self._scale = mark, False, scale
         self.setFixedSize(QSize(SIZE, SIZE) * scale)
 
-    def show_mark(self, mark: Mark | State, absent: bool = False) -> None:
+    def show_mark(self, mark: Sign, absent: bool = False) -> None:
         self._mark, self._absent = mark, absent
         self.update()
 

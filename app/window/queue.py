@@ -1,22 +1,25 @@
 """The list of documents, and how much of the pile is done."""
 
-from PySide6.QtCore import QAbstractListModel, QPointF, QRectF, QSize, Qt
+from PySide6.QtCore import QAbstractListModel, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import (
     QFrame,
-    QListView,
     QProgressBar,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QTableView,
     QWidget,
 )
 
 from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.parts import TOP, Index, Links
+from fieldmark.app.window.sieve import Sieve
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.finding import Finding
 from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.queue import Selection
 from fieldmark.review.records import Entry
 
 BATCH = 40
@@ -31,25 +34,36 @@ class Documents(QAbstractListModel):
         self._desk = desk
         self.ids: list[int] = []
         self._entries: dict[int, Entry] = {}
+        self._gone: set[int] = set()
+        self._drop_gone = parts.soon(self, lambda: desk.lineup.drop(self._gone), 0)
+        desk.lineup.changed.listen(self._follow)
 
-    def refresh(self) -> None:
-        ids = self._desk.project.queue.ids(self._desk.selection)
-        self._entries = {}
-        if ids[: len(self.ids)] != self.ids:
-            self.beginResetModel()
-            self.ids = ids
-            self.endResetModel()
-        elif len(ids) > len(self.ids):
-            self.beginInsertRows(TOP, len(self.ids), len(ids) - 1)
+    def _follow(self) -> None:
+        """Rows are added and taken away at the end, which leaves the list scrolled as it is."""
+        ids, count = self._desk.lineup.ids, len(self.ids)
+        if len(ids) > count:
+            self.beginInsertRows(TOP, count, len(ids) - 1)
             self.ids = ids
             self.endInsertRows()
+        elif len(ids) < count:
+            self.beginRemoveRows(TOP, len(ids), count - 1)
+            self.ids = ids
+            self.endRemoveRows()
+        self.ids = ids
+
+    def forget(self) -> None:
+        self._entries = {}
 
     def entry(self, row: int) -> Entry | None:
-        if self.ids[row] not in self._entries:
+        id = self.ids[row]
+        if id not in self._entries and id not in self._gone:
             with self._desk.attempt():
-                batch = self._desk.project.queue.entries(self.ids[row : row + BATCH])
-                self._entries.update((entry.id, entry) for entry in batch)
-        return self._entries.get(self.ids[row])
+                batch = self.ids[row : row + BATCH]
+                self._entries.update((entry.id, entry) for entry in self._desk.project.queue.entries(batch))
+                self._gone.update(one for one in batch if one not in self._entries)
+        if id in self._gone:
+            self._drop_gone()
+        return self._entries.get(id)
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.ids)
@@ -69,9 +83,6 @@ class _Line(QStyledItemDelegate):
         super().__init__(documents)
         self._documents, self._desk = documents, desk
 
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(10, 2 * QFontMetrics(theme.font()).height() + 8)
-
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         if not (entry := self._documents.entry(index.row())):
             return
@@ -82,9 +93,11 @@ class _Line(QStyledItemDelegate):
             painter.setPen(marks.pen(colours.line, 1) if shown else Qt.PenStyle.NoPen)
             painter.setBrush(QColor(colours.panel if shown else colours.wash))
             painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-        failing = entry.state == "to review" and entry.failures
+        sign: marks.Sign = entry.state
+        if entry.state == "to review" and (entry.duplicate_of or entry.failures):
+            sign = "duplicate" if entry.duplicate_of else "failing"
         centre = QPointF(area.left() + 8 + marks.SIZE / 2, area.center().y())
-        marks.paint_mark(painter, centre, "failing" if failing else entry.state, colours)
+        marks.paint_mark(painter, centre, sign, colours)
         area.adjust(marks.SIZE + 16, 3, -6, -3)
         upper, lower = area.adjusted(0, 0, 0, -area.height() / 2), area.adjusted(0, area.height() / 2, 0, 0)
         # Names in one pile often differ only at their ends.
@@ -97,13 +110,22 @@ class _Line(QStyledItemDelegate):
 class QueuePanel(QWidget):
     def __init__(self, desk: Desk, link: Links) -> None:
         super().__init__()
-        self._desk, self.documents = desk, Documents(desk)
+        self._desk, self.documents, self.finding = desk, Documents(desk), Finding(desk)
+        self.documents.setParent(self)
+        self.sieve = Sieve(desk, self.finding)
         self.count, self._done = parts.label(scale=1.1, bold=True), parts.label(scale=0.85, tone="faint")
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(_("Documents done"))
-        self.list = QListView(uniformItemSizes=True)
+        # A list view would lay out every row, which takes a second for 100,000.
+        self.list = QTableView(showGrid=False)
         self.list.setModel(self.documents)
         self.list.setItemDelegate(_Line(self.documents, desk))
+        self.list.horizontalHeader().setStretchLastSection(True)
+        self.list.verticalHeader().setDefaultSectionSize(2 * QFontMetrics(theme.font()).height() + 8)
+        for header in (self.list.horizontalHeader(), self.list.verticalHeader()):
+            header.hide()
+        self.list.setSelectionMode(QTableView.SelectionMode.NoSelection)
+        self.list.setAutoScroll(False)
         self.list.setAccessibleName(_("Documents"))
         self.list.setFrameShape(QFrame.Shape.NoFrame)
         self.list.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -113,19 +135,22 @@ class QueuePanel(QWidget):
         self.list.pressed.connect(self._open)
         self.head = parts.column(self.count, self._progress, self._done, margins=(14, 10), gap=5)
         foot = parts.row(link("add_files"), parts.STRETCH, link("export"), margins=(8, 8), gap=0)
-        self.setLayout(parts.column(self.head, self.list, foot))
+        self.setLayout(parts.column(self.head, self.sieve, self.list, foot))
         self.setMinimumWidth(170)
-        self._shown: int | None = None
+        self._followed: tuple[int | None, Selection] | None = None
+        refresh = parts.soon(self, self.refresh, 60)
         for notice in (desk.queue_changed, desk.opened):
-            notice.listen(parts.soon(self, self.refresh, 60))
+            notice.listen(refresh)
+        desk.lineup.changed.listen(parts.soon(self, self._follow, 0))
 
     def _open(self, index: Index) -> None:
         with self._desk.attempt():
-            self._desk.open(self.documents.ids[index.row()])
+            self.finding.open(self.documents.ids[index.row()])
 
     def refresh(self) -> None:
         with self._desk.attempt():
-            self.documents.refresh()
+            self.documents.forget()
+            self._desk.lineup.refresh()
             counts = self._desk.project.queue.counts()
             total, done, left = counts.total(), counts["confirmed"] + counts["accepted"], counts["to review"]
             left += counts["unread"]
@@ -133,9 +158,20 @@ class QueuePanel(QWidget):
             self._done.setText(_("{done} of {total} done").format(done=done, total=total) if total else "")
             self._progress.setRange(0, max(1, total))
             self._progress.setValue(done)
-        shown = self._desk.entry.id if self._desk.entry else None
-        if shown != self._shown and shown in self.documents.ids:
-            self._shown, row = shown, self.documents.ids.index(shown)
-            self.list.scrollTo(self.documents.index(min(row + 2, len(self.documents.ids) - 1)))
-            self.list.setCurrentIndex(self.documents.index(row))
+            self.sieve.setVisible(bool(total) or self._desk.lineup.narrowed)
+        self._follow()
+
+    def _follow(self) -> None:
+        """It scrolls only when she goes to another document or asks for another list, and no further than it must."""
+        lineup = self._desk.lineup
+        if lineup.ready and self._followed != (self._desk.shown, lineup.selection):
+            row = lineup.row_of(self._desk.shown)
+            if row is None and (not self._followed or self._followed[1] != lineup.selection):
+                self.list.scrollToTop()
+            elif row is not None:
+                if not self.list.underMouse():
+                    self.list.scrollTo(self.documents.index(min(row + 2, len(lineup.ids) - 1)))
+                self.list.scrollTo(self.documents.index(row))
+                self.list.setCurrentIndex(self.documents.index(row))
+            self._followed = self._desk.shown, lineup.selection
         self.list.viewport().update()

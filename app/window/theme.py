@@ -55,6 +55,8 @@ QLabel[tone="failing"] {{ color: {failing}; }}
 #banner[trouble="true"] {{ background: {panel}; border-bottom: 2px solid {failing}; }}
 #editor {{ background: {panel}; border: 2px solid {accent}; border-radius: 6px; padding: 2px 4px;
            selection-background-color: {wash}; selection-color: {text}; }}
+#search {{ background: {panel}; border: 1px solid {line}; border-radius: 6px; padding: 3px 4px; }}
+#search:focus {{ border: 2px solid {accent}; padding: 2px 3px; }}
 #editor[cell="true"] {{ border-radius: 0; padding: 0 2px; }}
 #editor[wrong="true"] {{ border-color: {failing}; }}
 QPushButton {{ background: {panel}; border: 1px solid {line}; border-radius: 6px; padding: 6px 14px; outline: none; }}

@@ -22,13 +22,18 @@ class Activity:
         """Call it on the window's thread."""
         desk = self.desk
         match event:
+            case events.Listed(listing):
+                desk.lineup.take(listing)
+                if not (desk.entry or desk.away or desk.lineup.narrowed) and desk.lineup.following(None, 1):
+                    desk.open_next()
+                return
             case events.Added():
                 self._added(event)
             case events.Read(documents, done, total):
                 self.read, self.to_read = (done, total) if done < total else (0, 0)
                 if desk.entry and desk.entry.id in documents:
                     desk.open(desk.entry.id)
-                elif not (desk.entry or desk.away):
+                elif not (desk.entry or desk.away or desk.lineup.browsing):
                     desk.open_next()
             case events.Refused(message, document):
                 desk.say(message, trouble=True)
@@ -75,9 +80,10 @@ class Activity:
     def _changed_elsewhere(self) -> None:
         desk = self.desk
         desk.earlier.cache_clear()
+        desk.printed.cache_clear()
         if desk.away:
             return
-        if not desk.entry or desk.entry.id not in desk.project.queue.ids():
+        if not desk.entry or not desk.project.queue.entries([desk.entry.id]):
             desk.typing = None
             desk.open_next()
         elif not desk.sheet:

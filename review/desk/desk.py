@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.background import Background
+from fieldmark.review.desk.lineup import Lineup
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.typing import Typing
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import READ, Entry, Record
 from fieldmark.review.store import ConflictError
 
@@ -34,8 +34,7 @@ class Message:
 class Desk:
     def __init__(self, project: Project, background: Background) -> None:
         self.project, self.background = project, background
-        self.selection = Selection()
-        """Which documents the list shows, and in what order."""
+        self.lineup = Lineup(project, background)
         self.entry: Entry | None = None
         """The document before her, which may be one that is not read."""
         self.sheet: Sheet | None = None
@@ -61,11 +60,17 @@ class Desk:
         self.said: Notice[[Message]] = Notice()
 
     @property
+    def shown(self) -> int | None:
+        return self.entry.id if self.entry else None
+
+    @property
     def spot(self) -> Spot | None:
         return self.typing.spot if self.typing else None
 
     def _printed(self, document: int) -> Print:
-        return Print(self.project.documents.words(document), self.project.schema.locale)
+        printed = Print(self.project.documents.words(document), self.project.schema.locale)
+        printed.turn(self.project.turning.of(document))
+        return printed
 
     def _sheet(self, document: int) -> Sheet:
         sheet = Sheet(self.project.schema, self.project.record(document), self.printed(document))
@@ -75,7 +80,7 @@ class Desk:
     def open(self, document: int | None, name: str | None = None) -> None:
         """Shows a document, at the named field or table or else at its first stop."""
         self.keep_draft()
-        self.background.show(document)
+        self.background.show(document, self.lineup.following(document, AHEAD + 1))
         entry = self.project.queue.entry(document) if document is not None else None
         self.sheet = self._sheet(entry.id) if entry and entry.state in READ else None
         self.entry, self.away = entry, self.away and entry is None
@@ -88,13 +93,23 @@ class Desk:
         self.changed.send()
 
     def open_next(self) -> None:
-        """The next document to review, or none when the pile is done."""
-        self.open(next(iter(self.project.queue.next_to_review(self.entry.id if self.entry else None)), None))
+        """The next document to review in the list, or none when the list is done."""
+        self.lineup.refresh()
+        following = next(iter(self.lineup.following(self.shown, 1)), None)
+        if following is not None:
+            self.lineup.sort_below(following)
+        self.open(following)
+
+    def reload(self, document: int, name: str | None = None) -> None:
+        """Shows a document whose pages, words or decisions may all have changed."""
+        self.printed.cache_clear()
+        self.open(document, name)
+        self.queue_changed.send()
+        self.relearn()
 
     def upcoming(self) -> list[Sheet]:
         """The next documents as they stand now. Their words are then at hand when their turn comes."""
-        following = self.project.queue.next_to_review(self.entry.id if self.entry else None, AHEAD)
-        return [self._sheet(document) for document in following]
+        return [self._sheet(document) for document in self.lineup.following(self.shown, AHEAD)]
 
     def go_to(self, spot: Spot | None) -> None:
         self.keep_draft()
@@ -153,6 +168,7 @@ class Desk:
             yield
         except FieldmarkError as error:
             if isinstance(error, ConflictError) and self.entry:
-                present = self.entry.id in self.project.queue.ids()
+                self.printed.cache_clear()
+                present = self.project.queue.entries([self.entry.id])
                 self.open(self.entry.id if present else None, self.spot.name if self.spot else None)
             self.say(str(error), trouble=True)

@@ -1,14 +1,19 @@
 """What her keys do to whole documents, and to her own last steps."""
 
+from collections.abc import Callable
+
 from fieldmark.review.desk import steps
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.wording import _
 from fieldmark.review.records import Entry, Reversal
 
+MOST_TWINS = 100
+
 
 def resume(desk: Desk, document: str, name: str) -> None:
     """Goes back to where she left off, unless that document has been finished or removed since."""
     entry = desk.project.queue.named(document)
+    desk.lineup.refresh()
     if entry and entry.state == "to review":
         desk.open(entry.id, name)
     else:
@@ -17,9 +22,9 @@ def resume(desk: Desk, document: str, name: str) -> None:
 
 def leaf(desk: Desk, step: int) -> None:
     """To the next or the previous document in the queue, whatever its state."""
-    if ids := desk.project.queue.ids(desk.selection):
-        here = ids.index(desk.entry.id) if desk.entry and desk.entry.id in ids else -1 if step > 0 else len(ids)
-        desk.open(ids[max(0, min(len(ids) - 1, here + step))])
+    desk.lineup.refresh()
+    if (other := desk.lineup.beside(desk.shown, step)) is not None:
+        desk.open(other)
 
 
 def set_aside(desk: Desk, note: str) -> None:
@@ -42,6 +47,7 @@ def removed(desk: Desk, entry: Entry) -> None:
     desk.printed.cache_clear()
     if desk.entry and desk.entry.id == entry.id:
         desk.open_next()
+    desk.lineup.drop({entry.id})
     desk.queue_changed.send()
     desk.relearn()
     desk.say(_("Removed {name}.").format(name=entry.name))
@@ -58,8 +64,14 @@ def open_guide(desk: Desk) -> None:
 
 
 def open_duplicate(desk: Desk) -> None:
-    if desk.entry and desk.entry.duplicate_of is not None:
-        _look_at(desk, desk.entry.duplicate_of, None)
+    """From there, the same key leads back."""
+    twins = [twin.entry.id for twin in desk.project.queue.twins(desk.entry.id, MOST_TWINS)] if desk.entry else []
+    if desk.came_from and desk.came_from[0] in twins:
+        go_back(desk)
+    elif twins:
+        _look_at(desk, twins[0], desk.spot.name if desk.spot else None)
+    else:
+        desk.say(_("No other document has the same file or the same key fields."))
 
 
 def _look_at(desk: Desk, document: int, name: str | None) -> None:
@@ -78,18 +90,19 @@ def undo(desk: Desk) -> None:
     if desk.typing and desk.typing.touched:
         steps.revert(desk)
     else:
-        _show(desk, desk.project.history.undo(), _("Undone."), _("There is nothing to undo."))
+        _show(desk, desk.project.history.undo, _("Undone."), _("There is nothing to undo."))
 
 
 def redo(desk: Desk) -> None:
-    _show(desk, desk.project.history.redo(), _("Redone."), _("There is nothing to redo."))
+    _show(desk, desk.project.history.redo, _("Redone."), _("There is nothing to redo."))
 
 
-def _show(desk: Desk, reversal: Reversal | None, done: str, impossible: str) -> None:
-    if reversal:
-        desk.open(reversal.document, reversal.name)
-        desk.queue_changed.send()
-        desk.relearn()
+def _show(desk: Desk, reverse: Callable[[], Reversal | None], done: str, impossible: str) -> None:
+    last = desk.project.queue.last_id()
+    if reversal := reverse():
+        parts = desk.project.splitting.parts(reversal.document)
+        desk.lineup.put_under(reversal.document, [part for part in parts if part > last])
+        desk.reload(reversal.document, reversal.name)
     desk.say(done if reversal else impossible)
 
 

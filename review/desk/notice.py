@@ -13,6 +13,9 @@ class Notice(Generic[P]):
     def listen(self, listener: Callable[P, object]) -> None:
         self._listeners.append(listener)
 
+    def leave(self, listener: Callable[P, object]) -> None:
+        self._listeners.remove(listener)
+
     def send(self, *args: P.args, **kwargs: P.kwargs) -> None:
         for listener in self._listeners:
             listener(*args, **kwargs)

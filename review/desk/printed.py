@@ -1,6 +1,7 @@
 """A document's print, as the desk looks things up in it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from itertools import groupby
 
@@ -36,10 +37,20 @@ def fold(text: str) -> str:
 class Print:
     def __init__(self, document: Document, locale: str) -> None:
         self.document = document
+        self.shown = document
+        """The same, with its pages the way up that she wants to see them."""
         self.conventions = values.conventions(locale, document.text)
         self._under: dict[Place, list[int]] = {}
         self._lines: dict[int, list[tuple[Box, str]]] = {}
         self._found: dict[Field, list[tuple[Span, str]]] = {}
+
+    def turn(self, turns: Mapping[int, int]) -> None:
+        """Takes the `Page.quarter_turns` that a person has chosen for some pages."""
+        pages = (
+            replace(page, angle=page.angle + 90 * (turns[number] - page.quarter_turns)) if number in turns else page
+            for number, page in enumerate(self.document.pages)
+        )
+        self.shown = Document(self.document.key, tuple(pages))
 
     @cached_property
     def folded(self) -> str:

@@ -58,6 +58,8 @@ def how_name(how: How) -> str:
 
 def standing(entry: Entry) -> str:
     """A document's state in the queue, with what is left to do on it."""
+    if entry.duplicate_of and entry.state in ("confirmed", "accepted"):
+        return _("{state}, likely twice").format(state=state_name(entry.state))
     if entry.state != "to review":
         return (
             f"{state_name(entry.state)}: {entry.note}"
@@ -145,7 +147,7 @@ def told(sheet: Sheet, change: Change) -> list[str]:
     """A line of a document's history: who, what, how, before and after."""
     field = sheet.schema.fields.get(change.name or "")
     what = field.label if field else table_label(change.name) if change.name else _("Document")
-    reversal = {"undo": _("Undone"), "redo": _("Redone")}.get(change.action)
+    reversal = {"undo": _("Undone"), "redo": _("Redone"), "split": _("Split"), "join": _("Joined")}.get(change.action)
     how = how_name(change.after.how) if isinstance(change.after, Settled | SettledTable) else ""
     before = _described(change.before)
     if change.before is None and change.predicted is not None and not reversal:

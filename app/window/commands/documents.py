@@ -42,6 +42,11 @@ def remove(window: "MainWindow") -> None:
     if not entry:
         return
     detail = _("Its pages, its words and all that was decided on it leave the project. This cannot be undone.")
+    if len(desk.project.splitting.parts(entry.id)) > 1:
+        detail = _(
+            "It leaves the project with its words and values. This cannot be undone. "
+            "The file that it was split from stays as long as any of its parts does."
+        )
     if not parts.tell(window, _("Remove {name}?").format(name=entry.name), detail, go_on=_("Remove it")):
         return
 

@@ -7,7 +7,7 @@ from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QR
 from PySide6.QtWidgets import QAbstractScrollArea, QFrame
 
 from fieldmark.app.window import parts, theme
-from fieldmark.app.window.pages.frames import Stack
+from fieldmark.app.window.pages.frames import MARGIN, Stack
 from fieldmark.app.window.pages.outlines import Outlines
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.geometry import Place
@@ -30,6 +30,8 @@ class PageView(QAbstractScrollArea):
         self.stack: Stack | None = None
         self.outlines: Outlines | None = None
         self._followed: Sequence[Place] = ()
+        self._turned: tuple[int, QPoint] | None = None
+        """A page that she has turned stays hers until she scrolls, though another may now be in the middle."""
         self.painted: Notice[[QPainter]] = Notice()
         """Lets others paint on top, in the stack's coordinates."""
         self.moved: Notice[[]] = Notice()
@@ -54,11 +56,28 @@ class PageView(QAbstractScrollArea):
     def visible(self) -> QRectF:
         return QRectF(self.offset, self.viewport().size())
 
+    @property
+    def page(self) -> int:
+        """The one in the middle of the view or, near either end of the scroll, nearer to that edge."""
+        if self._turned and self._turned[1] == self.offset:
+            return self._turned[0]
+        top, end, half = self.offset.y(), self.verticalScrollBar().maximum(), self.viewport().height() / 2
+        edge = max(1, min(half, end / 2))
+        depth = half * (min(top / edge, 1) + max(0, 1 - (end - top) / edge)) if end else 0
+        return self.stack.frame_at(top + depth).number if self.stack else 0
+
+    def show_turned(self, page: int) -> None:
+        self._lay_out()
+        if self.stack:
+            self._scroll(QPoint(self.stack.home.x(), round(self.stack.frames[page].rect.top()) - MARGIN))
+            self._turned = page, self.offset
+            self.moved.send()
+
     def _shows(self, document: int) -> bool:
         return bool(self._desk.entry and self._desk.entry.id == document)
 
     def _stack_of(self, sheet: Sheet) -> Stack:
-        return Stack(sheet.document, self.viewport().size(), self.zoom, self.devicePixelRatioF())
+        return Stack(sheet.printed.shown, self.viewport().size(), self.zoom, self.devicePixelRatioF())
 
     def _lay_out(self) -> None:
         sheet = self._desk.sheet
@@ -75,6 +94,7 @@ class PageView(QAbstractScrollArea):
         self.moved.send()
 
     def _open(self) -> None:
+        self._turned = None
         problem = self._pictures.problems.get(self._desk.entry.id) if self._desk.entry else None
         if problem and not problem.needs_password:
             self._pictures.try_again(problem.view.document)

@@ -1,0 +1,1 @@
+"""Finds where the documents begin in a file that holds several."""
