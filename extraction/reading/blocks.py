@@ -11,8 +11,9 @@ from fieldmark.extraction.reading.lines import AMOUNT, Borders, Line
 Block = list[Line]
 
 SAME_ROW = 0.5
-"""In heights of the text, like the next two."""
+"""In heights of the text, like the next three."""
 LINE_PITCH = 1.75
+MID_SENTENCE = 2.3
 DOUBLE_SPACED = 2.8
 LONGEST_ADDRESS = 8
 
@@ -82,7 +83,8 @@ def _stacks(lines: list[Line], borders: Borders) -> list[Block]:
     follows = {}
     for upper, lower in pairs:
         low, high = sorted((upper.height, lower.height))
-        if lower.y - upper.y < pitch * (low + high) / 2 and high < 1.45 * low and not borders.under(upper, lower):
+        reach = max(pitch, MID_SENTENCE) if lower.text[0].islower() and _is_sentence_like(upper) else pitch
+        if lower.y - upper.y < reach * (low + high) / 2 and high < 1.45 * low and not borders.under(upper, lower):
             follows[lower] = upper
     for line in lines:
         if line in follows:

@@ -93,7 +93,8 @@ def find_lines(marks: Sequence[Mark], angle: float, borders: Borders) -> list[Li
             if gap < NO_SPACE and line.marks[-1].run != phrase.marks[0].run and _one_word(line, phrase):
                 line.marks[-1] = line.marks[-1]._replace(tight=True)
             is_price = AMOUNT.fullmatch(phrase.marks[0].text) and (len(line.marks) > 1 or len(line.marks[0].text) > 3)
-            if gap < (WORD_GAP if is_price else word_gap) or prose.bridges(line, phrase):
+            is_space = gap < WORD_GAP or (not is_price and (gap < word_gap or _is_typed_space(line, phrase)))
+            if is_space or prose.bridges(line, phrase):
                 line.take(phrase)
             else:
                 lines.append(line)
@@ -105,24 +106,38 @@ def find_lines(marks: Sequence[Mark], angle: float, borders: Borders) -> list[Li
     return sorted(lines, key=attrgetter("y"))
 
 
+def _is_marker(line: Line) -> bool:
+    """Also a row of tick boxes and labels that still lacks its last label."""
+    first, last = line.marks[0].text, line.marks[-1].text
+    return bool(_MARKER.fullmatch(first)) if len(line.marks) == 1 else {first, last} <= {TICKED, UNTICKED}
+
+
 def _with_markers(lines: list[Line], borders: Borders) -> list[Line]:
     """A clause's number or a bullet belongs to its text, however far the tab after it goes."""
     heights, taken = [line.y for line in lines], set()
-    for marker in [line for line in lines if len(line.marks) == 1 and _MARKER.fullmatch(line.marks[0].text)]:
+    for marker in sorted(filter(_is_marker, lines), key=attrgetter("x0"), reverse=True):
         reach = SAME_BASELINE * marker.height
         row = lines[bisect_left(heights, marker.y - reach) : bisect_right(heights, marker.y + reach)]
         after = [line for line in row if line.x0 > marker.x1 and line not in taken]
-        if not after or marker in taken:
+        if not after:
             continue
         text = min(after, key=attrgetter("x0"))
         is_item = len(text.marks) >= 7 or marker.marks[0].text[-1] not in "0123456789"
         is_near = text.x0 - marker.x1 < TAB * text.height
-        is_label = marker.marks[0].text in (TICKED, UNTICKED) and text.x0 - marker.x1 < 1.5 * text.height
-        is_parted = borders.between(marker.x1 + 1, text.x0, text.y, text.height)
+        is_label = marker.marks[0].text in (TICKED, UNTICKED) and text.x0 - marker.x1 < WIDEST_SPACE * text.height
+        is_parted = borders.between(marker.x1 + 0.3 * marker.height, text.x0, text.y, text.height)
         if (is_label or (len(after) == 1 and is_item and is_near)) and not is_parted:
             marker.take(text)
             taken.add(text)
     return [line for line in lines if line not in taken]
+
+
+def _is_typed_space(line: Line, phrase: Line) -> bool:
+    """A typewriter's space is as wide as its letters, and OCR's boxes add the blank sides of both neighbours."""
+    before, after = line.marks[-1], phrase.marks[0]
+    pitch = (before.length + after.length) / max(1, len(before.text) + len(after.text) - 0.6)
+    pitches = 1.2 if before.confidence == 1 else 2.5 if before.text[-1] in ".,:;" else 2.0
+    return phrase.x0 - line.x1 < pitches * pitch
 
 
 def _one_word(line: Line, phrase: Line) -> bool:

@@ -17,6 +17,8 @@ LARGEST = 2.6
 WHOLE_SIDE = 0.85
 TICK = 0.55
 SOLID = 0.9
+SURE = 0.9
+"""Letters read with more confidence are not taken for a box."""
 
 _LOOKALIKE = re.compile(r"[\WDOQ0oaXxVvYMNBEHKLCUIlJ1íf\u3400-\u9fff]{1,3}")
 """What OCR makes of a box."""
@@ -116,7 +118,11 @@ def _touches(mark: Mark, square: Mark) -> bool:
 def _without(mark: Mark, square: Mark) -> list[Mark] | None:
     """What is left of a word once the box is taken out, or None if the square is no box."""
     if mark.length < 1.8 * square.length:
-        return [] if _LOOKALIKE.fullmatch(mark.text) else None
+        if SURE < mark.confidence < 1 and mark.text.isalnum() and len(mark.text) > 1:
+            return None
+        # An earlier OCR, whose confidence is not known, can make anything of a crossed box.
+        is_guess = mark.confidence == 1 and len(mark.text) <= 4 and not (len(mark.text) == 1 and mark.text.isdigit())
+        return [] if is_guess or _LOOKALIKE.fullmatch(mark.text) else None
     start = mark.offset_of(square)[0] + mark.length / 2 - square.length / 2
     is_first = start < 0.4 * square.length and len(mark.text) > 1
     if is_first and (not mark.text[0].isalnum() or (_LOOKALIKE.match(mark.text) and mark.text[1:].istitle())):

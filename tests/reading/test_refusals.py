@@ -1,4 +1,6 @@
 import io
+import socketserver
+import threading
 import zipfile
 
 import pymupdf
@@ -98,11 +100,25 @@ def test_a_huge_picture_is_refused_by_its_header():
         read(page)
 
 
-def docx():
+def docx(link=None):
     schemas, file = "http://schemas.openxmlformats.org", io.BytesIO()
     main = "application/vnd.openxmlformats-officedocument.wordprocessingml.document.main+xml"
     body = "".join(f"<w:p><w:r><w:t>{line}</w:t></w:r></w:p>" for line in INVOICE)
     with zipfile.ZipFile(file, "w") as archive:
+        if link:
+            relations = f"{schemas}/officeDocument/2006/relationships"
+            drawing = f"{schemas}/drawingml/2006"
+            body += (
+                f'<w:p><w:r><w:drawing><inline xmlns="{drawing}/wordprocessingDrawing" xmlns:a="{drawing}/main">'
+                f'<extent cx="90000" cy="90000"/><a:graphic><a:graphicData uri="{drawing}/picture">'
+                f'<pic xmlns="{drawing}/picture"><blipFill><a:blip xmlns:r="{relations}" r:link="logo"/></blipFill>'
+                "<spPr/></pic></a:graphicData></a:graphic></inline></w:drawing></w:r></w:p>"
+            )
+            archive.writestr(
+                "word/_rels/document.xml.rels",
+                f'<Relationships xmlns="{schemas}/package/2006/relationships"><Relationship Id="logo"'
+                f' Type="{relations}/image" Target="{link}" TargetMode="External"/></Relationships>',
+            )
         archive.writestr(
             "[Content_Types].xml",
             f'<Types xmlns="{schemas}/package/2006/content-types"><Override PartName="/word/document.xml"'
@@ -126,6 +142,18 @@ def test_a_word_file_becomes_a_pdf_that_stands_in_for_it():
     pdf = viewable(docx(), "Letter.DOCX")
     assert viewable(pdf, "Letter.DOCX") is None
     assert lines(pdf, "Letter.DOCX") == INVOICE
+
+
+@pytest.mark.skipif(not word_files.libreoffice(), reason="needs LibreOffice")
+def test_a_picture_that_a_word_file_links_to_is_not_fetched():
+    calls = []
+    with socketserver.TCPServer(("127.0.0.1", 0), lambda *call: calls.append(call)) as server:
+        threading.Thread(target=server.serve_forever).start()
+        try:
+            text = lines(docx(f"http://127.0.0.1:{server.server_address[1]}/logo.png"), "letter.docx")
+        finally:
+            server.shutdown()
+    assert (text[:3], calls) == (INVOICE, [])
 
 
 def test_without_libreoffice_a_word_file_is_to_be_saved_as_pdf(monkeypatch):

@@ -48,6 +48,12 @@ def test_a_given_way_up_replaces_the_guess_and_an_earlier_ocr():
     assert lines(page, turns=0) != INVOICE
 
 
+def test_a_typewriter_s_wide_spaces_do_not_end_a_line():
+    page, typed = sheet(["Name of the person who applies for it"], width=400), "I teach in a school. So does M. Orla"
+    page.insert_text((30, 80), typed, fontname="cour", fontsize=11)
+    assert lines(encoded(scan(page, 200)))[1:] == [typed]
+
+
 def on_its_side(picture, kind):
     exif = Image.Exif()
     exif[ExifTags.Base.Orientation] = 6
