@@ -100,7 +100,7 @@ class Desk:
             self.lineup.sort_below(following)
         self.open(following)
 
-    def reload(self, document: int, name: str | None = None) -> None:
+    def open_afresh(self, document: int, name: str | None = None) -> None:
         """Shows a document whose pages, words or decisions may all have changed."""
         self.printed.cache_clear()
         self.open(document, name)

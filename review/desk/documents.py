@@ -102,7 +102,7 @@ def _show(desk: Desk, reverse: Callable[[], Reversal | None], done: str, impossi
     if reversal := reverse():
         parts = desk.project.splitting.parts(reversal.document)
         desk.lineup.put_under(reversal.document, [part for part in parts if part > last])
-        desk.reload(reversal.document, reversal.name)
+        desk.open_afresh(reversal.document, reversal.name)
     desk.say(done if reversal else impossible)
 
 

@@ -35,7 +35,7 @@ def split(desk: Desk, starts: Sequence[int]) -> None:
     desk.keep_draft()
     parts = desk.project.splitting.split(entry.id, starts)
     desk.lineup.put_under(entry.id, parts[1:])
-    desk.reload(entry.id)
+    desk.open_afresh(entry.id)
     done = ngettext("Split {name} into {n} document.", "Split {name} into {n} documents.", len(parts))
     desk.say(f"{done.format(name=entry.name)} {_('Ctrl+Z takes it back.')}")
     if desk.project.batches.sent(entry.id):
@@ -68,7 +68,7 @@ def _join(desk: Desk, parts: Sequence[int]) -> None:
     desk.keep_draft()
     displaced = desk.project.splitting.join(parts)
     desk.lineup.drop(set(parts[1:]))
-    desk.reload(parts[0])
+    desk.open_afresh(parts[0])
     desk.say(f"{ngettext('Joined {n} part.', 'Joined {n} parts.', len(parts))} {_('Ctrl+Z takes it back.')}")
     fields = desk.project.schema.fields
     values = [
@@ -93,6 +93,6 @@ def read_anew(desk: Desk, documents: Sequence[int]) -> None:
         return
     desk.printed.cache_clear()
     if desk.shown is not None and desk.shown in documents:
-        desk.reload(desk.shown, desk.spot.name if desk.spot else None)
+        desk.open_afresh(desk.shown, desk.spot.name if desk.spot else None)
     desk.relearn()
     desk.say(_("Read the page again, the way you turned it. What you decided stays."))
