@@ -1,8 +1,8 @@
 """One field across all documents: where it is still open, and how a screenful of it is stored."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.fields import Schema
@@ -13,6 +13,13 @@ from fieldmark.review.store import ConflictError, listed
 
 DOCUMENTS_A_QUERY = 200
 """The window shares the connection, and must not wait behind a query of every prediction."""
+
+
+class Verdict(NamedTuple):
+    record: Record
+    """As it was shown."""
+    fields: Mapping[str, Answer]
+    may_finish: bool = True
 
 
 def count_open(project: Project) -> dict[str, int]:
@@ -46,28 +53,28 @@ def least_sure_first(project: Project, name: str) -> dict[int, float]:
     return dict(sorted(predicted(project, name, "$.confidence", unsettled), key=lambda pair: pair[::-1]))
 
 
-def settle(project: Project, name: str, answers: Sequence[tuple[Record, Answer]]) -> dict[int, Record]:
+def settle(project: Project, verdicts: Sequence[Verdict]) -> dict[int, Record]:
     """One step to undo. Gives the new records, less any that someone else has changed since they were shown."""
     stored = {}
     with project.decisions.together():
-        for record, answer in answers:
-            confirm = _finishes(project.schema, record, name, answer)
+        for record, fields, may_finish in verdicts:
+            confirm = may_finish and _finishes(project.schema, record, fields)
             try:
-                after = project.decisions.decide(record, {name: answer}, confirm=confirm, by_column=True)
+                after = project.decisions.decide(record, fields, confirm=confirm, by_column=True)
             except ConflictError:
                 continue
             stored[record.entry.id] = after
     return stored
 
 
-def _finishes(schema: Schema, record: Record, name: str, answer: Answer) -> bool:
+def _finishes(schema: Schema, record: Record, fields: Mapping[str, Answer]) -> bool:
     """People have then settled every value, no typed text is waiting, and the rules hold."""
-    after = replace(record, fields={**record.fields, name: Settled(answer, "checked")})
+    after = replace(record, fields={**record.fields, **{name: Settled(one, "checked") for name, one in fields.items()}})
     whole = all(
         table in after.tables
         and after.tables[table].whole
         and all(row.keys() >= columns.keys() for row in after.tables[table].rows)
         for table, columns in schema.tables.items()
     )
-    settled = whole and after.fields.keys() >= schema.fields.keys() and record.drafts.keys() <= {name}
+    settled = whole and after.fields.keys() >= schema.fields.keys() and record.drafts.keys() <= fields.keys()
     return settled and record.entry.state == "to review" and not count_failures(schema, after)

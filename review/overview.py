@@ -1,5 +1,6 @@
 """The whole project at a glance: its documents in the order of a field, and how the fixes have fallen."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -68,12 +69,12 @@ def learning_curve(project: Project) -> Curve:
         fixes = Counter(name for id, _ in order[start:end] for name in fixed[id])
         return Stretch(start + 1, end - start, order[end - 1][1], fixes)
 
-    total, bars = len(order), min(len(order), MOST_BARS)
+    total = len(order)
     if not total:
         return Curve()
     compared = min(MOST_COMPARED, max(1, total // 4))
     ends = (stretch(0, compared), stretch(total - compared, total)) if total > 1 else None
-    return Curve([stretch(*edges) for edges in pairwise(total * bar // bars for bar in range(bars + 1))], ends)
+    return Curve([stretch(*edges) for edges in pairwise([*range(0, total, math.ceil(total / MOST_BARS)), total])], ends)
 
 
 def by_value(project: Project, documents: Sequence[int], name: str, *, falling: bool) -> list[int]:

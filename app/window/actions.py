@@ -113,14 +113,20 @@ MENUS = {
         "join_all": Action(_("Join all its parts"), "", "pages", at_desk(recutting.join_all)),
     },
     _("Fi&nd"): {
-        "search": Action(_("Search all documents"), "Ctrl+F", "project", lambda w: w.bench.queue.sieve.begin()),
-        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: w.bench.queue.sieve.step(1)),
-        "previous_hit": Action(_("Previous hit"), "Shift+F7", "project", lambda w: w.bench.queue.sieve.step(-1)),
+        "search": Action(_("Search all documents"), "Ctrl+F", "project", lambda w: daily.at_the_list(w).sieve.begin()),
+        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: daily.at_the_list(w).sieve.step(1)),
+        "previous_hit": Action(_("Previous hit"), "Shift+F7", "project", lambda w: daily.at_the_list(w).sieve.step(-1)),
         "filter": Action(
-            _("Filter the list…"), "Ctrl+Shift+F", "project", lambda w: w.bench.queue.sieve.offer_filters(), parted=True
+            _("Filter the list…"),
+            "Ctrl+Shift+F",
+            "project",
+            lambda w: daily.at_the_list(w).sieve.offer_filters(),
+            parted=True,
         ),
-        "order": Action(_("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: w.bench.queue.sieve.offer_orders()),
-        "show_all": Action(_("Show all documents"), "", "project", lambda w: w.bench.queue.sieve.show_all()),
+        "order": Action(
+            _("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: daily.at_the_list(w).sieve.offer_orders()
+        ),
+        "show_all": Action(_("Show all documents"), "", "project", lambda w: daily.at_the_list(w).sieve.show_all()),
     },
     _("&View"): {
         "by_column": Action(_("Review by column"), "Ctrl+L", "project", daily.by_column, _("By column")),

@@ -134,7 +134,8 @@ class QueuePanel(QWidget):
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.list.pressed.connect(self._open)
         self.head = parts.column(self.count, self._progress, self._done, margins=(14, 10), gap=5)
-        foot = parts.row(link("add_files"), parts.STRETCH, link("export"), margins=(8, 8), gap=0)
+        pairs = (("by_column", "overview"), ("add_files", "export"))
+        foot = parts.column(*(parts.row(link(a), parts.STRETCH, link(b), gap=0) for a, b in pairs), margins=(8, 8))
         self.setLayout(parts.column(self.head, self.sieve, self.list, foot))
         self.setMinimumWidth(170)
         self._followed: tuple[int | None, Selection] | None = None

@@ -1,10 +1,11 @@
 """What her keys do in a review by column. A fix is stored at once, and the rest of a screenful as one step."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping
 
 from fieldmark.extraction.answers import Answer
 from fieldmark.review import columns
-from fieldmark.review.desk import steps
+from fieldmark.review.columns import Verdict
+from fieldmark.review.desk import listed, steps
 from fieldmark.review.desk.reasons import expected
 from fieldmark.review.desk.screenful import Screenful, number_of
 from fieldmark.review.desk.sheet import Sheet
@@ -40,7 +41,9 @@ def _confirm(screen: Screenful, drawn: Callable[[Sheet], bool]) -> None:
     elif not all(map(drawn, sheets)):
         screen.say(_("Not every crop is there yet. Look at them, and press Enter again."))
     else:
-        stored = _store(screen, [(sheet, sheet.answer(screen.column)) for sheet in sheets])
+        stored = _store(
+            screen, {sheet: Verdict(sheet.record, {screen.name: sheet.answer(screen.column)}) for sheet in sheets}
+        )
         finished = sum(sheet.record.entry.state == "confirmed" for sheet in screen.sheets)
         screen.skipped.update(number_of(one) for one in screen.sheets if screen.name not in one.record.fields)
         overtaken = {number_of(sheet) for sheet in sheets} - {number_of(sheet) for sheet in stored}
@@ -53,16 +56,16 @@ def _confirm(screen: Screenful, drawn: Callable[[Sheet], bool]) -> None:
         screen.say(" ".join(said))
 
 
-def _store(screen: Screenful, answers: Sequence[tuple[Sheet, Answer]]) -> list[Sheet]:
-    records = columns.settle(screen.project, screen.name, [(sheet.record, answer) for sheet, answer in answers])
-    stored = [sheet for sheet, _answer in answers if number_of(sheet) in records]
+def _store(screen: Screenful, verdicts: Mapping[Sheet, Verdict]) -> list[Sheet]:
+    records = columns.settle(screen.project, list(verdicts.values()))
+    stored = [sheet for sheet in verdicts if number_of(sheet) in records]
     screen.typing = None
     for sheet in stored:
         sheet.update(records[number_of(sheet)])
         sheet.drafts.pop(screen.name, None)
-        sheet.owed.clear()
+        sheet.owed.discard(screen.column)
         screen.skipped.discard(number_of(sheet))
-    if names := ", ".join(sheet.record.entry.name for sheet, _answer in answers if sheet not in stored):
+    if names := ", ".join(sheet.record.entry.name for sheet in verdicts if sheet not in stored):
         text = _("Changed meanwhile in another window or by an import, so your value was not stored: {names}")
         screen.say(text.format(names=names), trouble=True)
     screen.queue_changed.send()
@@ -71,10 +74,14 @@ def _store(screen: Screenful, answers: Sequence[tuple[Sheet, Answer]]) -> list[S
 
 
 def fix(screen: Screenful, answer: Answer) -> bool:
-    if not screen.sheet:
+    """A name from her list brings the fields that go with it, as it does on the document."""
+    if not (sheet := screen.sheet):
         return False
-    if stored := _store(screen, [(screen.sheet, answer)]):
+    fields, owed, news = listed.filled(screen.project.lists, sheet, {screen.name: answer})
+    if stored := _store(screen, {sheet: Verdict(sheet.record, fields, may_finish=not owed)}):
         screen.stand_at(screen.at)
+        look = _("Open {name} to check that.").format(name=sheet.record.entry.name) if owed else ""
+        screen.say(f"{news} {look}".strip(), trouble=bool(owed))
     else:
         screen.reload()
     return bool(stored)

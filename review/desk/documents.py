@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from fieldmark.review.desk import steps
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _
+from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import Entry, Reversal
 
 MOST_TWINS = 100
@@ -90,7 +90,9 @@ def undo(desk: Desk) -> None:
     if desk.typing and desk.typing.touched:
         steps.revert(desk)
     else:
-        _show(desk, desk.project.history.undo, _("Undone."), _("There is nothing to undo."))
+        count = len(desk.project.history.next_steps())
+        done = ngettext("Undone on {n} document.", "Undone on {n} documents.", count) if count > 1 else _("Undone.")
+        _show(desk, desk.project.history.undo, done, _("There is nothing to undo."))
 
 
 def redo(desk: Desk) -> None:

@@ -10,7 +10,7 @@ from fieldmark.review.desk.wording import _, ngettext
 
 def in_short(sent: Sent) -> str:
     if sent.flagged:
-        return (_("Changed since batch {number}") if sent.differences else _("Reopened since batch {number}")).format(
+        return (_("Batch {number}, changed") if sent.differences else _("Batch {number}, reopened")).format(
             number=sent.batch
         )
     return _("Batch {number}").format(number=sent.batch)

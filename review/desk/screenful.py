@@ -38,7 +38,7 @@ class Screenful(Desk):
         super().__init__(desk.project, desk.background)
         self.said, self.queue_changed = desk.said, desk.queue_changed
         self.printed = lru_cache(KEPT_WORDS)(self._printed)
-        self._in_background = in_background
+        self._desk, self._in_background = desk, in_background
         self.name = ""
         self.room = 1
         self.sheets: list[Sheet] = []
@@ -146,7 +146,8 @@ class Screenful(Desk):
             if isinstance(ahead, FieldmarkError):
                 raise ahead
             # A list made for a smaller screen, or before the last turn, would show as a half-empty screenful.
-            if screens is self._screens and room == self.room and shown == screens.keys():
+            fits = screens is self._screens and room == self.room and shown == screens.keys()
+            if fits and self._desk.away:
                 self._take(ahead)
             if self._outdated:
                 self.look_ahead()
@@ -168,5 +169,6 @@ class Screenful(Desk):
             yield
         except FieldmarkError as error:
             if isinstance(error, ConflictError):
+                self.printed.cache_clear()
                 self.reload()
             self.say(str(error), trouble=True)

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING
 from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.daily.by_column import ByColumn
 from fieldmark.app.window.daily.overview import Overview
+from fieldmark.app.window.daily.pile_view import PileView
 from fieldmark.review.desk import going_out
 from fieldmark.review.desk.wording import _, ngettext
 
 if TYPE_CHECKING:
     from fieldmark.app.window.daily.export_dialog import ExportDialog
     from fieldmark.app.window.main import MainWindow
+    from fieldmark.app.window.queue import QueuePanel
     from fieldmark.review.spreadsheets.exporting import ExportReport, Outlook
 
 
@@ -26,6 +28,13 @@ def by_column(window: "MainWindow") -> None:
 
 def overview(window: "MainWindow") -> None:
     (window.bench.findChild(Overview) or Overview(window.bench)).start()
+
+
+def at_the_list(window: "MainWindow") -> "QueuePanel":
+    """The list is hidden behind a view of the whole pile, so a key that needs it leaves that view."""
+    if isinstance(view := window.bench.views.currentWidget(), PileView):
+        view.leave()
+    return window.bench.queue
 
 
 def export(window: "MainWindow") -> None:

@@ -47,6 +47,9 @@ def remove(window: "MainWindow") -> None:
             "It leaves the project with its words and values. This cannot be undone. "
             "The file that it was split from stays as long as any of its parts does."
         )
+    if sent := desk.project.batches.sent(entry.id):
+        warning = _("It went out in batch {number}, and leaves that too. If you add it again, it is exported as new.")
+        detail = f"{detail}\n\n{warning.format(number=sent.batch)}"
     if not parts.tell(window, _("Remove {name}?").format(name=entry.name), detail, go_on=_("Remove it")):
         return
 

@@ -20,6 +20,7 @@ from fieldmark.review.overview import FIGURES
 from fieldmark.review.records import State
 
 KEPT_ROWS = 300
+INDENT = marks.SIZE + 14
 OWN_COLUMNS = 2
 """The state and the export stand before the values."""
 Role = Qt.ItemDataRole
@@ -71,6 +72,9 @@ class AllValues(QAbstractTableModel):
 
     def shown(self, index: Index) -> Shown:
         return self.row_of(self.ids[index.row()])[index.column()]
+
+    def state_of(self, index: Index) -> Mark | State | None:
+        return self.row_of(self.ids[index.row()])[0].mark
 
     def rowCount(self, parent: Index = TOP) -> int:
         return len(self.ids)
@@ -125,9 +129,10 @@ class ValueCells(QStyledItemDelegate):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRect(area.adjusted(1, 1, -1, -1))
         figure = self._values.names[index.column()] in self._values.figures
-        if shown.mark:
+        # A tick in every cell of every finished row would drown the few marks that matter.
+        if shown.mark and (shown.absent or index.column() == 0 or shown.mark != self._values.state_of(index)):
             x = area.right() - 8 - marks.SIZE / 2 if figure else area.left() + 8 + marks.SIZE / 2
             marks.paint_mark(painter, QPointF(x, area.center().y()), shown.mark, colours, absent=shown.absent)
-        area.adjust(*((8, 0, -marks.SIZE - 14, 0) if figure else (marks.SIZE + 14, 0, -6, 0)))
+        area.adjust(*((8, 0, -INDENT, 0) if figure else (INDENT, 0, -6, 0)))
         colour = colours.text if shown.mark else colours.faint
         parts.write(painter, area, shown.text, theme.font(0.95), colour, parts.RIGHT if figure else parts.LEFT)

@@ -32,7 +32,7 @@ class PagePreview(QWidget):
         evidence, own = self._tiles.evidence(sheet)
         places = evidence[-1].places if evidence and own else ()
         number = places[0].page if places else 0
-        page = sheet.document.pages[number]
+        page = sheet.printed.shown.pages[number]
         tall = self.width() * aspect(page)
         area = QRectF(0, 0, self.width(), min(tall, self.height()))
         middle = upright(places[0].box, page.quarter_turns).centre[1] * tall if places else 0

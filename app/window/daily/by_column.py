@@ -97,6 +97,8 @@ class ByColumn(PileView):
         """At the field that she is on, or where she was when she went to look at a document."""
         screen = self.screenful
         self.come_up()
+        screen.printed.cache_clear()
+        screen.earlier.cache_clear()
         if self._resuming:
             self._resuming = False
             screen.reload()
@@ -220,7 +222,7 @@ class ByColumn(PileView):
         if not counts.total():
             return "to review", _("No documents yet"), _("Drop some here, and come back when they are read."), go_on
         if left > len(screen.skipped) or counts["unread"]:
-            return "unread", _("Looking for values…"), _("More crops are shown as soon as they are found."), ""
+            return "unread", _("Looking for values…"), _("More crops are shown as soon as they are found."), go_on
         if left:
             advice = ngettext("You skipped {n} document.", "You skipped {n} documents.", left)
             return "set aside", _("That was all of {field}").format(field=label), advice, go_on
@@ -228,8 +230,8 @@ class ByColumn(PileView):
             advice = _("A document is confirmed as soon as all its fields are settled and its rules hold.")
             return "confirmed", _("{field} is done").format(field=label), advice, go_on
         advice = ngettext(
-            "{n} document still needs a look of its own, for its line items or for a rule that fails.",
-            "{n} documents still need a look of their own, for their line items or for a rule that fails.",
+            "{n} document still needs a look of its own, as for line items or a rule that fails.",
+            "{n} documents still need a look of their own, as for line items or a rule that fails.",
             counts["to review"],
         )
         return (

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from PySide6.QtCore import QDateTime, QLocale, Qt, Signal
+from PySide6.QtGui import QColor, QTextCharFormat, QTextCursor
 from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit, QRadioButton, QWidget
 
 from fieldmark.app.window import parts, theme
@@ -129,7 +130,25 @@ class ExportDialog(QDialog):
         self.hold_back.setText(words)
         self.hold_back.setVisible(bool(self._twins))
         with self._desk.attempt():
-            self.notes.setPlainText("\n\n".join(self._notes(self.ahead)) if self.ahead else _("Counting…"))
+            self._write(self._notes(self.ahead) if self.ahead else [_("Counting…")])
+
+    def _write(self, notes: Iterable[str]) -> None:
+        """A note of several lines is a warning with its list, and its first line stands out."""
+        self.notes.clear()
+        cursor, plain, warning = self.notes.textCursor(), QTextCharFormat(), QTextCharFormat()
+        warning.setFont(theme.font(0.95, bold=True))
+        warning.setForeground(QColor(theme.colours().failing))
+        for note in notes:
+            first, parted, rest = note.partition("\n")
+            cursor.insertText(first, warning if rest else plain)
+            cursor.insertText(f"{parted}{rest}\n\n", plain)
+        self.notes.moveCursor(QTextCursor.MoveOperation.Start)
+
+    def done(self, result: int) -> None:
+        # A heading that is still being typed is taken when its cell is left.
+        self.columns.table.setCurrentCell(-1, -1)
+        if not (result and self.kind and self.columns.problem):
+            super().done(result)
 
     def _notes(self, ahead: Outlook) -> Iterable[str]:
         if not self.kind:
@@ -171,7 +190,7 @@ class ExportDialog(QDialog):
             lines = (
                 " ".join(
                     [
-                        f"{name}: {going_out.in_short(ahead.flagged[id])}.",
+                        _("{name}, batch {number}.").format(name=name, number=ahead.flagged[id].batch),
                         *going_out.differences(self._project.schema, ahead.flagged[id]),
                     ]
                 )

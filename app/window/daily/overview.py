@@ -8,16 +8,18 @@ from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QTableView, QWidge
 
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.bench import Bench
-from fieldmark.app.window.daily.all_values import AllValues, ValueCells
+from fieldmark.app.window.daily.all_values import INDENT, AllValues, ValueCells
 from fieldmark.app.window.daily.chart import Chart
 from fieldmark.app.window.daily.pile_view import Key, PileView
 from fieldmark.review import overview
+from fieldmark.review.batches import Sent
+from fieldmark.review.desk import going_out
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 
 CATCH_UP = 1000
-NAME_WIDTH = 210
+NAME_WIDTH, PLAIN, WORDY = 200, 124, 200
 KEYS = {
     "open": Key(_("Open the document at this field"), "Return", lambda view: view.open_document()),
     "sort": Key(_("Sort by this field"), "Space", lambda view: view.sort_by(view.table.currentIndex().column())),
@@ -46,6 +48,7 @@ class Overview(PileView):
         """The column that is sorted by, and whether its values fall."""
         self._wanted: tuple[int | None, int] | None = None
         """The document and column to stand on, once the rows are there."""
+        self._sized = False
         self.chart = Chart({name: self.values.labels[name] for name in overview.learnable(self._project)})
         self.filter, self.count = QComboBox(), parts.label(tone="faint")
         self.filter.addItems(list(FILTERS))
@@ -88,14 +91,26 @@ class Overview(PileView):
         names.setStyleSheet("QHeaderView::section { color: palette(text); }")
         names.sectionDoubleClicked.connect(lambda: self.run(KEYS["open"]))
         titles.setHighlightSections(False)
-        titles.setStretchLastSection(True)
+        titles.setStyleSheet(f"QHeaderView::section {{ padding: 3px {INDENT - 3}px; }}")
+        corner = parts.label(_("Document"), tone="faint")
+        corner.setParent(table)
+        corner.setGeometry(8, 0, NAME_WIDTH - 8, titles.sizeHint().height())
         titles.sectionClicked.connect(self.sort_by)
-        fields = self._project.schema.fields
-        for column, name in enumerate(self.values.names):
-            usual = 210 if name in fields and fields[name].type == "text" else 128
-            titles.resizeSection(column, max(usual, titles.sectionSizeHint(column) + 16))
-        titles.resizeSection(1, 170)
         return table
+
+    def _size_columns(self) -> None:
+        """Texts share the room that the others leave."""
+        titles, fields, names = self.table.horizontalHeader(), self._project.schema.fields, self.values.names
+        wordy = [column for column, name in enumerate(names) if name in fields and fields[name].type == "text"]
+        widths = [
+            max(WORDY if column in wordy else PLAIN, titles.sectionSizeHint(column)) for column in range(len(names))
+        ]
+        widths[1] = (
+            self.fontMetrics().horizontalAdvance(going_out.in_short(Sent(99, "new", withdrawn=True))) + INDENT + 8
+        )
+        spare = max(0, self.width() - NAME_WIDTH - sum(widths) - 16)
+        for column, width in enumerate(widths):
+            titles.resizeSection(column, width + (spare // len(wordy) if column in wordy else 0))
 
     def start(self) -> None:
         desk = self.bench.desk
@@ -121,6 +136,7 @@ class Overview(PileView):
     def open_document(self) -> None:
         if (index := self.table.currentIndex()).isValid():
             self.bench.desk.open(self.values.ids[index.row()], self.values.names[index.column()])
+            self.bench.desk.say(_("{key} takes you back to the overview.").format(key=parts.key_name("Ctrl+T")))
 
     def _gather(self) -> None:
         if not self.isVisible():
@@ -147,9 +163,14 @@ class Overview(PileView):
         index, ids, moved = self.table.currentIndex(), gathered.ids, gathered.ids != self.values.ids
         here = self.values.ids[index.row()] if index.isValid() else None
         document, column = self._wanted or (here, max(0, index.column()))
+        if not self._sized:
+            self._sized = True
+            self._size_columns()
         self.values.show_documents(ids, gathered.files)
         if ids and (moved or self._wanted):
             self.table.setCurrentIndex(self.values.index(ids.index(document) if document in ids else 0, column))
+            self.table.doItemsLayout()
+            self.table.scrollTo(self.table.currentIndex())
         self._wanted = None
         self.chart.show_curve(gathered.curve)
         self.count.setText(ngettext("{n} document", "{n} documents", len(ids)))

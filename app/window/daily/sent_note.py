@@ -32,7 +32,11 @@ class SentNote(QWidget):
         if sent:
             lines = going_out.differences(project.schema, sent)[:MOST_DIFFERENCES]
             plain = _("Exported in batch {number}. If you change it, correct your books too.").format(number=sent.batch)
-            self.text.setText(" ".join([f"{going_out.in_short(sent)}.", *lines]) if sent.flagged else plain)
+            self.text.setText(
+                " ".join([_("Changed after it went out in batch {number}.").format(number=sent.batch), *lines])
+                if sent.flagged
+                else plain
+            )
             self._mark.show_mark("failing" if sent.flagged else "confirmed")
             self._export.setVisible(sent.flagged and sent.finished)
             parts.restyle(self, "trouble", sent.flagged)

@@ -125,6 +125,7 @@ class Tile(QWidget):
             return
         places = evidence[-1].places if evidence else ()
         paint_crop(painter, tiles.pictures, area, tiles.frame(sheet), sheet, places, evidence if own else (), taken=own)
+        tiles.note_painted(sheet)
         if not own:
             note, font = _("Passed over") if evidence else _("Top of the first page"), theme.font(0.8)
             metrics = QFontMetrics(font)
@@ -146,6 +147,8 @@ class Tiles(QWidget):
         self.editor.setParent(self)
         self.setAccessibleName(_("Crops"))
         self.setMinimumSize(NARROWEST, 150)
+        self._painted: set[int] = set()
+        screenful.opened.listen(self._painted.clear)
         screenful.changed.listen(self._refresh)
         screenful.typed.listen(self._refresh)
         screenful.looked_ahead.listen(self._ask_for_pictures)
@@ -164,13 +167,18 @@ class Tiles(QWidget):
         size, ratio = self.crop_area.size(), self.devicePixelRatioF()
         if evidence := self.evidence(sheet)[0]:
             return crop_frame(sheet, evidence[-1].places, size, ratio, LINE)
-        return Frame(0, sheet.document.pages[0], QPointF(), size.width(), ratio)
+        return Frame(0, sheet.printed.shown.pages[0], QPointF(), size.width(), ratio)
 
     def _views(self, sheet: Sheet) -> list[View]:
         return self.frame(sheet).view(number_of(sheet), QRectF(QPointF(), self.crop_area.size().toSizeF()))
 
     def drawn(self, sheet: Sheet) -> bool:
-        return self.pictures.holds(self._views(sheet))
+        """A second Enter that comes before the screenful was painted confirms nothing."""
+        return number_of(sheet) in self._painted
+
+    def note_painted(self, sheet: Sheet) -> None:
+        if self.pictures.holds(self._views(sheet)):
+            self._painted.add(number_of(sheet))
 
     def _ask_for_pictures(self) -> None:
         if self.isVisible():
