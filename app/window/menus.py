@@ -29,6 +29,8 @@ _MET: dict[Need, Callable[[Desk], object]] = {
     "table": lambda desk: desk.spot and desk.spot.in_table,
     "row": lambda desk: desk.sheet and desk.spot and desk.spot.in_table and not desk.sheet.is_end(desk.spot),
 }
+_WITHOUT_PAGES: tuple[Need, ...] = ("nothing", "project", "document")
+"""While a document waits for its password she cannot see it, and so cannot decide on it."""
 
 
 @dataclass(frozen=True)
@@ -88,12 +90,14 @@ class Menus:
     def serve(self, bench: Bench) -> None:
         bench.work.addActions([self.actions[name] for name, action in self.table.items() if action.local])
         bench.desk.changed.listen(self.refresh)
+        bench.pictures.arrived.listen(lambda _document: self.refresh() if bench.blank.locked else None)
 
     def refresh(self) -> None:
         bench = self._window.opened
+        in_sight = not (bench and bench.blank.locked)
         for name, action in self.table.items():
             possible = bool(_MET[action.needs](bench.desk)) if bench else action.needs == "nothing"
-            self.actions[name].setEnabled(possible)
+            self.actions[name].setEnabled(possible and (in_sight or action.needs in _WITHOUT_PAGES))
 
     def _tick(self) -> None:
         for name, action in self.table.items():

@@ -77,6 +77,7 @@ def test_a_password_is_asked_for_each_time_and_never_stored(sit, project, tmp_pa
     for password in ("wrong", "sesame-77"):
         clerk.wait(clerk.bench.blank.password.hasFocus)
         assert ("does not open" in clerk.bench.blank.advice.text()) == (password != "wrong")
+        assert not clerk.menus.actions["confirm_document"].isEnabled()
         clerk.type(password)
         clerk.press("Return")
     clerk.wait(lambda: clerk.bench.pictures.has("pages"))

@@ -5,7 +5,8 @@ from PySide6.QtGui import QGuiApplication, QHelpEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QApplication, QToolTip
 
 from fieldmark.app.window import marks, parts, theme
-from fieldmark.app.window.pages.outlines import padded
+from fieldmark.app.window.pages.frames import slant
+from fieldmark.app.window.pages.outlines import paint_outline
 from fieldmark.app.window.pages.view import PageView
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk import picking, pointing, reasons
@@ -17,9 +18,8 @@ def paint_pick(painter: QPainter, view: PageView, pick: Pick | None) -> None:
     if not (pick and view.stack):
         return
     for place in pick.places:
-        painter.setPen(marks.pen(theme.PAPER.accent if pick.value else theme.PAPER.faint, 1))
-        painter.setBrush(theme.thinned(theme.PAPER.accent, 0.18 if pick.value else 0.04))
-        painter.drawRoundedRect(padded(view.stack.rect_of(place)), 3, 3)
+        slope = slant(view.stack.frames[place.page].page) if pick.words else 0
+        paint_outline(painter, view.stack.rect_of(place), "doubtful", focused=bool(pick.value), slope=slope)
 
 
 class Mouse(QObject):
