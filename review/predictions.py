@@ -5,10 +5,12 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Extraction
+from fieldmark.extraction.splitting.proposals import propose
+from fieldmark.review.documents import Documents
 from fieldmark.review.log import Log
 from fieldmark.review.packing import pack
 from fieldmark.review.queue import Queue
-from fieldmark.review.records import Decided, Record, Standing
+from fieldmark.review.records import Decided, Entry, Record, Standing
 from fieldmark.review.settling import all_settled
 from fieldmark.review.store import Settings, listed
 
@@ -65,7 +67,12 @@ class Predictions:
         """A second copy could be paid twice, and a page on which nothing was found may be no invoice at all."""
         found = any(record.answers().values()) or any(record.rows().values())
         entry = Queue(self._store).entry(record.entry.id)
-        return found and entry.duplicate_of is None and not record.drafts and entry.id != self.on_screen
+        plain = found and entry.duplicate_of is None and not record.drafts and entry.id != self.on_screen
+        return plain and not self._may_be_several(entry)
+
+    def _may_be_several(self, entry: Entry) -> bool:
+        """All but one of them would never be posted."""
+        return entry.pages > 1 and bool(propose(Documents(self._store).words(entry.id).pages))
 
     def _drawn(self, id: int) -> bool:
         """Each document has one lot, so that predicting it again gives it no second chance to slip through."""

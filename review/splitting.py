@@ -65,18 +65,19 @@ class Splitting:
 
     def split_as_named(self, names: Iterable[str]) -> list[str]:
         """Splits the untouched documents whose parts a spreadsheet names, and gives their names."""
-        cuts: dict[str, set[range]] = defaultdict(set)
+        cuts: dict[str, dict[str, range]] = defaultdict(dict)
         for name in names:
             if (part := named_part(name)) and not self._store.rows("SELECT 1 FROM documents WHERE name = ?", [name]):
-                cuts[part[0]].add(part[1])
+                cuts[part[0]][name] = part[1]
         sql = """SELECT id, page_count FROM documents
                  WHERE name = ? AND whole_name IS NULL AND state = 'to review' AND revision = 0"""
         done = []
-        for whole, ranges in cuts.items():
+        for whole, named in cuts.items():
             for document, total in self._store.rows(sql, [whole]):
+                ranges = [pages for name, pages in named.items() if pages and part_name(whole, pages, total) == name]
                 edges = {edge for pages in ranges for edge in (pages.start, pages.stop)}
                 apart = not any(pages.start < edge < pages.stop for pages in ranges for edge in edges)
-                if apart and all(ranges) and min(edges) >= 0 and max(edges) <= total and (starts := edges - {0, total}):
+                if apart and all(0 <= edge <= total for edge in edges) and (starts := edges - {0, total}):
                     with self._store.writing():
                         self._lay_out("split", [document], pieces.split(self._piece(document), sorted(starts)))
                     done.append(whole)
@@ -154,8 +155,8 @@ class Splitting:
                          FROM documents WHERE id = :first"""
             parts.append(self._store.write(sql, given) if parts else first)
             self._store.write(
-                """UPDATE documents SET name = '', first_page = :start, page_count = :count, revision = revision + 1,
-                   whole_name = iif(:count < :all, :whole, NULL) WHERE id = :part""",
+                """UPDATE documents SET name = '', first_page = :start, page_count = :count,
+                   revision = revision + (id = :first), whole_name = iif(:count < :all, :whole, NULL) WHERE id = :part""",
                 {**given, "part": parts[-1]},
             )
             name = Files(self._store).free_name(part_name(whole, pages, total))

@@ -15,7 +15,7 @@ from fieldmark.extraction.document import Page
 from fieldmark.review.desk.wording import _
 from fieldmark.review.pictures import View
 
-CELL = QSize(138, 196)
+CELL = QSize(138, 188)
 CAPTION = 26
 Role = Qt.ItemDataRole
 

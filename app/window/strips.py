@@ -26,6 +26,7 @@ class Heading(QWidget):
         self._page.setMinimumWidth(0)
         self._offered = [link(name) for name in ("go_back", "reopen")]
         self.split = link("split")
+        self.split.setProperty("kind", "hint")
         self.split.hide()
         zoom = [link(name) for name in ("zoom_out", "fit_width", "zoom_in")]
         line = (

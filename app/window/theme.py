@@ -55,6 +55,7 @@ QLabel[tone="failing"] {{ color: {failing}; }}
 #banner[trouble="true"] {{ background: {panel}; border-bottom: 2px solid {failing}; }}
 #editor {{ background: {panel}; border: 2px solid {accent}; border-radius: 6px; padding: 2px 4px;
            selection-background-color: {wash}; selection-color: {text}; }}
+#editor:!focus {{ border-color: {line}; }}
 #search {{ background: {panel}; border: 1px solid {line}; border-radius: 6px; padding: 3px 4px; }}
 #search:focus {{ border: 2px solid {accent}; padding: 2px 3px; }}
 #editor[cell="true"] {{ border-radius: 0; padding: 0 2px; }}
@@ -76,6 +77,7 @@ QTabWidget::pane {{ border: 1px solid {line}; top: -1px; }}
 QTabBar::tab {{ padding: 6px 16px; border: none; border-bottom: 2px solid transparent; color: {faint}; }}
 QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QTabBar::tab:focus {{ background: {wash}; }}
+QPushButton[kind="hint"] {{ background: {accent}; color: {on_accent}; border-color: {accent}; padding: 3px 10px; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 2px; max-height: 4px; }}
 QProgressBar::chunk {{ background: {confirmed}; border-radius: 2px; }}
 QHeaderView {{ background: {panel}; }}

@@ -1,5 +1,6 @@
 """The strip above a document that is likely a second copy of another."""
 
+from PySide6.QtCore import QLocale
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from fieldmark.app.window import parts
@@ -32,7 +33,7 @@ class Twins(QWidget):
         if not (entry and twins):
             return
         other, same_file = twins[0]
-        keys = ", ".join(field.label for field in desk.project.schema.fields.values() if field.key)
+        keys = QLocale().createSeparatedList([one.label for one in desk.project.schema.fields.values() if one.key])
         opening = (
             _("Likely a duplicate of {name} ({state}).")
             if entry.duplicate_of
