@@ -1,6 +1,6 @@
 """Lists at the desk: type-ahead, the list's spelling for a name on the page, and the fields that come with it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -19,40 +19,42 @@ LOOKED_FOR = 60
 
 
 def completed(lists: Lists, sheet: Sheet, spot: Spot, typed: str, offers: Sequence[Offer]) -> list[Offer]:
-    """Entries that are on the page come first. What she typed stays on offer, since a new supplier is in no list."""
+    """What she typed stays on offer, since a new supplier is in no list. Entries that are only like it follow."""
     if spot.in_table or spot.name not in lists.fills:
         return list(offers)
-    listing, printed, start = lists.listing(spot.name), sheet.printed, key_of(typed)
-    exact, names = listing.exactly(typed), listing.starting(typed, LOOKED_FOR)
-    placed = [
-        value
-        for value in sheet.readings(spot)
-        if value.source == "list" and f" {start}" in f" {key_of(value.canonical)}"
-    ]
-    placed += (
-        entry for offer in offers if offer.value and offer.value.places for entry in matches(lists, spot, offer.value)
-    )
+    listing, start = lists.listing(spot.name), key_of(typed)
+    exact = listing.exactly(typed)
+    names = [*filter(None, [exact]), *listing.starting(typed, LOOKED_FOR)]
+    on_page = [value for value in _on_page(lists, sheet, spot, names, offers) if value.places]
+    placed = [value for value in on_page if value.canonical == exact or start in key_of(value.canonical)]
+    unplaced = [Value(name, source="list") for name in names]
+    sure = [*placed, *unplaced[: bool(exact)]]
+    if len(start) >= WHOLE_WORD:
+        sure.sort(key=lambda value: value.canonical != exact)
+    near = listing.near(typed, 3) if not names and len(start) >= WHOLE_WORD else {}
+    own = [offer for offer in offers if offer.value and not listing.exactly(offer.value.canonical)]
+    # A name that is printed here is likelier than an entry that is not.
+    printed = [offer for offer in own if offer.value and offer.value.places and offer.origin == "page"][:1]
+    likely = _distinct([*_offers(sure), *_offers(on_page), *printed, *_offers(unplaced)])[: MOST_OFFERS - 1]
+    as_typed = [offer for offer in own if offer.origin == "typed"]
+    return _distinct([*likely, *as_typed, *_offers(Value(name, source="list") for name in near), *own])[:MOST_OFFERS]
+
+
+def _on_page(lists: Lists, sheet: Sheet, spot: Spot, names: Sequence[str], offers: Sequence[Offer]) -> Iterator[Value]:
+    """The entries that the page's own completions stand for, and those of the names that are printed."""
+    listing, printed = lists.listing(spot.name), sheet.printed
+    for offer in offers:
+        if offer.value and offer.value.places and offer.origin == "page":
+            yield from matches(lists, spot, offer.value)
     for at, name in enumerate(names):
         if (at < MOST_OFFERS or fold(name) in printed.folded) and (span := printed.like(name)):
             value = replace(printed.value(name, [span]), source="list")
-            placed += [value] * (listing.exactly(value.printed) in (None, name))
-    # Between names that are alike, what she has typed decides.
-    placed.sort(key=lambda value: value.canonical not in names and not key_of(value.canonical).startswith(start))
-    entries = [*placed, *(Value(name, source="list") for name in [exact] * bool(exact) + names if name)]
-    entries.sort(key=lambda value: value.canonical != exact or len(start) < WHOLE_WORD)
-    fitting = [value for value in entries if value.canonical == exact or start in key_of(value.canonical)]
-    guessed = [value for value in entries if value not in fitting]
-    if not fitting and len(start) >= WHOLE_WORD:
-        guessed += (Value(name, source="list") for name in listing.near(typed, 3))
-    own = [offer for offer in offers if offer.value and not listing.exactly(offer.value.canonical)]
-    # A name that is printed here is likelier than an entry that is not.
-    on_page = [offer for offer in own if offer.value and offer.value.places and offer.origin == "page"][:1]
-    sure = [Offer(value, "list") for value in fitting if value.places or value.canonical == exact]
-    rest = [Offer(value, "list") for value in fitting]
-    as_typed = [offer for offer in own if offer.origin == "typed"]
-    near = [Offer(value, "list") for value in guessed]
-    ranked = _distinct([*sure, *rest[: MOST_OFFERS - 2], *on_page] if sure else [*on_page, *rest])
-    return _distinct([*ranked[: MOST_OFFERS - 1], *as_typed, *near, *own])[:MOST_OFFERS]
+            if listing.exactly(value.printed) in (None, name):
+                yield value
+
+
+def _offers(values: Iterable[Value]) -> list[Offer]:
+    return [Offer(value, "list") for value in values]
 
 
 def _distinct(offers: Sequence[Offer]) -> list[Offer]:

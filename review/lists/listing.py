@@ -19,8 +19,8 @@ LEAD = 4
 """By how much the best entry must beat the next."""
 
 _LEGAL_FORMS = re.compile(
-    r"\Athe |( (ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|company|gmbh|mbh|ag|kg|ohg|ug|ev|sa|sas|"
-    r"sarl|srl|spa|sl|ltda|bv|nv|ab|as|oy|pty|pte|sdn|bhd|berhad|pc|and|und))+\Z"
+    r"\Athe |( (ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|company|gmbh|mbh|ag|kg|ohg|ug|ev|"
+    r"sa|sas|sarl|srl|spa|sl|ltda|bv|nv|ab|as|oy|pty|pte|sdn|bhd|berhad|pc|and|und))+\Z"
 )
 
 

@@ -17,7 +17,7 @@ from fieldmark.review.planning.plan import Backing, Plan, Slot, kept, schema_of,
 from fieldmark.review.planning.withholding import Withholding
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
-from fieldmark.review.records import READ, Decided, Progress, Record, Standing
+from fieldmark.review.records import READ, Decided, Progress, Record, Settled, SettledTable, Standing
 from fieldmark.review.store import listed
 
 ACTION = "change fields"
@@ -169,7 +169,7 @@ class _Writer:
             record = replace(self._log.record(id, predicted=False), prediction=record.prediction)
         exports.carry_posted(self._store, id, self._moves, before, values_of(record))
         if self._log.tally(record)[1] and record.entry.state == "accepted":
-            settled = {**record.fields, **record.tables}
+            settled: dict[str, Settled | SettledTable] = {**record.fields, **record.tables}
             changes = dict.fromkeys(name for name, one in settled.items() if one.how == "accepted")
             self._append(record, {**changes, None: Standing("to review")})
 

@@ -13,7 +13,7 @@ def consequences(plan: Plan, outcome: Outcome) -> list[str]:
         lines.append(
             ngettext(
                 "{n} value of yours no longer fits its field. It is kept, and returns if you change the field back.",
-                "{n} values of yours no longer fit their field. They are kept, and return if you change the field back.",
+                "{n} values of yours no longer fit their field. They are kept, and return if you change it back.",
                 outcome.unfit,
             )
         )

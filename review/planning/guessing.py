@@ -12,16 +12,21 @@ from fieldmark.extraction.values.currencies import currency_spellings
 from fieldmark.extraction.values.units import EVERYDAY
 from fieldmark.review.planning.plan import name_for
 
-MOST = 0.75
+MOST = 0.66
 """So many of a column's cells decide its type. The others may be totals, notes or slips."""
 
-_CODES = vocabulary.NUMBER | set(
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_CODES = vocabulary.NUMBER | _words(
     "code ref reference iban bic swift account acct konto zip postcode plz cep phone tel telephone fax po sku ean isbn "
-    "cpf cnpj siret abn gstin idnr codigo codice ledger".split()
+    "cpf cnpj siret abn gstin idnr codigo codice ledger"
 )
 _MONEY = vocabulary.AMOUNT | vocabulary.TOTAL | vocabulary.NET | vocabulary.TAX
-_MONEY |= set("price cost fee balance paid debit credit preis saldo prix precio preco prezzo prijs € $ £".split())
-_COUNTS = set("quantity qty count rate percent % hours menge anzahl quantite cantidad quantidade aantal 数量".split())
+_MONEY |= _words("price cost fee balance debit credit preis saldo prix precio preco prezzo prijs € $ £")
+_COUNTS = _words("quantity qty rate percent % hours menge anzahl quantite cantidad quantidade aantal 数量")
 _DATES = vocabulary.DATE | {"due", "fallig", "echeance", "vencimiento", "vencimento"}
 _KEYED = re.compile(
     r"\b(ledger|g/?l|nominal|cost cent\w*|approved by|entered by|notes?|comments?|sachkonto|kostenstelle|"
@@ -50,11 +55,11 @@ def only_keyed(label: str) -> bool:
     return bool(_KEYED.search(unaccented(label.casefold())))
 
 
-def _says(label: str, meanings: frozenset[str] | set[str]) -> bool:
+def _says(label: str, meanings: frozenset[str]) -> bool:
     words = re.findall(r"[^\W_]+|[#№%€$£]", unaccented(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).casefold()))
     # German and Dutch join their words, and Japanese has no spaces. The last part says what the thing is.
     ends = tuple(word for word in meanings if len(word) >= 5 or word == "nr" or word > "\u2e80")
-    return any(word in meanings or word.endswith(ends) and word != "discount" for word in words)
+    return any(word in meanings or word.endswith(ends) for word in words)
 
 
 def _kind(label: str, values: Sequence[str], habits: Conventions) -> str:
@@ -67,6 +72,7 @@ def _kind(label: str, values: Sequence[str], habits: Conventions) -> str:
     }
     if named["amount"] and named["date"]:  # "Total due"
         named["date"] = _says(label, vocabulary.DATE)
+    named["code"] &= not _says(label, vocabulary.NAME)
     by_label = next((kind for kind, said in named.items() if said), "text")
     if not values:
         return by_label

@@ -1,8 +1,9 @@
 """The fields while she is editing them. Nothing here touches the project."""
 
+import dataclasses
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from typing import Self
 
 from fieldmark.extraction.fields import Field, Schema
@@ -29,10 +30,10 @@ class Slot:
     origin: "Slot | None" = None
     """As the project has it, or None while it is new."""
     table: "Slot | None" = None
-    columns: "list[Slot]" = field(default_factory=list)
+    columns: "list[Slot]" = dataclasses.field(default_factory=list)
     removed: bool = False
     backing: "Backing | None" = None
-    unread: dict[str, str] = field(default_factory=dict)
+    unread: dict[str, str] = dataclasses.field(default_factory=dict)
     """What she typed for a key and is no value for it."""
 
     @property
@@ -96,8 +97,8 @@ def schema_of(slots: Iterable[Slot]) -> Schema:
 class Plan:
     name: str
     locale: str
-    slots: list[Slot] = field(default_factory=list)
-    rules: list[Wording] = field(default_factory=list)
+    slots: list[Slot] = dataclasses.field(default_factory=list)
+    rules: list[Wording] = dataclasses.field(default_factory=list)
     edition: int = 0
     """Of the project's fields when the editing began."""
 

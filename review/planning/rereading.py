@@ -1,5 +1,6 @@
 """Gives a settled value the form of a field's new type."""
 
+import re
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -39,8 +40,11 @@ def _canonical(value: Value, old: Field, new: Field, habits: Conventions) -> str
     if old.type in FIGURES and new.type in FIGURES:
         # A number would lose the sign of "(12.50)", and the size of "$1.5 million".
         return parse_typed(new, value.canonical, replace(habits, decimal="."))
-    if old.type == "text" and printed:
-        return parse(new, value.canonical, habits)
+    if old.type == "text" and printed and new.type != "text":
+        # Words may stand beside a date or a sum of money, but the 12 of "Harbour Road 12" is no value by itself.
+        telling = new.type == "date" or (new.type == "amount" and re.search(r"\d[.,]\d\d\b", printed))
+        whole = parse_typed(new, value.canonical.rpartition(": ")[2], habits)
+        return whole or (parse(new, value.canonical, habits) if telling else None)
     if old.type in ("text", "code", "checkbox") or old.type == new.type:
         return parse_typed(new, value.canonical, habits) or (parse_typed(new, printed, habits) if printed else None)
     # Spelled as the document would, so that it is read as the same figure if the type is changed back.

@@ -3,22 +3,20 @@ import subprocess
 import sys
 
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QListWidget
 
+from fieldmark.app.window.planning.beginning import Beginning
+from fieldmark.app.window.planning.editor import FieldEditor
 from fieldmark.review.project import Project
 from tests.samples import invoice_lines, invoice_values, make_pdf, make_scan
+from tests.starting.screens import file, keys, through
 from tests.window.clerk import LEFT, pressing, typing
 from tests.window.piles import UNSURE
 
 
 def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, fields_file):
-    def from_a_fields_file(dialog):
-        choices = dialog.findChild(QListWidget)
-        choices.setCurrentRow(choices.count() - 1)
-        pressing("Next")(dialog)
-
     clerk = sit()
-    clerk.through_dialogs("Ctrl+N", from_a_fields_file, typing(fields_file), typing(tmp_path / "March"))
+    checked = (FieldEditor, keys("Ctrl+Return"))
+    through(clerk, "new", (Beginning, keys("End", "Return")), file(fields_file), checked, file(tmp_path / "March"))
     assert clerk.bench.blank.headline.text() == "Drop your documents here"
     clerk.drop(make_pdf(tmp_path / "a.pdf", invoice_lines(0)), make_scan(tmp_path / "b.png", invoice_lines(1)))
 
@@ -45,8 +43,8 @@ def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, 
     assert clerk.bench.blank.headline.text() == "Nothing left to review"
     clerk.export(tmp_path / "out")
     assert "out.csv" in clerk.said
-    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as file:
-        assert list(csv.DictReader(file)) == [
+    with (tmp_path / "out.csv").open(encoding="utf-8-sig") as written:
+        assert list(csv.DictReader(written)) == [
             {"file": "a.pdf", **invoice_values(0), "total": "110.25"},
             {"file": "b.png", **invoice_values(1), "total": "10.25"},
         ]

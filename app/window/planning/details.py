@@ -80,7 +80,7 @@ class Details(QWidget):
     def _tick(self, key: str, words: str) -> QCheckBox:
         tick = QCheckBox(words)
         tick.setAccessibleName(words)
-        tick.clicked.connect(partial(self._set, key))
+        tick.clicked.connect(lambda: self._set(key, tick.isChecked()))
         return tick
 
     def show_slot(self, slot: Slot | None, new: bool) -> None:

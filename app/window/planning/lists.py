@@ -46,9 +46,7 @@ class ListScreen(Screen):
         heading = parts.label(_("With each entry, also fill in"), bold=True)
         side = scrolling(parts.column(top, 8, heading, self._others, parts.STRETCH, margins=(14, 12), gap=8))
         side.setFixedWidth(420)
-        advice = _(
-            "Type a few letters and the list completes them. A copy is kept in the project, so replace it when yours changes."
-        )
+        advice = _("The list completes what you type. The project keeps a copy, so replace it when yours changes.")
         another = parts.button(_("Replace it with a newer file…"), self._replace)
         self.lay_out(advice, parts.row(self.preview, side, gap=16), another, size=(1040, 540))
         if sheets:

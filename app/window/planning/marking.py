@@ -74,9 +74,7 @@ class MarkingScreen(Screen):
         side.setFixedWidth(380)
         for keys_, factor in (("Ctrl++", ZOOM_STEP), ("Ctrl+=", ZOOM_STEP), ("Ctrl+-", 1 / ZOOM_STEP)):
             key(self, keys_, partial(self.pages.zoom_by, factor))
-        advice = _(
-            "Click a value, or drag over its words. Its name and kind are guessed from the page, and you can change both."
-        )
+        advice = _("Click a value, or drag over its words. Its name and kind are guessed, and you can change both.")
         self.lay_out(advice, parts.row(self.pages, side, gap=12), size=(bench.width() - 40, bench.height()))
         desk.changed.listen(self._changed)
         desk.typed.listen(self._refresh)

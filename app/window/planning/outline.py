@@ -21,7 +21,9 @@ class Outline(QWidget):
         super().__init__()
         self._plan, self._chosen = plan, chosen
         self._items: dict[Slot, QTreeWidgetItem] = {}
-        self.tree = QTreeWidget(rootIsDecorated=False, itemsExpandable=False, uniformRowHeights=True)
+        self.tree = QTreeWidget()
+        self.tree.setRootIsDecorated(False)
+        self.tree.setItemsExpandable(False)
         self.tree.setObjectName("choices")
         self.tree.setAccessibleName(_("Fields"))
         self.tree.setHeaderLabels([_("Name"), _("Kind")])
