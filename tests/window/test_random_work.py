@@ -5,9 +5,9 @@ from PySide6.QtCore import QPointF, Qt
 from tests.window.piles import UNSURE, make_pile, predict, typeset
 from tests.window.test_line_items import FIELDS, ROWS
 
-KEYS = """Return Return Tab Tab Tab Shift+Backtab Up Down Left Right Shift+Right Esc Backspace Home Space F2 F4 F5 Shift+F5
-    F6 Shift+F6 Shift+Return Ctrl+Return Ctrl+1 Ctrl+2 Ctrl+Z Ctrl+Y Ctrl+R Ctrl+G Ctrl+PgDown Ctrl+PgUp Ctrl+= Ctrl+-
-    PgDown"""
+KEYS = """Return Return Tab Tab Tab Shift+Backtab Up Down Left Right Shift+Right Esc Backspace Home Space F2 F4 F5
+    Shift+F5 F6 Shift+F6 Shift+Return Ctrl+Return Ctrl+1 Ctrl+2 Ctrl+Z Ctrl+Y Ctrl+R Ctrl+G Ctrl+PgDown Ctrl+PgUp
+    Ctrl+= Ctrl+- PgDown"""
 WORDS = ["Invoice", "Oak", "boards", "hinges", "3.50", "69.70", "16", "Total"]
 
 
