@@ -37,6 +37,7 @@ class Documents(QAbstractListModel):
         self._gone: set[int] = set()
         self._drop_gone = parts.soon(self, lambda: desk.lineup.drop(self._gone), 0)
         desk.lineup.changed.listen(self._follow)
+        desk.queue_changed.listen(self._forget)
 
     def _follow(self) -> None:
         """Rows are added and taken away at the end, which leaves the list scrolled as it is."""
@@ -51,7 +52,7 @@ class Documents(QAbstractListModel):
             self.endRemoveRows()
         self.ids = ids
 
-    def forget(self) -> None:
+    def _forget(self) -> None:
         self._entries = {}
 
     def entry(self, row: int) -> Entry | None:
@@ -150,7 +151,6 @@ class QueuePanel(QWidget):
 
     def refresh(self) -> None:
         with self._desk.attempt():
-            self.documents.forget()
             self._desk.lineup.refresh()
             counts = self._desk.project.queue.counts()
             total, done, left = counts.total(), counts["confirmed"] + counts["accepted"], counts["to review"]

@@ -24,7 +24,7 @@ class Activity:
         match event:
             case events.Listed(listing):
                 desk.lineup.take(listing)
-                if not (desk.entry or desk.away or desk.lineup.narrowed) and desk.lineup.following(None, 1):
+                if not (desk.entry or desk.away or desk.lineup.browsing) and desk.lineup.following(None, 1):
                     desk.open_next()
                 return
             case events.Added():
