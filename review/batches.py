@@ -136,10 +136,6 @@ class Batches:
                 return Sent(batch, kind, changed, finished, not finished and record.entry.note != FIELDS_CHANGED)
         return None
 
-    def posted_in(self) -> dict[int, int]:
-        """The batch of each document that went out."""
-        return dict(self._store.rows(f"SELECT document_id, export_id FROM ({_POSTED.format('')})"))
-
     def flagged(self) -> dict[int, Sent]:
         """The documents that are no longer as they went out. Only those with a later step need to be compared."""
         touched = self._store.column(

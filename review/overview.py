@@ -74,7 +74,9 @@ def learning_curve(project: Project) -> Curve:
         return Curve()
     compared = min(MOST_COMPARED, max(1, total // 4))
     ends = (stretch(0, compared), stretch(total - compared, total)) if total > 1 else None
-    return Curve([stretch(*edges) for edges in pairwise([*range(0, total, math.ceil(total / MOST_BARS)), total])], ends)
+    # The last bar takes the remainder, since a bar of one document would jump with a single fix.
+    size = math.ceil(total / MOST_BARS)
+    return Curve([stretch(*edges) for edges in pairwise([*range(0, total - size + 1, size), total])], ends)
 
 
 def by_value(project: Project, documents: Sequence[int], name: str, *, falling: bool) -> list[int]:

@@ -78,6 +78,10 @@ QTabBar::tab {{ padding: 6px 16px; border: none; border-bottom: 2px solid transp
 QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QTabBar::tab:focus {{ background: {wash}; }}
 QPushButton[kind="hint"] {{ background: {accent}; color: {on_accent}; border-color: {accent}; padding: 3px 10px; }}
+QRadioButton::indicator {{ width: 13px; height: 13px; border: 1px solid {faint}; border-radius: 7px; }}
+QRadioButton::indicator:checked {{ width: 7px; height: 7px; border: 4px solid {accent}; }}
+QCheckBox::indicator:unchecked,
+QTableWidget::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {faint}; }}
 QProgressBar {{ background: {line}; border: none; border-radius: 2px; max-height: 4px; }}
 QProgressBar::chunk {{ background: {confirmed}; border-radius: 2px; }}
 QHeaderView {{ background: {panel}; }}

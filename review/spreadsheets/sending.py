@@ -52,7 +52,9 @@ class Sending:
 
     @contextmanager
     def placing(self, paths: Sequence[Path]) -> Iterator[list[Path]]:
-        earlier, copies = self._in_the_way(paths[0]), []
+        earlier = self._in_the_way(paths[0])
+        copies: list[Path] = []
+        spare = copies
         try:
             with replacing(paths, self._project.path) as drafts:
                 yield drafts
@@ -64,11 +66,13 @@ class Sending:
                     with self._if_possible():
                         where = drafts[0], whole_name(paths[0])
                         self.batch = self._batches.record(self._start, self._kind, self.shape, self.documents, *where)
+                # A table's file may be replaced before the first file fails, so from here on the copies stay.
+                spare = []
         except Exception:
             # Only here is it certain that the file is not in place. After Ctrl+C, `settle` looks for it.
             if self.batch:
                 self._batches.take_back(self.batch)
-            for copy in copies:
+            for copy in spare:
                 with suppress(OSError):
                     copy.unlink()
             raise

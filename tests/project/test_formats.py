@@ -7,6 +7,7 @@ import pytest
 
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
+from fieldmark.review.spreadsheets import export_again
 from fieldmark.review.store import FORMAT
 from tests.project.formats import kept_file
 from tests.project.piles import SCHEMA, answer, settled, table_of
@@ -43,6 +44,16 @@ def test_a_kept_file_opens_whole(kept):
         assert hashlib.sha256(kept.files.source(file).data).hexdigest() == sha256
     assert kept.history.redo() == (4, "number")
     assert settled(kept.record(4)) == {"number": ("", "fixed")}
+
+
+def test_a_kept_file_knows_what_went_out_and_writes_it_again(kept, tmp_path):
+    export_again(kept, 1, tmp_path / "again.csv")
+    assert (kept.batches.new(), kept.batches.flagged()) == ([], {})
+    assert (tmp_path / "again.csv").read_text(encoding="utf-8-sig").splitlines() == [
+        "file;number;total;status",
+        "confirmed.pdf;B-7;10,00;confirmed",
+        "accepted.pdf;A6;10,00;accepted",
+    ]
 
 
 def test_the_query_in_the_docs_lists_the_fixes(kept):

@@ -135,6 +135,7 @@ class Chart(QWidget):
 
     def show_curve(self, curve: Curve) -> None:
         self.bars.curve = curve
+        self.fields.setVisible(bool(curve.bars))
         words = (_("First {count}"), _("Latest {count}"))
         for column, (title, end) in enumerate(zip(words, curve.ends or (None, None), strict=True), 1):
             self.fields.headerItem().setText(column, title.format(count=end.documents) if end else "")

@@ -91,7 +91,7 @@ class Overview(PileView):
         names.setStyleSheet("QHeaderView::section { color: palette(text); }")
         names.sectionDoubleClicked.connect(lambda: self.run(KEYS["open"]))
         titles.setHighlightSections(False)
-        titles.setStyleSheet(f"QHeaderView::section {{ padding: 3px {INDENT - 3}px; }}")
+        titles.setStyleSheet(f"QHeaderView::section {{ padding: 3px {INDENT}px; }}")
         corner = parts.label(_("Document"), tone="faint")
         corner.setParent(table)
         corner.setGeometry(8, 0, NAME_WIDTH - 8, titles.sizeHint().height())

@@ -110,7 +110,13 @@ class Tile(QWidget):
         if own and needed.width() < area.width() / 2:
             # Right under the print, the two are compared in one look.
             printed = self._tiles.frame(sheet).rect_of(evidence[-1].places[0].box).left() + PAD
+            before = QRect(area)
             area.setLeft(round(max(area.left(), min(printed, area.right() - needed.width() - 2))))
+            before.setRight(area.left() - 12)
+            # A total's label often stands too far to its left to be in the crop.
+            if before.width() > 60 and sheet.field(spot).type != "text":
+                label = sheet.printed.label_of(evidence[-1].places[0])
+                parts.write(painter, before, label, theme.font(0.85), colours.faint, parts.RIGHT)
         painter.setFont(font)
         painter.setPen(QColor(colours.text))
         painter.drawText(area, WRAPPED, value)

@@ -11,6 +11,9 @@ from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
 from fieldmark.review.rows import Grid
+from fieldmark.review.spreadsheets import export_values
+from fieldmark.review.spreadsheets.arrangement import Arrangement
+from fieldmark.review.spreadsheets.notation import Marks
 from fieldmark.review.store import FORMAT
 from tests.project.formats import kept_file
 from tests.project.piles import SCHEMA, answer, predicted
@@ -37,6 +40,9 @@ def fill(project, folder):
     project.settings.set(ACCEPT, True)
     for id in (5, 6):
         predicted(project, id, confidence=0.99)
+    export_values(project, folder / "posted.csv", kind="new", arrangement=Arrangement(marks=Marks(";", ",")))
+    project.batches.placed(1, Path("posted.csv"))
+    project.store.rows("VACUUM")
 
 
 os.environ["LOGNAME"] = "clerk"
