@@ -70,7 +70,8 @@ QPushButton[kind="quiet"] {{ background: transparent; border-color: transparent;
 QPushButton[kind="quiet"]:hover, QPushButton[kind="quiet"]:focus {{ background: {wash}; }}
 QPushButton[kind="quiet"]:disabled {{ color: {faint}; }}
 #choices {{ background: {panel}; border: 1px solid {line}; border-radius: 6px; padding: 3px; outline: none; }}
-#choices:focus {{ border-color: {accent}; }}
+#line {{ background: {panel}; border: 1px solid {line}; border-radius: 4px; padding: 4px; }}
+#choices:focus, #line:focus {{ border-color: {accent}; }}
 #choices::item {{ padding: 5px 6px; border: none; }}
 #choices::item:selected, #choices::branch:selected {{ background: {wash}; color: {text}; }}
 QTabWidget::pane {{ border: 1px solid {line}; top: -1px; }}

@@ -125,4 +125,6 @@ def filled(lists: Lists, sheet: Sheet, decided: Mapping[str, Answer]) -> Filled:
                 fields[other] = ()
                 owed.append(Spot(other))
                 news.append(_("{label} was emptied, as your list has none for that.").format(label=field.label))
+            elif listed:
+                owed.append(Spot(other))
     return Filled(fields, owed, " ".join(news))

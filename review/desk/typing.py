@@ -16,7 +16,7 @@ MOST_READINGS = 4
 
 class Typing:
     def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str], lists: Lists) -> None:
-        self._lists = lists
+        self._lists, self._listed = lists, listed.for_the_name(lists, sheet, spot)
         self.sheet, self.spot, self.field, self.earlier = sheet, spot, sheet.field(spot), earlier
         self.box: tuple[Place, ...] = ()
         """Where she pointed at something that could not be read. What she types is given this place."""
@@ -27,7 +27,7 @@ class Typing:
         self.text = None if self.field.many and not text else text
         readings = self.sheet.readings(self.spot)
         known = {value.canonical for value in readings}
-        readings += (v for v in listed.for_the_name(self._lists, self.sheet, self.spot) if v.canonical not in known)
+        readings += (value for value in self._listed if value.canonical not in known)
         if self.text is None:
             self.offers, self.index = self._other_readings(readings), -1
             return

@@ -35,6 +35,7 @@ class Carrier:
         self._plan, self._record, self._withholding = plan, record, Withholding(project.store)
         self._to_withhold: list[ToWithhold] = []
         self._unfit = 0
+        self._lost = False
 
         @cache
         def habits() -> Conventions:
@@ -49,13 +50,15 @@ class Carrier:
         settled = {
             slot: one for slot, one in found.items() if one and (one.how != "accepted" or entry.state == "accepted")
         }
-        complete = all(_complete(slot, settled.get(slot)) for slot in slots)
+        lacking = [slot for slot in slots if not _complete(slot, settled.get(slot))]
+        # What a finished document lacked before this change, she had chosen to leave open.
+        reopened = self._lost or (not self._plan.from_now_on and any(map(_arrives, lacking)))
         standing = Standing(entry.state, entry.note)
-        if complete and standing == Standing("to review", FIELDS_CHANGED):
+        if not lacking and standing == Standing("to review", FIELDS_CHANGED):
             standing = Standing("confirmed")
-        elif not complete and entry.state == "confirmed":
+        elif reopened and entry.state == "confirmed":
             standing = Standing("to review", FIELDS_CHANGED)
-        elif not complete and entry.state == "accepted":
+        elif reopened and entry.state == "accepted":
             standing = Standing("to review")
             settled = {slot: one for slot, one in settled.items() if one.how != "accepted"}
         return Carried(settled, standing, self._to_withhold, self._unfit)
@@ -66,6 +69,7 @@ class Carrier:
         old = slot.origin.field
         if standing := self._record.fields.get(old.name):
             fitted = reread(standing, old, slot.final, self._habits)
+            self._lost |= not fitted
             if not fitted and standing.how != "accepted":
                 self._to_withhold.append(ToWithhold(slot, Withheld(old, ({old.name: standing},))))
                 self._unfit += 1
@@ -93,6 +97,7 @@ class Carrier:
                 if fitted := reread(cell, field, column.final, self._habits):
                     rows[index][column.field.name] = fitted
                     standing.discard(index)
+            self._lost |= bool(standing) and not column.removed
             if standing and table.how != "accepted":
                 self._to_withhold.append(ToWithhold(column, Withheld(old, table.rows)))
                 self._unfit += 0 if column.removed else len(standing)
@@ -100,6 +105,11 @@ class Carrier:
         whole = len(below) == len(kept(slot.columns))
         guesses = tuple({new: row[old] for old, new in below.items() if old in row} for row in table.below if whole)
         return replace(table, rows=tuple(rows), below=guesses)
+
+
+def _arrives(slot: Slot) -> bool:
+    """It is new or comes back, or one of its columns does."""
+    return not slot.origin or slot.origin.removed or any(map(_arrives, kept(slot.columns)))
 
 
 def _complete(slot: Slot, settled: Settled | SettledTable | None) -> bool:
@@ -118,6 +128,10 @@ def _unchanged(slots: list[Slot]) -> Mapping[str, str]:
         and reads_alike(slot.origin.field, slot.final)
         and slot.origin.field.keyed == slot.field.keyed
     }
+
+
+def has_arrivals(plan: Plan) -> bool:
+    return any(map(_arrives, kept(plan.slots)))
 
 
 def needs_predicting(plan: Plan) -> bool:

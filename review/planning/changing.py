@@ -7,20 +7,22 @@ from pathlib import Path
 
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema
-from fieldmark.review.batches import Values, values_of
+from fieldmark.extraction.values import conventions
+from fieldmark.review.batches import values_of
 from fieldmark.review.lists.catalogue import Link
 from fieldmark.review.log import EDITION, FieldsChangedError, Log
-from fieldmark.review.packing import pack
+from fieldmark.review.packing import pack, unpack
+from fieldmark.review.pieces import Shelved
 from fieldmark.review.planning import exports, renaming
-from fieldmark.review.planning.carrying import Carried, Carrier, carried_prediction, needs_predicting
-from fieldmark.review.planning.plan import Backing, Plan, Slot, kept, schema_of, slots_of
-from fieldmark.review.planning.withholding import Withholding
+from fieldmark.review.planning.carrying import Carried, Carrier, needs_predicting
+from fieldmark.review.planning.entering import Entering
+from fieldmark.review.planning.plan import Backing, Plan, Slot, schema_of, slots_of
+from fieldmark.review.planning.rereading import reread
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
-from fieldmark.review.records import READ, Decided, Progress, Record, Settled, SettledTable, Standing
+from fieldmark.review.records import READ, Progress, Record
 from fieldmark.review.store import listed
 
-ACTION = "change fields"
 _REMOVED = "removed fields"
 
 
@@ -112,18 +114,33 @@ def change_fields(path: Path, plan: Plan, progress: Progress | None = None) -> O
         anew = needs_predicting(plan) or plan.locale != project.schema.locale
         anew |= project.lists.replace_all(_links(plan))
         exports.carry_arrangement(project, plan)
+        _reread_displaced(project, plan)
         renaming.rename(project.store, plan, names)
         project.settings.set("fields", schema.described())
         project.settings.set(_REMOVED, _removed(plan, names).described())
         project.settings.set(EDITION, plan.edition + 1)
-        writer = _Writer(project, plan, names, schema, anew)
+        entering = Entering(project, plan, names, schema, anew)
         for done, (id, (one, before)) in enumerate(carried.items(), 1):
-            writer.write(id, one, before)
+            entering.write(id, one, before)
             if progress:
                 progress(done, len(carried))
-        writer.end_undoing()
+        entering.end_undoing()
         project.lessons.begin_new()
     return outcome
+
+
+def _reread_displaced(project: Project, plan: Plan) -> None:
+    """Values that gave way when two documents were joined return if they are split again, and must fit then."""
+    for slot in plan.fields():
+        sql = "SELECT rowid, value FROM shelved WHERE name = ?"
+        for row, text in project.store.rows(sql, [slot.origin.field.name]) if slot.origin else ():
+            one = unpack(Shelved, text)
+            assert slot.origin
+            if fitted := reread(one.decision, slot.origin.field, slot.final, lambda: conventions(plan.locale)):
+                sql = "UPDATE shelved SET value = ? WHERE rowid = ?"
+                project.store.write(sql, [pack(replace(one, decision=fitted)), row])
+            else:
+                project.store.write("DELETE FROM shelved WHERE rowid = ?", [row])
 
 
 def _links(plan: Plan) -> dict[str, Link]:
@@ -146,67 +163,3 @@ def _removed(plan: Plan, names: Mapping[Slot, str]) -> Schema:
         for table, columns in known.tables.items()
     }
     return Schema(fields={name: field for name, field in known.fields.items() if name in gone}, tables=tables)
-
-
-class _Writer:
-    """Logs what has changed for each document, once the file has the new names."""
-
-    def __init__(self, project: Project, plan: Plan, names: Mapping[Slot, str], schema: Schema, anew: bool) -> None:
-        self._store, self._plan, self._names, self._anew = project.store, plan, names, anew
-        self._log = Log(project.store, schema, plan.edition + 1)
-        self._moves = {slot.origin.field.name: names[slot] for slot in plan.slots if slot.origin}
-        self._stepped: list[int] = []
-
-    def write(self, id: int, carried: Carried, before: Values) -> None:
-        record = self._log.record(id)
-        for slot, withheld in carried.to_withhold:
-            name, part = (self._names[slot.table], self._names[slot]) if slot.table else (self._names[slot], "")
-            Withholding(self._store).put(id, name, part, withheld)
-        record = self._with_prediction(record, carried.standing)
-        changes: dict[str | None, Decided | None] = {None: carried.standing}
-        changes.update((slot.field.name, carried.settled.get(slot)) for slot in kept(self._plan.slots))
-        if self._append(record, changes):
-            record = replace(self._log.record(id, predicted=False), prediction=record.prediction)
-        exports.carry_posted(self._store, id, self._moves, before, values_of(record))
-        if self._log.tally(record)[1] and record.entry.state == "accepted":
-            settled: dict[str, Settled | SettledTable] = {**record.fields, **record.tables}
-            changes = dict.fromkeys(name for name, one in settled.items() if one.how == "accepted")
-            self._append(record, {**changes, None: Standing("to review")})
-
-    def _append(self, record: Record, changes: Mapping[str | None, Decided | None]) -> bool:
-        if not self._log.append(record, ACTION, changes):
-            return False
-        self._stepped.append(record.entry.id)
-        if not record.revision:  # No person has had a hand in it, so the machine may accept it again.
-            self._store.write("UPDATE documents SET revision = 0 WHERE id = ?", [record.entry.id])
-        return True
-
-    def _with_prediction(self, record: Record, standing: Standing) -> Record:
-        """A document to review waits for a whole new prediction, since the one on screen never gets a second."""
-        id = record.entry.id
-        if not record.prediction or (self._anew and standing.state == "to review"):
-            self._store.write("DELETE FROM predictions WHERE document_id = ?", [id])
-            return replace(record, prediction=None)
-        prediction = carried_prediction(self._plan, record.prediction)
-        if prediction != record.prediction:
-            self._store.write("UPDATE predictions SET extraction = ? WHERE document_id = ?", [pack(prediction), id])
-        return replace(record, prediction=prediction)
-
-    def end_undoing(self) -> None:
-        """Undo stops before the latest step that rests on the old fields. It must not skip that one and go on."""
-        self._store.write(
-            """DELETE FROM undoable WHERE step_id IN (
-                   SELECT mine.step_id FROM undoable AS mine JOIN (
-                       SELECT undoable.who, max(step_id) AS latest FROM undoable JOIN steps ON steps.id = step_id
-                       WHERE document_id IN (SELECT value FROM json_each(?))
-                          OR EXISTS (SELECT 1 FROM decisions WHERE step_id = steps.id
-                                     AND name IN (SELECT value FROM json_each(?)))
-                       GROUP BY undoable.who) USING (who)
-                   WHERE mine.step_id <= latest OR mine.undone)""",
-            [listed(self._stepped), listed(self._names[slot] for slot in self._plan.slots if self._outdated(slot))],
-        )
-
-    def _outdated(self, slot: Slot) -> bool:
-        """Redoing a step on it would bring back a value of the old form."""
-        narrowed = any(column.removed and column.origin and not column.origin.removed for column in slot.columns)
-        return bool(slot.origin) and (slot.removed or narrowed or needs_predicting(Plan("", "", [slot])))

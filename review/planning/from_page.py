@@ -2,21 +2,29 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from fieldmark.extraction.document import TICKED, UNTICKED, Document, Span
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.geometry import Box, around
 from fieldmark.extraction.values.units import EVERYDAY
-from fieldmark.review.desk.picking import page_words, whole_value
+from fieldmark.review.desk.picking import name_around, page_words, whole_value
 from fieldmark.review.desk.printed import Print, upright
 from fieldmark.review.desk.wording import _
-from fieldmark.review.planning.guessing import guess_field
+from fieldmark.review.planning.guessing import guess_field, names_a_field
 
 LONGEST_LABEL = 6
 """Words."""
-NEAR_LINES = 2.2
-"""A label above or below its value is at most this many lines away."""
+NEAR_LINES = 4
+"""A label is at most this many lines away from its value."""
+MOST_DOUBT = 1.2
+"""And at most this many, when nothing shows it to be a label."""
 
+_LINKING = ("on", "of", "at", "vom", "am", "du", "le", "del", "de", "em")
+"""Before a date, these say nothing about it."""
+_NUMBERING = r"\A\s*\(?(\d{1,2}|[a-z])[.)]\s*"
+_DEFINED = re.compile(r"[^()]{0,60}\((?:\w+\s){0,4}[“\"]([\w -]{2,30})[”\"']")
+"""As a contract names a party or a date: (the "Effective Date")."""
 _TEXT, _CODE = Field("text", "text"), Field("code", "code")
 _SPANNING = (Field("date", "date"), Field("measure", "measure", units=EVERYDAY), Field("amount", "amount"))
 
@@ -38,7 +46,8 @@ def spans_at(printed: Print, word: int) -> list[Span]:
         glued = field.type == "amount" and re.search(r"[^\W\d]-?\d+\Z", text)
         if span and whole and not glued and (field.type in ("date", "measure") or not leads):
             return [span]
-    return document.spans(words)
+    sentence = printed.sentence(word)
+    return [name_around(document, word, document.words_of(sentence))] if sentence else document.spans(words)
 
 
 def field_at(printed: Print, spans: Sequence[Span]) -> Field:
@@ -47,6 +56,8 @@ def field_at(printed: Print, spans: Sequence[Span]) -> Field:
     field = guess_field(label, [text], printed.conventions)
     if not printed.read(field, spans):
         field = Field(field.name, "text", label)
+    if field.type == "number" and text.isdigit() and len(text) > 3:
+        field = replace(field, type="code")
     if label:
         return field
     unnamed = {"date": _("Date"), "amount": _("Amount"), "code": _("Reference"), "checkbox": _("Ticked")}
@@ -60,26 +71,39 @@ def _captions(printed: Print, spans: Sequence[Span]) -> Iterator[str]:
     words = [word for span in spans for word in document.words_of(span)]
     first, last = printed.line(words[0]), printed.line(words[-1])
     before = document.text[document.starts[first[0]] : spans[0].start]
-    after = document.text[spans[-1].end : document.span(last[-1], last[-1]).end]
-    own, ticked = _box(document, words), document.printed(spans) in (TICKED, UNTICKED)
-    lines = [(text, box) for text, box in _lines(document, words[0], set(first) | set(last)) if _tidied(text)]
-    level = [(text, box) for text, box in lines if own.y0 < box.centre[1] < own.y0 + _box(document, words[:1]).height]
-    if ticked:
-        yield re.split(f"[{TICKED}{UNTICKED}]", after)[0].strip() or _nearest(level, own, "right")
+    own, height = _box(document, words), _box(document, words[:1]).height
+    lines = [(text, box) for text, box in _lines(document, words[0], {*first, *last}) if _tidied(text)]
+    level = [(text, box) for text, box in lines if own.y0 < box.centre[1] < own.y0 + height]
+    if document.printed(spans) in (TICKED, UNTICKED):
+        after = document.text[spans[-1].end : document.span(last[-1], last[-1]).end]
+        right = min(((box.x0, text) for text, box in level if box.x0 > own.x0), default=(0, ""))[1]
+        yield " ".join((re.split(f"[{TICKED}{UNTICKED}]", after)[0].strip() or right).split()[:LONGEST_LABEL])
     if printed.sentence(words[0]):
+        yield from (term[1] for term in [_DEFINED.match(document.text, spans[-1].end)] if term)
         yield " ".join(before.split()[-3:]) if before.rstrip().endswith(":") else ""
         return
     yield re.split(r"\S*\d\S* ", before)[-1]
-    height = _box(document, words[:1]).height
     stacked = [(text, box) for text, box in lines if box.x0 < own.x1 and own.x0 < box.x1 + 2 * height]
-    above = _nearest([line for line in stacked if 0 < own.y0 - line[1].centre[1] < NEAR_LINES * height], own, "above")
-    below = _nearest([line for line in stacked if 0 < line[1].centre[1] - own.y1 < NEAR_LINES * height], own, "below")
-    left = _nearest(level, own, "left")
-    sides = [left, above] if not any(map(str.isdigit, left[3:])) else [above]
-    yield from (text for text in sides if text.endswith((":", "：")))
-    if below.startswith("("):
-        yield below
-    yield from (text for text in sides if len(text.split()) <= LONGEST_LABEL)
+    # Distances are in lines. A label to the left may be far off, as that of a total is.
+    sides = (
+        [((own.x0 - box.x1) / height / 12, text) for text, box in level if box.centre[0] < own.x0],
+        [((own.y0 - box.centre[1]) / height, text) for text, box in stacked if box.centre[1] < own.y0],
+        [
+            ((box.centre[1] - own.y1) / height + 1, text)
+            for text, box in stacked
+            if box.centre[1] > own.y1 and text[0] == "("
+        ],
+    )
+    nearest = [min(side) for side in sides if side and min(side)[0] < NEAR_LINES]
+    ranked = sorted((gap - _signs_of_a_label(text), text) for gap, text in nearest)
+    yield from (text for doubt, text in ranked if doubt < MOST_DOUBT)
+
+
+def _signs_of_a_label(text: str) -> float:
+    """As many lines as it may be further off than a text without them."""
+    plain = re.sub(_NUMBERING, "", text)
+    signs = 2 * text.endswith((":", "：")) + 2 * (plain != text) + 2 * names_a_field(plain) + text.startswith("(")
+    return signs - 2 * (len(plain.split()) > LONGEST_LABEL) - 2 * bool(re.search(r"\d{3}|:.", plain))
 
 
 def _box(document: Document, words: Sequence[int]) -> Box:
@@ -95,24 +119,13 @@ def _lines(document: Document, word: int, but: set[int]) -> list[tuple[str, Box]
     return [(document.printed(document.spans(line)), _box(document, line)) for line in lines.values()]
 
 
-def _nearest(lines: Sequence[tuple[str, Box]], own: Box, side: str) -> str:
-    def gap(box: Box) -> float:
-        return {
-            "left": own.x0 - box.centre[0],
-            "right": box.centre[0] - own.x1,
-            "above": own.y0 - box.centre[1] + abs(own.x0 - box.x0) / 20,
-            "below": box.centre[1] - own.y1,
-        }[side]
-
-    return min(((gap(box), text) for text, box in lines if gap(box) > 0), default=(0, ""))[1]
-
-
 def _tidied(caption: str) -> str:
     """Without its numbering, its colon, its dotted line and a currency sign. Empty if it holds no word."""
-    text = re.sub(r"\A\s*\(?(\d{1,2}|[a-z])[.)]\s*", "", caption)
-    text = re.sub(r"\A[\W_]+|[^\w#]+\Z|_+", " ", text.rstrip(":： ").rpartition(":")[2])
-    text = " ".join(text.split()[-LONGEST_LABEL:])
+    text = re.sub(_NUMBERING, "", caption)
+    text = re.sub(r"\A[\W_]+|[^\w#%]+\Z|_+", " ", text.rstrip(":： ").rpartition(":")[2])
+    # A stamp such as "Received by the registry" says what happened, and then by whom.
+    text = " ".join(re.sub(r"(?i)\A(\s*\w+ed) (by|at|in) .+", r"\1", text).split()[-LONGEST_LABEL:])
     text += ")" * (text.count("(") > text.count(")"))
-    if not re.search(r"[^\W\d]{2}", text):
+    if not re.search(r"[^\W\d]{2}", text) or re.search(r"\d{5}", text) or text.lower() in _LINKING:
         return ""
     return text.capitalize() if text.isupper() and len(text) > 4 else text[0].upper() + text[1:]

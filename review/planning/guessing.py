@@ -55,6 +55,11 @@ def only_keyed(label: str) -> bool:
     return bool(_KEYED.search(unaccented(label.casefold())))
 
 
+def names_a_field(text: str) -> bool:
+    """It holds a word that labels often do, and values seldom."""
+    return _says(text, _CODES | _MONEY | _COUNTS | _DATES | vocabulary.NAME | vocabulary.ADDRESS | vocabulary.BUYER)
+
+
 def _says(label: str, meanings: frozenset[str]) -> bool:
     words = re.findall(r"[^\W_]+|[#№%€$£]", unaccented(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).casefold()))
     # German and Dutch join their words, and Japanese has no spaces. The last part says what the thing is.
@@ -63,7 +68,8 @@ def _says(label: str, meanings: frozenset[str]) -> bool:
 
 
 def _kind(label: str, values: Sequence[str], habits: Conventions) -> str:
-    counted = _says(label, _COUNTS) or bool(re.match(r"(?i)(number|no\.?) of\b", label))
+    # "VAT 19%" heads an amount, and "VAT %" a rate.
+    counted = _says(re.sub(r"\d ?%", "", label), _COUNTS) or bool(re.match(r"(?i)(number|no\.?) of\b", label))
     named = {
         "number": counted,
         "code": _says(label, _CODES),

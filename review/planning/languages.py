@@ -70,6 +70,6 @@ def example(locale: str) -> str:
     """What the choice settles."""
     habits = conventions(locale)
     day = datetime.date(2027, 4, 3) if habits.day_first else datetime.date(2027, 3, 4)
-    return _("Unless a document shows otherwise, 03/04/2027 is {date}, and {number} is a thousand.").format(
+    return _("Unless a document shows otherwise,\n03/04/2027 is {date}, and {number} is a thousand.").format(
         date=format_date(day, "long", _reader()), number="1.000" if habits.decimal == "," else "1,000"
     )

@@ -101,6 +101,8 @@ class Plan:
     rules: list[Wording] = dataclasses.field(default_factory=list)
     edition: int = 0
     """Of the project's fields when the editing began."""
+    from_now_on: bool = False
+    """Finished documents stay finished without the new fields, which are then not known on them."""
 
     @classmethod
     def of(cls, schema: Schema) -> Self:

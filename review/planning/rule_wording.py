@@ -69,6 +69,8 @@ def _meanings(plan: Plan, by_label: bool) -> dict[str, Slot]:
         for column in (slot.field.name, f"[{slot.field.name}]")
     ]
     ways += [(title(slot), slot) for slot in slots if by_label]
+    # The parser's messages write a column so.
+    ways += [(title(slot).replace(": ", ".", 1), slot) for slot in columns if by_label]
     bare = {words.lower(): slot for words, slot in ways if not words[0].isdigit() and words.lower() != "or"}
     return {f"[{words.lower()}]": slot for words, slot in ways} | bare
 

@@ -1,8 +1,11 @@
+from PySide6.QtWidgets import QCheckBox
+
 from fieldmark.app.window.planning.editor import FieldEditor
 from fieldmark.review.planning.changing import change_fields, plan_of
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets import export_values
-from tests.starting.screens import agreeing, choose, keys, through
+from tests.starting.screens import Question, agreeing, choose, keys, through
+from tests.window.clerk import pressing
 
 
 def exported(clerk, tmp_path):
@@ -21,6 +24,18 @@ def test_a_confirmed_document_is_reviewed_for_just_the_new_field(sit, bills, tmp
     assert (clerk.name, [spot.name for spot in clerk.desk.sheet.stops()]) == ("a.pdf", ["due_date"])
     clerk.click("13/04/2026")
     assert exported(clerk, tmp_path)[1] == "a.pdf,Alder Timber Ltd,INV-4711,2026-03-14,100.00,23.00,123.00,2026-04-13"
+
+
+def test_finished_documents_can_be_left_without_a_new_field(sit, bills, tmp_path):
+    def spare(dialog):
+        dialog.findChild(QCheckBox).click()
+        pressing("Change them")(dialog)
+
+    clerk = sit(bills())
+    clerk.press("Ctrl+Return")
+    through(clerk, "fields", (FieldEditor, keys("End", "Ctrl+N", ["Due date"], "Ctrl+Return")), (Question, spare))
+    through(clerk, "fields", (FieldEditor, keys("Return", ["Vendor"], "Ctrl+Return")))
+    assert exported(clerk, tmp_path)[1].endswith(",123.00,?")
 
 
 def test_a_renamed_field_keeps_its_values_rules_and_undo(sit, bills, tmp_path):
@@ -94,8 +109,14 @@ def test_every_key_of_a_field_can_be_set(sit, bills):
     through(clerk, "fields", (FieldEditor, fill))
     fields = clerk.desk.project.schema.described()["fields"]
     assert fields["Nr"] == {
-        **{"type": "code", "label": "Number", "question": "Which one?", "required": True, "threshold": 0.95},
-        **{"key": True, "pattern": r"INV\-[0-9][0-9][0-9][0-9]", "checksum": "luhn"},
+        "type": "code",
+        "label": "Number",
+        "question": "Which one?",
+        "required": True,
+        "threshold": 0.95,
+        "key": True,
+        "pattern": r"INV\-[0-9][0-9][0-9][0-9]",
+        "checksum": "luhn",
     }
     assert (fields["total"]["min"], fields["currency"]["choices"]) == ("1000.5", ["EUR", "GBP"])
 

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
@@ -14,6 +14,7 @@ from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.desk.marking import Marking
 from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import backing, changing
+from fieldmark.review.planning.carrying import has_arrivals
 from fieldmark.review.planning.consequences import consequences, news
 from fieldmark.review.planning.plan import Plan
 
@@ -70,8 +71,14 @@ def _agreed(window: "MainWindow", parent: QWidget, plan: Plan) -> bool:
     outcome = wait_for(
         parent, _("Looking at your documents…"), lambda progress: changing.foresee(project, plan, progress)
     )
-    lines = [parts.label(line, wrap=True) for line in consequences(plan, outcome)]
-    return not lines or dialogs.ask(parent, _("Change the fields?"), *lines, agree=_("Change them"))
+    lines: list[QWidget] = [parts.label(line, wrap=True) for line in consequences(plan, outcome)]
+    spare = QCheckBox(_("Leave finished documents without the new fields"))
+    if outcome.to_review and has_arrivals(plan):
+        note = _("They then stay finished, and an export shows ? in those fields.")
+        lines += spare, parts.label(note, scale=0.9, tone="faint")
+    agreed = not lines or dialogs.ask(parent, _("Change the fields?"), *lines, agree=_("Change them"))
+    plan.from_now_on = agreed and spare.isChecked()
+    return agreed
 
 
 def _save(window: "MainWindow", plan: Plan) -> bool:

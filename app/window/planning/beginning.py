@@ -1,6 +1,6 @@
 """The first screen of a new project: where its fields come from, and the documents' language."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QWidget
 
 from fieldmark.app.window import parts, theme
@@ -21,6 +21,7 @@ class Beginning(Screen):
         self.sources.setObjectName("choices")
         self.sources.setAccessibleName(_("Where the fields come from"))
         self.sources.setFixedWidth(290)
+        self.sources.ensurePolished()  # Or its rows are laid out without their padding.
         self._title, self._note = parts.label(scale=1.1, bold=True, wrap=True), parts.label(wrap=True)
         self._notes = _own_notes()
         self._section(
@@ -41,7 +42,7 @@ class Beginning(Screen):
         right = parts.column(about, self._form, gap=14)
         right.setStretch(0, 1)
         advice = _("A field is a value that you need from each document. You can change the fields at any time.")
-        self.lay_out(advice, parts.row(self.sources, right, gap=18), size=(820, 520))
+        self.lay_out(advice, parts.row(self.sources, right, gap=18), size=(820, 600))
         self.sources.currentItemChanged.connect(self._describe)
         self.sources.itemDoubleClicked.connect(self.accept)
         self.sources.setCurrentRow(1)
@@ -53,6 +54,8 @@ class Beginning(Screen):
 
     def _section(self, heading: str, sources: dict[str, str]) -> None:
         item = QListWidgetItem(heading, self.sources)
+        item.setSizeHint(QSize(0, 2 * self.fontMetrics().height()))
+        item.setTextAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignBottom)
         item.setFlags(Qt.ItemFlag.NoItemFlags)
         item.setFont(theme.font(0.88, bold=True))
         for source, words in sources.items():
@@ -95,5 +98,5 @@ def _contents(plan: Plan) -> str:
         for slot in plan.slots
         if slot.is_table
     )
-    fields = ", ".join(slot.field.label for slot in plan.fields())
-    return "\n\n".join([fields, *tables, _("You can add and remove fields in the next step.")])
+    fields = "\n".join(f"•  {slot.field.label}" for slot in plan.fields())
+    return "\n\n".join([fields, *tables])

@@ -54,6 +54,9 @@ class Details(QWidget):
         self.question = line(partial(self._set, "question"), _("Such as: By what date is payment due?"))
         self.heading = line(lambda text: self._set("name", text.strip()))
         self._checks, self._more = parts.label(_("Checks"), bold=True), parts.label(_("More"), bold=True)
+        for heading in (self._checks, self._more):
+            heading.setContentsMargins(0, 10, 0, 0)
+        self.threshold.setFixedHeight(self.name.sizeHint().height())
         rows: list[tuple[str, QWidget]] = [
             (_("Name"), self.name),
             (_("Kind"), self.kind),
@@ -74,6 +77,9 @@ class Details(QWidget):
         ]
         for caption, widget in rows:
             form.addRow(widget) if widget in (self._checks, self._more) else form.add(caption, widget)
+        self.ticks["key"].setToolTip(
+            parts.tip(_("Documents that agree in all fields with this tick are likely duplicates."))
+        )
         self._rows = [widget for _caption, widget in rows]
         self.setLayout(parts.column(self.notice, self.fault, form, parts.STRETCH, margins=(16, 12), gap=8))
 
@@ -188,7 +194,7 @@ def _ticks() -> dict[str, str]:
         "required": _("It must always be there"),
         "many": _("A document can have several"),
         "keyed": _("I type it myself: it is not printed"),
-        "key": _("It helps to tell a duplicate document"),
+        "key": _("Use it to spot duplicate documents"),
         "credits_positive": _("CR means plus, as on a bank statement"),
     }
 

@@ -44,9 +44,9 @@ class FieldEditor(Screen):
     def _about(self) -> QWidget:
         form, name = Form(), line(lambda text: setattr(self.plan, "name", text.strip()))
         name.setText(self.plan.name)
-        self.language = LanguageRows(form, self.plan.locale, lambda locale: setattr(self.plan, "locale", locale))
-        form.addRow("", parts.label(_("Values that you have confirmed stay as they are."), scale=0.9, tone="faint"))
         form.add(_("What the documents are"), name)
+        self.language = LanguageRows(form, self.plan.locale, lambda locale: setattr(self.plan, "locale", locale))
+        form.addRow(parts.label(_("Values that you have confirmed stay as they are."), scale=0.9, tone="faint"))
         return parts.styled(QWidget(), "panel", parts.column(parts.row(form, 260), parts.STRETCH, margins=(16, 16)))
 
     def _chosen(self, slot: Slot | None, new: bool) -> None:

@@ -52,6 +52,9 @@ class Screen(QDialog):
         layout = parts.column(head, body, foot, margins=(20, 16), gap=12)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+        for control in self.findChildren(QWidget):
+            if not control.testAttribute(Qt.WidgetAttribute.WA_SetFont):
+                control.setFont(self.font())  # A style sheet keeps a font from passing down.
         self.agree.setParent(None)  # Added last, it is last for Tab too.
         foot.addWidget(self.agree)
         self.agree.setDefault(True)
@@ -104,7 +107,7 @@ class Form(QFormLayout):
 
 def line(edited: Callable[[str], object], placeholder: str = "") -> QLineEdit:
     edit = QLineEdit(placeholderText=placeholder)
-    edit.setTextMargins(3, 2, 3, 2)
+    edit.setObjectName("line")
     edit.textEdited.connect(edited)
     return edit
 

@@ -12,10 +12,10 @@ class LanguageRows:
     def __init__(self, form: Form, locale: str, chosen: Callable[[str], object]) -> None:
         self.locale, self._chosen = locale, chosen
         self.language, self.country = chooser({}, self._take_language), chooser({}, self._take)
-        self._example = parts.label(scale=0.9, tone="faint", wrap=True)
+        self._example = parts.label(scale=0.9, tone="faint")
         form.add(_("Language of the documents"), self.language)
         form.add(_("Their country"), self.country)
-        form.addRow("", self._example)
+        form.addRow(self._example)
         language = languages.language_of(locale)
         offer(self.language, languages.languages(), language)
         self._show(language)

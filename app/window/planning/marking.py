@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
-from fieldmark.app.window import parts
+from fieldmark.app.window import parts, theme
 from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.pages.cursor import WordCursor
 from fieldmark.app.window.pages.mouse import Mouse
@@ -25,6 +25,7 @@ class MarkCard(QWidget):
         self._marking, self._slot = marking, slot
         self.name = line(self._rename)
         self.name.setText(slot.field.label)
+        self.name.setFont(theme.font(bold=True))
         self.name.setAccessibleName(_("Name of the field"))
         self.kind = chooser({kind: words for kind, (words, _note) in keys.kinds().items()}, lambda kind: None)
         self.kind.setCurrentIndex(self.kind.findData(slot.field.type))
@@ -32,10 +33,11 @@ class MarkCard(QWidget):
         self.kind.setAccessibleName(_("Kind"))
         self.reading = parts.label(wrap=True)
         remove = parts.button(_("Remove"), lambda: marking.unmark(slot), "quiet")
-        top, bottom = parts.row(self.name, self.kind, gap=6), parts.row(self.reading, remove)
+        top, bottom = parts.row(self.name, remove, gap=6), parts.row(self.reading, self.kind)
         top.setStretch(0, 1)
         bottom.setStretch(0, 1)
         parts.styled(self, "card", parts.column(top, bottom, margins=(10, 8), gap=4))
+        self.setTabOrder(self.name, self.kind)
 
     def refresh(self) -> None:
         fault = next(slot_faults(self._marking.plan, self._slot), "")

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor
-from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.planning.frame import key, keyed_button
@@ -28,7 +28,8 @@ class Outline(QWidget):
         self.tree.setAccessibleName(_("Fields"))
         self.tree.setHeaderLabels([_("Name"), _("Kind")])
         self.tree.setAllColumnsShowFocus(True)
-        self.tree.header().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.tree.setColumnWidth(0, 215)
+        self.tree.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.tree.currentItemChanged.connect(lambda: self._choose(new=False))
         self._add_field = keyed_button(page, _("Add a field"), "Ctrl+N", self.add_field)
         add_table = keyed_button(page, _("Add a table"), "Ctrl+T", self._add_table)

@@ -19,6 +19,7 @@ class Rules(QWidget):
         self._plan = plan
         self.list = QListWidget()
         self.list.setObjectName("choices")
+        self.list.ensurePolished()
         self.list.setAccessibleName(_("Rules"))
         self.list.currentRowChanged.connect(self._load)
         add = keyed_button(self, _("Add a rule"), "Ctrl+N", self._add)
@@ -38,11 +39,15 @@ class Rules(QWidget):
         form = Form()
         form.add(_("Rule"), self.text)
         form.addRow("", parts.row(self.picker, *signs, gap=4))
+        self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
+        self.verdict.setFixedHeight(2 * self.verdict.fontMetrics().lineSpacing() + 4)
         form.addRow("", self.verdict)
-        form.addRow("", parts.label(_examples(), scale=0.9, tone="faint", wrap=True))
+        form.add(_("Examples"), parts.label(_examples(), scale=0.9, tone="faint"))
         advice = _("When a document breaks a rule, you are shown its values however sure they look.")
         body = (parts.label(advice, wrap=True), self.list, parts.row(add, self._remove, parts.STRETCH, gap=6), form)
-        parts.styled(self, "panel", parts.column(*body, margins=(14, 12), gap=10))
+        layout = parts.column(*body, margins=(14, 12), gap=10)
+        layout.setStretchFactor(self.list, 1)
+        parts.styled(self, "panel", layout)
 
     def rebuild(self, current: int | None = None) -> None:
         """The fields may have been renamed or removed since the rules were last shown."""
