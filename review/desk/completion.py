@@ -35,7 +35,7 @@ def options(field: Field) -> tuple[str, ...]:
 
 
 def complete(printed: Print, field: Field, text: str, readings: Sequence[Value], earlier: Sequence[str]) -> list[Offer]:
-    """The likeliest first. A value that is typed in full is never passed over for a longer one."""
+    """The likeliest first. A printed value that is typed in full is never passed over for a longer one."""
     typed = " ".join(fold(text).split())
     # A canonical form is not read again, since in some locales 1.250 would then become 1250.
     meant = next((v.canonical for v in readings if v.canonical == text.strip()), None) or printed.parse_typed(

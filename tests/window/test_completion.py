@@ -39,7 +39,7 @@ def offered(kind, text, readings=(), earlier=(), locale="en_GB"):
         ("text", "ac", "ACME TRADING SDN BND"),
     ],
 )
-def test_a_value_typed_in_full_is_never_passed_over_for_a_longer_one(kind, typed, first):
+def test_what_is_typed_in_full_comes_before_longer_values(kind, typed, first):
     assert offered(kind, typed)[0].canonical == first
 
 
