@@ -71,7 +71,6 @@ class Screenful(Desk):
         self.typing = None
         self.stand_at(at)
         self.opened.send()
-        self.look_ahead()
 
     def stand_at(self, index: int) -> None:
         self.keep_draft()
@@ -126,7 +125,7 @@ class Screenful(Desk):
                 yield self._sheet(id)
 
     def look_ahead(self) -> None:
-        """Gets the next screenful from the newest predictions. Those on screen never change under her eyes."""
+        """Gets the next screenful from the newest predictions. Call it once a screenful is opened and painted."""
         self._outdated = self._looking
         if self._looking or not self.name:
             return

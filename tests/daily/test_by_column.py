@@ -9,6 +9,8 @@ from fieldmark.app.window.daily.by_column import ByColumn
 from fieldmark.extraction.answers import Extraction, Prediction, Value
 from fieldmark.review.desk.reasons import shown
 from fieldmark.review.learner import Learner
+from fieldmark.review.lists.catalogue import Link
+from fieldmark.review.lists.listing import Listing
 from fieldmark.review.project import Project
 from tests.daily.conftest import SLIPS
 from tests.project.piles import answer
@@ -178,10 +180,33 @@ def test_she_opens_a_document_and_comes_back_to_the_same_screenful(column):
     assert clerk.name and clerk.bench.queue.sieve.search.hasFocus()
 
 
-def test_a_field_that_is_only_keyed_is_never_confirmed_as_absent(sit, predicted):
-    with Project.open(predicted) as project:
-        fields = {**project.schema.fields, "number": replace(project.schema.fields["number"], keyed=True)}
+def make_number(path, **keys):
+    with Project.open(path) as project:
+        fields = {**project.schema.fields, "number": replace(project.schema.fields["number"], **keys)}
         project.settings.set("fields", replace(project.schema, fields=fields).described())
+
+
+def test_a_field_with_several_values_gains_and_loses_them_in_its_place(sit, predicted):
+    make_number(predicted, many=True)
+    column = Column(sit(predicted))
+    column.clerk.type("X-1")
+    column.press("Return", "Right", "Backspace", "Return")
+    assert [column.settled("number")[n][0] for n in (1, 2, 3)] == ["S-01 | X-1", "", "S-03"]
+
+
+def test_a_name_from_her_list_brings_its_fields_along(sit, predicted):
+    with Project.open(predicted) as project:
+        listing = Listing.of("list.csv", ("Name", "Fee"), [("K-77", "101.00")], "Name")
+        project.lists.replace_all({"number": Link({"total": "Fee"}, listing)})
+    column = Column(sit(predicted))
+    column.clerk.type("K-7")
+    column.press("Return")
+    assert (column.settled("number")[1][0], column.settled("total")[1][0]) == ("K-77", "101.00")
+    assert "from your list" in column.clerk.said
+
+
+def test_a_field_that_is_only_keyed_is_never_confirmed_as_absent(sit, predicted):
+    make_number(predicted, keyed=True)
     column = Column(sit(predicted))
     column.clerk.type("4400")
     column.press("Return", "Return")

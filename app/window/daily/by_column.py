@@ -16,6 +16,8 @@ from fieldmark.review.desk.screenful import Screenful, number_of
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import State
 
+PAINT_FIRST = 40
+"""Milliseconds before the next screenful is loaded, on a thread that would slow the painting of this one."""
 LOOK_AGAIN = 700
 """Milliseconds after which new predictions reach the next screenful."""
 
@@ -91,6 +93,7 @@ class ByColumn(PileView):
         for notice in (screen.changed, screen.typed, screen.looked_ahead):
             notice.listen(self._refresh)
         screen.opened.listen(self._count)
+        screen.opened.listen(parts.soon(self, screen.look_ahead, PAINT_FIRST))
         screen.queue_changed.listen(parts.soon(self, self._catch_up, LOOK_AGAIN))
 
     def start(self, name: str | None) -> None:
