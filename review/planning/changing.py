@@ -17,10 +17,10 @@ from fieldmark.review.planning import exports, renaming
 from fieldmark.review.planning.carrying import Carried, Carrier, needs_predicting
 from fieldmark.review.planning.entering import Entering
 from fieldmark.review.planning.plan import Backing, Plan, Slot, schema_of, slots_of
-from fieldmark.review.planning.rereading import reread
+from fieldmark.review.planning.rereading import reads_alike, reread
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
-from fieldmark.review.records import READ, Progress, Record
+from fieldmark.review.records import READ, Progress, Record, Settled, SettledTable
 from fieldmark.review.store import listed
 
 _REMOVED = "removed fields"
@@ -131,16 +131,27 @@ def change_fields(path: Path, plan: Plan, progress: Progress | None = None) -> O
 
 def _reread_displaced(project: Project, plan: Plan) -> None:
     """Values that gave way when two documents were joined return if they are split again, and must fit then."""
-    for slot in plan.fields():
-        sql = "SELECT rowid, value FROM shelved WHERE name = ?"
-        for row, text in project.store.rows(sql, [slot.origin.field.name]) if slot.origin else ():
-            one = unpack(Shelved, text)
-            assert slot.origin
-            if fitted := reread(one.decision, slot.origin.field, slot.final, lambda: conventions(plan.locale)):
-                sql = "UPDATE shelved SET value = ? WHERE rowid = ?"
-                project.store.write(sql, [pack(replace(one, decision=fitted)), row])
-            else:
-                project.store.write("DELETE FROM shelved WHERE rowid = ?", [row])
+    slots = {slot.origin.field.name: (slot.origin, slot) for slot in plan.slots if slot.origin}
+    for row, name, text in project.store.rows("SELECT rowid, name, value FROM shelved"):
+        one, (old, slot) = unpack(Shelved, text), slots[name]
+        fitted: Settled | SettledTable | None
+        if isinstance(one.decision, Settled):
+            fitted = reread(one.decision, old.field, slot.final, lambda: conventions(plan.locale))
+        else:
+            fitted = one.decision if all(map(_as_before, slot.columns)) else None
+        if fitted:
+            project.store.write(
+                "UPDATE shelved SET value = ? WHERE rowid = ?", [pack(replace(one, decision=fitted)), row]
+            )
+        else:
+            project.store.write("DELETE FROM shelved WHERE rowid = ?", [row])
+
+
+def _as_before(column: Slot) -> bool:
+    old = column.origin
+    return not old or (
+        old.removed == column.removed and old.field.name == column.field.name and reads_alike(old.field, column.final)
+    )
 
 
 def _links(plan: Plan) -> dict[str, Link]:

@@ -1,5 +1,7 @@
 """Works through dialogs that open one another."""
 
+import threading
+
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QKeySequence
 from PySide6.QtTest import QTest
@@ -19,7 +21,7 @@ def through(clerk, begin, *steps):
         if done:
             return
         QTimer.singleShot(5, look)  # Before the step, which returns only when the dialogs that it opens have closed.
-        if faults or not dialog or not dialog.windowTitle() or type(dialog).__name__ == "_Busy":
+        if faults or not dialog or not dialog.windowTitle() or _waiting_for_work():
             return
         if not (waiting and isinstance(dialog, waiting[0][0])):
             patience[0] -= 1
@@ -42,6 +44,11 @@ def through(clerk, begin, *steps):
     if faults:
         raise faults[0]
     clerk.activate()
+
+
+def _waiting_for_work():
+    """Her keys are held back meanwhile, which a test's are not."""
+    return any(thread.name.startswith("planning") for thread in threading.enumerate())
 
 
 def keys(*strokes):
