@@ -41,8 +41,8 @@ class Memory:
             "respelled clear print": -2.0,
             "respelled clean text": -4.0,
             "respelled so before": 3.0,
-            "respelled longer": 0.0,
-            "respelled shorter": 0.0,
+            "respelled longer": -0.7,
+            "respelled shorter": -0.7,
             "misread before": -2.0,
         }
     )
@@ -77,7 +77,10 @@ class Memory:
             option.evidence["known well"] = math.log(len(uses))
             option.evidence["known on its like"] = max(alike[use.document] for use in uses) * (field.type == "text")
             if field.type == "text":
-                option.spelling = Counter(use.spelling for use in reversed(uses)).most_common(1)[0][0]
+                spellings = Counter(use.spelling for use in reversed(uses))
+                assert option.candidate is not None
+                printed = study.candidates(field).canonical(option.candidate)
+                option.spelling = printed if printed in spellings else spellings.most_common(1)[0][0]
 
     def _respell(self, study: Study, field: Field, known: dict[str, list[_Use]], ballot: Ballot) -> None:
         read = [key for key in ballot if key != ABSENT]
@@ -106,7 +109,10 @@ class Memory:
             tokens, candidates = study.tokens, study.candidates(field)
             clear = study.confidence(field, origin.candidate) ** 8
             scanned = study.document.pages[tokens.page[candidates.first[origin.candidate]]].scanned
-            before = any(use.printed == source for use in known[key])
+            times, kept = (sum(use.printed == source for use in known.get(name, ())) for name in (key, source))
+            if kept and kept >= times:
+                continue
+            before = times > 0
             evidence = found_by[source] | {
                 "respelled": 1.0,
                 "respelled much": 10 * (1 - likes[source]),

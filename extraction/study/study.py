@@ -21,6 +21,8 @@ T = TypeVar("T")
 
 _LIKENESS = {"text": 0.8, "code": 0.85}
 """How much of a misread value must still agree with the true one."""
+_ELSEWHERE = {"checkbox": 0.02, "number": 0.3, "choice": 0.3}
+"""A tick or a small number stands in many places by chance. Another value is likely meant wherever it stands."""
 _KEPT_WORDS = 150_000
 
 
@@ -92,8 +94,7 @@ class Study:
         overlap = inside / np.maximum(candidates.total(np.ones(self.tokens.count)) + there.sum() - inside, 1)
         if not found and overlap.max(initial=0) > 0.6:
             found = [int(overlap.argmax())]
-        # A tick or a small number stands in many places by chance, a name or a date seldom does.
-        elsewhere = 0.02 if field.type == "checkbox" else 0.3
+        elsewhere = _ELSEWHERE.get(field.type, 0.7)
         placed = any(overlap[index] > 0 for index in found)
         return {index: 1.0 if overlap[index] > 0 or not placed else elsewhere for index in found}
 

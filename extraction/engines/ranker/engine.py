@@ -21,11 +21,12 @@ from fieldmark.extraction.study.study import Studies, Study
 _PROPOSED = 8
 _WRONG = 16
 """How many of the best wrong candidates join a document's exercise each time that it is ranked."""
-_MOST_RIGHT = 8
+_MOST_RIGHT = 3
 _FLOOR = -12.0
 _ABSENT_FLOOR = -7.0
 _LEAD = 3.0
-_SUMMED = 0.4
+"""For a `many` field, "absent" is never further behind the best value than this, so that weak values drop out."""
+_SUMMED = 0.25
 """How far a value gains from its other sightings, beside its best one."""
 
 

@@ -13,7 +13,8 @@ from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.tokens import Hashes
 
 _SIGN_SCALE = 1.0
-_WORD_SCALE = 1.5
+_WORD_SCALE = 1.3
+"""How far the weights of signs, and of words and places, may be expected to move."""
 _RARE = 2
 _SLIPS = 0.01
 

@@ -128,7 +128,7 @@ class TemplateEngine:
                 sightings = [study.sightings(field, value) for value in lesson.example.fields.get(field.name, ())]
                 marks[field.name] = [
                     [
-                        Mark.of(study, sheet, clusters.printed, candidates, index, found[index])
+                        Mark.of(study, sheet, clusters.printed, candidates, index, found[index] ** 2)
                         for index in sorted(found, key=lambda index: -found[index])[:_MARKS]
                     ]
                     for found in sightings
