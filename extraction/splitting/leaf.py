@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from fieldmark.extraction.document import Page
 
-HEAD, FOOT = 0.3, 0.85
-"""In shares of the page's height."""
+HEAD, PARTICULARS, FOOT = 0.3, 0.45, 0.85
+"""In shares of the page's height. Title, number and date often stand below the letterhead and the address."""
 BLANK = 12
 """A page with fewer letters and digits holds only specks, or a page number."""
 MOST_PAGES = 200
@@ -42,7 +42,9 @@ _GOES_ON = re.compile(
     r"\b(carried forward|brought forward|continued|cont'd|continuation|ubertrag|fortsetzung|a reporter|suma y sigue"
     r"|a riportare|a transportar|vervolg|please turn over|bitte wenden)\b|次ページ|続く"
 )
-_DATE = re.compile(r"\d{1,4}[./-]\d{1,2}[./-]\d{1,4}")
+_DATE = re.compile(
+    r"\d{1,4}[./年-]\d{1,2}[./月-]\d{1,4}|\b(?:\d{1,2}\.?[ -][^\W\d]{3,9}|[^\W\d]{3,9}\.? \d{1,2})[,.]?[ -]20\d\d\b"
+)
 _REFERENCE = re.compile(r"(?<![\w.,/$-])[a-z]{0,6}[-/]?\d[\w/-]{3,}(?![\w.,/-]*[.,]\d)")
 _LABEL = re.compile(r"#|\b(no|nr|n°|nº|number|nummer|numero|ref)\b|nummer\b|番号|号码|번호")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -110,19 +112,20 @@ class Leaf:
         self.shape = min(page.width, page.height), max(page.width, page.height)
         self.numbering = _numbering(rows)
         self.head, self.words = _words(top), _words(whole)
-        self.references = frozenset(one for one in _REFERENCE.findall(top) if not _DATE.fullmatch(one))
+        early = [lines for down, lines in rows if down < PARTICULARS] or head
+        particulars = "\n".join(" ".join(lines) for lines in early)
+        self.references = frozenset(_REFERENCE.findall(_DATE.sub(" ", particulars)))
         """Numbers in the head that may name the document, but also telephone numbers and postcodes."""
         self.labelled = frozenset(
             one
-            for text in top.splitlines()
+            for text in particulars.splitlines()
             for label in _LABEL.finditer(text)
             for one in _REFERENCE.findall(text[label.end() : label.end() + 24].lstrip(" .:#"))[:1]
             if one in self.references
         )
-        self.numbers = frozenset(_REFERENCE.findall(whole))
-        self.dates = frozenset(_DATE.findall(top))
-        early = [line for down, lines in rows if down < 0.45 for line in lines]
-        self.titled = any(len(line.split()) <= 6 and _TITLE.search(line) for line in early)
+        self.numbers = frozenset(_REFERENCE.findall(_DATE.sub(" ", whole)))
+        self.dates = frozenset(_DATE.findall(particulars))
+        self.titled = any(len(line.split()) <= 6 and _TITLE.search(line) for lines in early for line in lines)
         self.greets = bool(_GREETING.search("\n".join(line for _, lines in rows for line in lines)))
         self.ends = bool(_ENDING.search("\n".join(text for _, text in texts[len(texts) // 3 :])))
         self.goes_on = bool(_GOES_ON.search("\n".join(text for _, text in texts[-8:] if len(text.split()) < 12)))

@@ -1,6 +1,7 @@
 """Proposes the pages on which a new document begins, by weighing signs on each page and on the one before it."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
@@ -30,6 +31,7 @@ Sign = Literal[
     "greeting",
     "no heading",
     "after a total",
+    "whole in itself",
     "continued",
 ]
 
@@ -54,6 +56,7 @@ WEIGHTS: dict[Sign, float] = {
     "greeting": 1.5,
     "no heading": -1.5,
     "after a total": 0.4,
+    "whole in itself": 1.2,
     "continued": -4.0,
 }
 """What a sign at full strength adds to the log odds that its page is a first page."""
@@ -62,6 +65,7 @@ MOST_KNOWN = 150
 """Pages that a page is compared with, of each kind."""
 SURE = 3.0
 """A page that is so far to one side shows what first or later pages look like."""
+SAME_HEAD = 0.6
 PAPER_SLACK = 0.04
 
 
@@ -128,12 +132,13 @@ def _signs(before: Leaf, leaf: Leaf, usual: frozenset[str]) -> Iterator[tuple[Si
     yield from _numbering_signs(before, leaf)
     same_head = _alike(before.head, leaf.head)
     new, gone = leaf.labelled - before.numbers, before.labelled - leaf.numbers
-    if new and gone:
+    renumbered = bool(new and gone) or (same_head > SAME_HEAD and _replaced(before, leaf))
+    if renumbered:
         yield "another reference", 1
     elif (leaf.labelled & before.numbers) - usual and not new:
         yield "same reference", 1
     if shared := (leaf.numbers & before.numbers) - usual:
-        yield "same numbers", min(1, len(shared) / 3) * (not (new and gone))
+        yield "same numbers", min(1, len(shared) / 3) * (not renumbered)
     yield "another date", bool(leaf.dates - before.dates and before.dates - leaf.dates)
     yield "another letterhead", same_head < 0.2 and bool(leaf.references) and not shared
     yield "another paper", any(abs(a / b - 1) > PAPER_SLACK for a, b in zip(before.shape, leaf.shape, strict=True))
@@ -141,7 +146,14 @@ def _signs(before: Leaf, leaf: Leaf, usual: frozenset[str]) -> Iterator[tuple[Si
     yield "greeting", leaf.greets
     yield "no heading", not (leaf.references or leaf.dates or leaf.titled)
     yield "after a total", before.ends
+    yield "whole in itself", before.ends and leaf.titled and leaf.ends and bool(leaf.dates)
     yield "continued", before.goes_on or leaf.went_on or leaf.opens_mid_sentence
+
+
+def _replaced(before: Leaf, leaf: Leaf) -> bool:
+    """A number in the head has given way to another of its form."""
+    new, gone = leaf.references - before.numbers, before.references - leaf.numbers
+    return not {re.sub(r"\d", "0", one) for one in new}.isdisjoint(re.sub(r"\d", "0", one) for one in gone)
 
 
 def _numbering_signs(before: Leaf, leaf: Leaf) -> Iterator[tuple[Sign, float]]:

@@ -21,6 +21,7 @@ SIGNS: dict[Sign, str] = {
     "title": _("It has a title, such as “Invoice”."),
     "greeting": _("It opens a letter."),
     "after a total": _("The page before ends with a total or a signature."),
+    "whole in itself": _("It has a title, a date and a total of its own."),
 }
 
 
