@@ -3,17 +3,17 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from itertools import product
 
 import numpy as np
 from scipy.special import expit
 
-from fieldmark.extraction.answers import Answer, Value
+from fieldmark.extraction.answers import Answer
+from fieldmark.extraction.engines import ruling
 from fieldmark.extraction.engines.choice import softmax
 from fieldmark.extraction.engines.interface import ABSENT, Ballot
+from fieldmark.extraction.engines.ruling import Standing
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
-from fieldmark.extraction.rules import parse_rules
 from fieldmark.extraction.rules.rule import Tables
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Study
@@ -25,13 +25,8 @@ _TRUST = {
     "misread": -1.0,
     "taken": -1.5,
     "place taken": -2.0,
-    "fits a rule": 4.0,
-    "fits the table": 4.0,
-    "breaks a rule": -2.5,
 }
 _ORDERED = ("date", "amount", "number")
-_COMBINATIONS = 200
-"""How many combinations of the other fields' values are tried in a rule."""
 
 
 @dataclass(frozen=True)
@@ -56,25 +51,12 @@ class Case:
     scanned: bool
 
 
-@dataclass(frozen=True)
-class _Standing:
-    """A value's chance before the fields have heard of each other."""
-
-    key: str
-    canonical: str
-    chance: float
-    start: int = -1
-
-
 class Tallies:
     def __init__(self, schema: Schema, fields: Sequence[Field], trust: Mapping[str, float]) -> None:
-        self.trust = {**trust, **_TRUST}
+        self.trust = {**trust, **_TRUST, **ruling.TRUST}
         self._prior = np.array(list(self.trust.values()))
         self._columns = {name: column for column, name in enumerate(self.trust)}
-        self._fields, self._schema = fields, schema
-        # That a required field has a value says nothing for any one value.
-        nothing = dict.fromkeys(schema.fields, ())
-        self._rules = [rule for rule in parse_rules(schema) if not rule.each_row_of and rule.holds(nothing, {}) is None]
+        self._fields, self._schema, self._ruling = fields, schema, ruling.Ruling(schema)
 
     def of(
         self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer], tables: Tables
@@ -82,7 +64,7 @@ class Tallies:
         evidence = {field.name: self._evidence(study, field, ballots[field.name]) for field in self._fields}
         own = {f.name: self._standings(study, f, ballots[f.name], evidence[f.name]) for f in self._fields}
         others = own | {
-            name: [_Standing(key_of(self._schema.fields[name], one.canonical), one.canonical, 1.0) for one in answer]
+            name: [Standing(key_of(self._schema.fields[name], one.canonical), one.canonical, 1.0) for one in answer]
             for name, answer in settled.items()
         }
         likely = {name: [one for one in found if one.chance > 0.02] for name, found in others.items()}
@@ -98,8 +80,8 @@ class Tallies:
                             relations[row, column, order] += other.chance
                 for name, amount in self._claims(field, option, peers).items():
                     table[row, self._columns[name]] = amount
-                for name, amount in self._ruled(field, option, others, tables).items():
-                    table[row, self._columns[name]] = amount
+            for name, amounts in self._ruling.evidence(field.name, own[field.name], others, tables).items():
+                table[1:, self._columns[name]] = amounts
             clashes = _clashes(study, field, ballot) if field.many else []
             tallies[field.name] = Tally(list(ballot), table, relations.reshape(len(ballot), -1), clashes)
         return tallies
@@ -119,10 +101,10 @@ class Tallies:
                 table[row, self._columns[name]] = amount
         return table
 
-    def _standings(self, study: Study, field: Field, ballot: Ballot, evidence: Floats) -> list[_Standing]:
+    def _standings(self, study: Study, field: Field, ballot: Ballot, evidence: Floats) -> list[Standing]:
         candidates = study.candidates(field)
         return [
-            _Standing(
+            Standing(
                 key,
                 option.spelling or candidates.canonical(option.candidate),
                 chance,
@@ -135,36 +117,12 @@ class Tallies:
         ]
 
     @staticmethod
-    def _claims(field: Field, option: _Standing, peers: list[list[_Standing]]) -> dict[str, float]:
+    def _claims(field: Field, option: Standing, peers: list[list[Standing]]) -> dict[str, float]:
         """How far other fields want the same value, or the very same words."""
         rivals = [other for peer in peers for other in peer if other.key == option.key]
         taken = max((other.chance for other in rivals if field.type in ("text", "code")), default=0)
         placed = max((other.chance for other in rivals if other.start == option.start), default=0)
         return {"taken": taken, "place taken": placed}
-
-    def _ruled(
-        self, field: Field, option: _Standing, standings: Mapping[str, list[_Standing]], tables: Tables
-    ) -> dict[str, float]:
-        fits = breaks = summed = 0.0
-        for rule in self._rules:
-            if field.name not in rule.fields:
-                continue
-            names = [name for name in rule.fields if name != field.name]
-            most = max(1, min(5, int(_COMBINATIONS ** (1 / max(len(names), 1)))))
-            choices = [sorted(standings.get(name, ()), key=lambda one: -one.chance)[:most] for name in names]
-            holding = failing = 0.0
-            for combination in product(*choices):
-                chance = math.prod(one.chance for one in combination)
-                if chance > 1e-4:
-                    pairs = zip((field.name, *names), (option, *combination), strict=True)
-                    verdict = rule.holds({name: (Value(one.canonical),) for name, one in pairs}, tables)
-                    holding, failing = holding + chance * (verdict is True), failing + chance * (verdict is False)
-            if rule.columns:
-                # A sum that comes out is hardly chance, while one that does not may well be the table's fault.
-                summed = max(summed, holding**0.25)
-            else:
-                fits, breaks = max(fits, holding**0.25), max(breaks, failing)
-        return {"fits a rule": fits, "breaks a rule": breaks, "fits the table": summed}
 
 
 def chances(field: Field, scores: Floats) -> Floats:
@@ -172,7 +130,7 @@ def chances(field: Field, scores: Floats) -> Floats:
     return np.asarray(expit(scores - scores[0])) if field.many else softmax(scores)
 
 
-def _order(field: Field, other: _Standing, option: _Standing) -> int | None:
+def _order(field: Field, other: Standing, option: Standing) -> int | None:
     if other.key == option.key:
         return 1
     if field.type not in _ORDERED:
