@@ -80,6 +80,7 @@ QTabBar::tab:selected {{ border-bottom-color: {accent}; color: {text}; }}
 QTabBar::tab:focus {{ background: {wash}; }}
 QPushButton[kind="hint"] {{ background: {accent}; color: {on_accent}; border-color: {accent}; padding: 3px 10px; }}
 QRadioButton::indicator {{ width: 13px; height: 13px; border: 1px solid {faint}; border-radius: 7px; }}
+QRadioButton:focus {{ text-decoration: underline; }}
 QRadioButton::indicator:checked {{ width: 7px; height: 7px; border: 4px solid {accent}; }}
 QCheckBox::indicator:unchecked,
 QTableWidget::indicator:unchecked {{ width: 12px; height: 12px; border: 1px solid {faint}; }}
