@@ -149,6 +149,21 @@ def test_what_went_out_stays_so_and_her_export_keeps_its_columns(confirmed, tmp_
         assert remembered(project).sheets[""][:2] == (Choice("gross", "Brutto"), Choice("base", "base"))
 
 
+def test_a_change_that_fails_half_way_leaves_all_as_it_was(confirmed):
+    def fail(done, total):
+        if done == 2:
+            raise OSError
+
+    before = record(confirmed)
+    with Project.open(confirmed) as project:
+        plan = plan_of(project)
+    plan.relabel(plan.slots[0], "Vendor")
+    plan.retype(plan.slots[0], "date")
+    with pytest.raises(OSError):
+        change_fields(confirmed, plan, fail)
+    assert record(confirmed) == before
+
+
 def test_a_command_that_began_with_the_old_fields_stops_and_writes_nothing(confirmed, tmp_path):
     with Project.open(confirmed) as stale:
         shown, plan = stale.record(2), plan_of(stale)

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPlainTextEdit, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.planning.frame import Form, chooser, line, offer
+from fieldmark.app.window.planning.frame import Form, chooser, let_wheel_pass, line, offer
 from fieldmark.app.window.planning.lists import choose_list
 from fieldmark.extraction.fields_file import ONLY_FOR
 from fieldmark.extraction.values import conventions
@@ -50,6 +50,7 @@ class Details(QWidget):
         self.shape.setToolTip(parts.tip(shape, _("A regular expression goes between slashes.")))
         self.checksum = chooser({}, partial(self._set, "checksum"))
         self.threshold = QDoubleSpinBox(suffix=_("% sure"), decimals=1, minimum=1, maximum=100)
+        let_wheel_pass(self.threshold)
         self.threshold.valueChanged.connect(lambda percent: self._set("threshold", round(percent / 100, 3)))
         self.question = line(partial(self._set, "question"), _("Such as: By what date is payment due?"))
         self.heading = line(lambda text: self._set("name", text.strip()))

@@ -62,6 +62,8 @@ class FieldEditor(Screen):
     def _turned(self) -> None:
         self.problem.clear()
         self.rules.rebuild()
+        if self.tabs.currentWidget() is self.rules and not self.plan.rules and not self.tabs.tabBar().hasFocus():
+            self.rules.text.setFocus()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Enter ends a name, not the whole editor."""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from PySide6.QtCore import QEventLoop, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
@@ -112,12 +112,27 @@ def line(edited: Callable[[str], object], placeholder: str = "") -> QLineEdit:
     return edit
 
 
+class _WheelGuard(QObject):
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() != QEvent.Type.Wheel:
+            return False
+        event.ignore()
+        return True
+
+
+def let_wheel_pass(control: QWidget) -> None:
+    """Scrolling a form must not change the value that happens to come under the mouse."""
+    control.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
+    control.installEventFilter(_WheelGuard(control))
+
+
 def chooser(choices: Mapping[str, str], chosen: Callable[[str], object]) -> QComboBox:
     """`chosen` hears only of her own choices, not of those that `offer` makes."""
     box = QComboBox(maxVisibleItems=16)
     box.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
     box.setMinimumContentsLength(12)
     box.setMinimumHeight(box.fontMetrics().height() + 12)
+    let_wheel_pass(box)
     offer(box, choices)
     box.currentIndexChanged.connect(lambda: chosen(box.currentData()))
     return box

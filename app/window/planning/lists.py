@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from fieldmark.app.window import parts
 from fieldmark.app.window.planning.frame import Form, Screen, chooser, offer, scrolling, wait_for
 from fieldmark.app.window.planning.sheets import SHOWN_COLUMNS, Preview, choose_sheets
-from fieldmark.review.desk.wording import _
+from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.planning import backing
 from fieldmark.review.planning.plan import Plan, Slot
@@ -40,6 +40,8 @@ class ListScreen(Screen):
         self.column = chooser({}, lambda heading: self._offer_fills())
         self.fills: dict[str, QComboBox] = {}
         top, self._others = Form(), Form()
+        self._source = parts.label(wrap=True)
+        top.add(_("The list"), self._source)
         top.add(_("The field"), self.field)
         top.add(_("Takes its values from"), self.column)
         self.field.setEnabled(len(self._slots) > 1)
@@ -71,6 +73,9 @@ class ListScreen(Screen):
     def _offer_columns(self, trouble: str) -> None:
         self.complain(trouble)
         headed = self.preview.headed or Headed((), [])
+        text = ngettext("{file}, {n} row", "{file}, {n} rows", len(headed.rows))
+        self._source.setText(text.format(file=self._file))
+        self._source.setAccessibleName(self._source.text())
         offer(self.column, {heading: heading for heading in headed.headings}, backing.own_heading(self._slot, headed))
         self._offer_fills()
 

@@ -42,7 +42,7 @@ class Rules(QWidget):
         self.verdict.setAlignment(Qt.AlignmentFlag.AlignTop)
         self.verdict.setFixedHeight(2 * self.verdict.fontMetrics().lineSpacing() + 4)
         form.addRow("", self.verdict)
-        form.add(_("Examples"), parts.label(_examples(), scale=0.9, tone="faint"))
+        form.addRow(parts.label(_("Examples"), tone="faint"), parts.label(_examples(), scale=0.9, tone="faint"))
         advice = _("When a document breaks a rule, you are shown its values however sure they look.")
         body = (parts.label(advice, wrap=True), self.list, parts.row(add, self._remove, parts.STRETCH, gap=6), form)
         layout = parts.column(*body, margins=(14, 12), gap=10)

@@ -102,7 +102,9 @@ class Preview(QWidget):
         for number, row in enumerate(rows):
             for column, text in enumerate(row[:SHOWN_COLUMNS]):
                 self.table.setItem(number, column, QTableWidgetItem(text))
-        self.table.resizeColumnsToContents()
+        for column in range(self.table.columnCount()):
+            self.table.resizeColumnToContents(column)
+            self.table.setColumnWidth(column, self.table.columnWidth(column) + 14)
         self._changed("")
 
 
