@@ -16,6 +16,7 @@ _SHORT_LINE = 9
 _LONGEST = 18
 _LONGEST_PLAIN = 5
 """Tokens in a phrase of prose that begins or ends without a capital or a mark."""
+_LONGEST_SENTENCE = 150
 _TALLEST = 7
 _STACK_GAP = 1.6
 _HEAD, _TAIL = 40_000, 10_000
@@ -33,7 +34,7 @@ def phrases(layout: Layout, tokens: Tokens, neighbours: Neighbours) -> tuple[Int
     edges = _Edges(layout, tokens)
     stacks = [_joined(stack) for stack in _stacks(layout, tokens, neighbours, edges)]
     whole = np.array([stack[0] for stack in stacks if len(stack) == 1], dtype=np.intp).reshape(-1, 2)
-    pairs = np.concatenate([edges.runs(), whole])
+    pairs = np.concatenate([edges.runs(), edges.sentences(), whole])
     first, last = np.divmod(np.unique(pairs[:, 0] * tokens.count + pairs[:, 1]), tokens.count)
     wanted = (first < _HEAD) | (first >= tokens.count - _TAIL)
     return first[wanted], last[wanted], list(dict.fromkeys(stack for stack in stacks if len(stack) > 1))
@@ -76,6 +77,13 @@ class _Edges:
         self._small = small
         self._sentences = np.cumsum(_previous(_previous(sentence_end)))
         self._depth = np.cumsum(tokens.among(frozenset("(（"))[:-1].astype(int) - tokens.among(frozenset(")）"))[:-1])
+
+    def sentences(self) -> Ints:
+        first = np.flatnonzero(
+            (np.diff(self._sentences, prepend=-1) != 0) | (np.diff(self._tokens.block, prepend=-1) != 0)
+        )
+        last = np.append(first[1:], self._tokens.count) - 1
+        return np.stack([first, last], axis=1)[(last - first >= _LONGEST_PLAIN) & (last - first < _LONGEST_SENTENCE)]
 
     def runs(self) -> Ints:
         """Pairs of a first and a last token, within a line or running on within a paragraph."""

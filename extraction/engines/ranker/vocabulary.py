@@ -46,6 +46,7 @@ ADDRESS = _words("address addr adresse anschrift direccion domicilio endereco mo
 NAME = _words("name nom nombre nome naam nama 氏名 성명 姓名")
 PARTY = _words("party parties between among partei parteien zwischen partie entre parte partes tra tussen")
 AND = _words("and und et y e en")
+OF = _words("of de du do da di von van")
 LAW = _words("law laws jurisdiction governs governed governing construed recht gerichtsstand droit loi ley lei foro")
 DURATION = _words("term duration last lasts period expire expires terminate laufzeit dauer duree plazo prazo durata")
 

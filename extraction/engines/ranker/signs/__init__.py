@@ -40,7 +40,8 @@ def signs(study: Study, field: Field, label: Label) -> tuple[Floats, NDArray[np.
 
 def _place_signs(scene: Scene) -> Signs:
     tokens, first = scene.study.tokens, scene.candidates.first
-    late = scene.field.type == "amount"
+    # Most values come early, but sums and the closing terms of a contract do not.
+    late = scene.field.type == "amount" or scene.label.means(vocabulary.LAW)
     size = (tokens.y1[first] - tokens.y0[first]) / scene.study.layout.text_height
     return {
         "later page": (0.0 if late else -1.0, np.log1p(tokens.page[first])),

@@ -7,6 +7,7 @@ from fieldmark.extraction.engines.ranker.signs.scene import COLON, Scene, Signs
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.study.tokens import LOWER, NUMBER, Flags
 
+_QUOTE = frozenset('“”"«»')
 _BRACKET = frozenset("(（")
 
 
@@ -58,7 +59,7 @@ def _contents(scene: Scene, *, address: bool, party: bool) -> Signs:
         return candidates.total(flags) > 0
 
     return {
-        "holds a quote": (-3.0, holds(tokens.among(frozenset('“”"«»')))),
+        "holds a quote": (-3.0, holds(tokens.among(_QUOTE))),
         "holds a date": (-3.0, holds(scene.dated())),
         "holds a colon": (-3.0, np.minimum(candidates.total(before_colon) - before_colon[candidates.last], 2)),
         "holds the label": (-1.0 if party or address else -2.5, holds(scene.matches[:, :-2].max(1, initial=0) > 0.85)),
@@ -83,11 +84,22 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
     ends_firm = firm[last] | (firm[last - 1] & ~tokens.lettered[last] & (last > first))
     proper = capital[first] & (tokens.kind[first - 1] == LOWER) & ~capital[last + 1] & (lower <= 1) & (alone < 0.5)
     territory = tokens.among(vocabulary.TERRITORY)
-    named_place = proper & (territory[before[first]] | territory[before[before[first]]]) & (words <= 3) & (lower == 0)
+    named_place = (
+        proper & territory[before[before[first]]] & tokens.among(vocabulary.OF)[first - 1] & (words == last - first + 1)
+    )
+    named_place &= (words <= 3) & (lower == 0) & (candidates.total(territory) == 0)
     introduced = tokens.among(vocabulary.PARTY | vocabulary.AND)[first - 1]
+    # As in: Acme Ltd (the "Seller"), or: Acme Ltd, a company of Wales.
+    ahead = np.minimum(last[:, None] + np.arange(1, 4), tokens.count)
+    defined = tokens.among(_BRACKET)[ahead[:, 0]] & tokens.among(_QUOTE)[ahead].any(axis=1)
+    described = comma[ahead[:, 0]] & tokens.among(frozenset(("a", "an")))[ahead[:, 1]]
     return {
+        "is then defined": (
+            2.5 if label.means(vocabulary.PARTY) else 0.0,
+            proper & (defined | described) & (words > 1),
+        ),
         "proper name in prose": (2.0, proper),
-        "names a territory": (7.0 if label.means(vocabulary.LAW) else 0.0, named_place & ~territory[first]),
+        "names a territory": (7.0 if label.means(vocabulary.LAW) else 0.0, named_place),
         "introduced as a party": (2.0 if label.means(vocabulary.PARTY) else 0.0, proper & introduced & (words > 1)),
         "runs past a comma": (-2.0 if party else 0.0, candidates.total(comma[:-1] & ~firm[1:]) > 0),
         "stops short of a firm": (-1.5, firm[last + 1] | (comma[last + 1] & firm[np.minimum(last + 2, tokens.count)])),
