@@ -39,8 +39,10 @@ def line_height(width: float, height: float, degrees: float) -> float:
 def text_height(page: Page) -> float:
     """Of a usual word, as a share of the upright page's width."""
     sample = page.words[:: len(page.words) // 15 + 1]
-    heights = [upright(word.box, page.quarter_turns).height for word in sample]
-    return max(median(heights) * aspect(page), 1e-3) if heights else 1e-3
+    boxes = [upright(word.box, page.quarter_turns) for word in sample]
+    # On a page that she has turned sideways, a word's height runs across.
+    heights = [min(box.height * aspect(page), box.width) for box in boxes]
+    return max(median(heights), 1e-3) if heights else 1e-3
 
 
 class Frame:
