@@ -3,12 +3,17 @@
 import os
 import secrets
 import shutil
+import time
+import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.spreadsheets.notation import SpreadsheetError
+
+STALE_SECONDS = 24 * 3600
+"""A draft that is so old belongs to no export that still runs."""
 
 
 @contextmanager
@@ -20,7 +25,7 @@ def replacing(paths: Sequence[Path], project: Path) -> Iterator[list[Path]]:
         targets = [Path(os.path.realpath(path)) for path in paths]
         for at_fault in paths:
             _refuse_if_taken(at_fault, project)
-        drafts += (target.with_name(f".fieldmark-{secrets.token_hex(6)}.part") for target in targets)
+        drafts += map(_hidden, targets)
         at_fault = paths[0]
         yield drafts
         for at_fault, draft in zip(paths, drafts, strict=True):
@@ -30,8 +35,8 @@ def replacing(paths: Sequence[Path], project: Path) -> Iterator[list[Path]]:
             # There may be no earlier file, and some network shares have no modes to copy.
             with suppress(OSError):
                 shutil.copymode(at_fault, draft)
-        for at_fault, draft, target in reversed(list(zip(paths, drafts, targets, strict=True))):  # noqa: B007
-            draft.replace(target)
+        at_fault = paths[0]
+        _put_in_place(drafts, targets)
     except PermissionError as error:
         raise SpreadsheetError(
             f"{at_fault} cannot be written: it is open in another program, such as Excel, or it or its folder is "
@@ -45,6 +50,42 @@ def replacing(paths: Sequence[Path], project: Path) -> Iterator[list[Path]]:
         for draft in drafts:
             with suppress(OSError):
                 draft.unlink()
+    for target in targets:
+        _sweep(target)
+
+
+def _prefix(target: Path) -> str:
+    return f".fieldmark-{zlib.crc32(os.fsencode(target.name)):08x}-"
+
+
+def _hidden(target: Path) -> Path:
+    return target.with_name(f"{_prefix(target)}{secrets.token_hex(6)}.part")
+
+
+def _put_in_place(drafts: Sequence[Path], targets: Sequence[Path]) -> None:
+    """No system renames several files in one step. So the first is absent while the others change, and whenever it is
+    there, they belong to it."""
+    moves = [(target, _hidden(target)) for target in targets if len(targets) > 1 and target.exists()]
+    moves += reversed(list(zip(drafts, targets, strict=True)))
+    done = []
+    try:
+        for source, goal in moves:
+            source.replace(goal)
+            done.append((source, goal))
+    except BaseException:
+        if drafts[0].exists():
+            with suppress(OSError):
+                for source, goal in reversed(done):
+                    goal.replace(source)
+        raise
+
+
+def _sweep(target: Path) -> None:
+    """Deletes the earlier file, and the drafts that killed exports left in its folder."""
+    for left in target.parent.glob(".fieldmark-*.part"):
+        with suppress(OSError):
+            if left.name.startswith(_prefix(target)) or time.time() - left.stat().st_ctime > STALE_SECONDS:
+                left.unlink()
 
 
 def _refuse_if_taken(path: Path, project: Path) -> None:
