@@ -1,11 +1,13 @@
 """The sums that a page's figures make among themselves, whatever their columns are called."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from itertools import accumulate, combinations, pairwise
 
 import numpy as np
 
-from fieldmark.extraction.engines.tables.outline import DAY, DECIMAL, PERCENT, SMALL, WHOLE, Outline
+from fieldmark.extraction.answers import Row
+from fieldmark.extraction.engines.tables.outline import DAY, DECIMAL, PERCENT, SMALL, WHOLE, WORD, Outline
 from fieldmark.extraction.engines.tables.sheet import AMOUNT, NUMBER
 from fieldmark.extraction.layout import Floats, Ints
 
@@ -23,9 +25,12 @@ class Arithmetic:
         self._outline, self._sheet = outline, outline.sheet
         sheet = outline.sheet
         self.value: Floats = np.full(len(sheet), np.nan)
-        for reading in sorted([*sheet.readings(NUMBER), *sheet.readings(AMOUNT)], key=lambda one: -len(one.tokens)):
-            self.value[reading.tokens[-1]] = float(reading.canonical)
-        self.value[(outline.kind == DAY) | (outline.kind == PERCENT)] = np.nan
+        for tokens, _, canonical in [*sheet.readings(NUMBER), *sheet.readings(AMOUNT)]:
+            figures = [token for token in tokens if outline.kind[token] > WORD] or [tokens[0]]
+            goes_on = figures[0] > 0 and outline.figure_end[figures[0] - 1] >= figures[0]
+            if not goes_on and outline.figure_end[figures[0]] == figures[-1]:
+                self.value[figures[-1]] = float(canonical)
+        self.value[(outline.kind == DAY) | (outline.kind == PERCENT) | (np.abs(self.value) > 1e15)] = np.nan
         self.is_figure = np.isin(outline.kind, (SMALL, WHOLE, DECIMAL)) & ~np.isnan(self.value)
         self._values: list[float] = np.abs(self.value).tolist()
         self._by_row: list[list[int]] = [[] for _ in sheet.rows]
@@ -38,17 +43,26 @@ class Arithmetic:
         self.addends: Ints = np.zeros(len(sheet), dtype=np.intp)
         """How many figures the sum has that a token is in."""
         self.running: Ints = np.zeros(len(sheet), dtype=np.intp)
+        self.products: dict[int, tuple[int, int, int]] = {}
+        """The count, the price and their product, for each of the three."""
         self._multiply()
         lasts = [row[-1] for row in self._by_row if row and outline.kind[row[-1]] != SMALL]
         for column in [lasts, *self._columns()]:
             self._add_up(column)
             self._balance(column)
+        for parts in (self.factor, self.proof, self.summed, self.addends, self.running):
+            parts[:] = parts[outline.figure_end]
+
+    def prints_sum(self, rows: Sequence[Row], columns: Sequence[str], after: int) -> bool:
+        """Whether the sum of one of the columns is printed somewhere after a token."""
+        sums = [sum(float(value.canonical) for row in rows for value in row.get(name, ())) for name in columns]
+        return any(total and (np.abs(self.value[after + 1 :] - total) < 0.005).any() for total in sums)
 
     def _multiply(self) -> None:
         for row in self._by_row:
             self._product(row)
         for upper, lower in pairwise(self._by_row):
-            if upper and lower and not self.factor[upper + lower].any():
+            if upper and lower and not any(token in self.products for token in upper + lower):
                 self._product(upper + lower)
 
     def _product(self, tokens: list[int]) -> None:
@@ -70,6 +84,7 @@ class Arithmetic:
             proves, product, _, count, price = max(found)
             self.factor[[count, price, product]] = COUNT, PRICE, PRODUCT
             self.proof[[count, price, product]] = 1 + proves
+            self.products |= dict.fromkeys((count, price, product), (count, price, product))
 
     def _columns(self) -> list[list[int]]:
         """Figures whose right edges are in line."""

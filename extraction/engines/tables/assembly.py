@@ -4,23 +4,32 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from fieldmark.extraction.engines.tables.clues import S
+from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE, Item
-from fieldmark.extraction.engines.tables.sheet import Reading, Sheet, is_free
+from fieldmark.extraction.engines.tables.sheet import Reading, is_free
 from fieldmark.extraction.engines.tables.tagger import Weights
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.layout import Floats
+from fieldmark.extraction.layout import Floats, Ints
 
 LEAST_GAIN = -3.5
+"""Gains and costs are in log odds."""
 MOST_LINES = 14
 """Printed rows with cells, in one row of the table."""
 STRONG = 5.0
 """No token counts for more, so that one sure tag does not make a row by itself."""
+
+GLUE = 0.5
+"""So much doubt about the words so far does not yet start a text anew."""
+FURTHER_LINE = 0.5
+"""The share of its gain that a text's next printed row brings."""
+HABIT = 0.4
+APART = 0.25
+"""For each text height between the printed rows of one row."""
 
 Columns = frozenset[int]
 
@@ -43,11 +52,11 @@ class Habits:
     followers: Counter[Columns]
 
     @classmethod
-    def of(cls, sheet: Sheet, items: Iterable[Item]) -> "Habits":
+    def of(cls, home: Ints, items: Iterable[Item]) -> "Habits":
         habits = cls(Counter(), Counter(), Counter())
         for item in filter(None, items):
             habits.filled[frozenset(item)] += 1
-            cells = sorted((sheet.row[token], column) for column, tokens in item.items() for token in tokens)
+            cells = sorted((home[token], column) for column, tokens in item.items() for token in tokens)
             lines = [frozenset(column for _, column in line) for _, line in groupby(cells, lambda cell: cell[0])]
             habits.openers[lines[0]] += 1
             habits.followers.update(lines[1:])
@@ -86,15 +95,33 @@ def gains(odds: Weights) -> Floats:
     return np.asarray(np.log(columns / (rest + 1e-9)).clip(max=STRONG))
 
 
+def _take(cells: dict[int, Cell], index: int, cell: Cell, share: float = 0.1) -> None:
+    """Text goes on from the line before, and brings a share of its gain. Otherwise the better cell stays."""
+    held = cells.get(index)
+    if held and not held.reading and held.gain > 0 and cell.gain > 0:
+        gain = max(held.gain, cell.gain) + share * min(held.gain, cell.gain)
+        cells[index] = Cell([*held.tokens, *cell.tokens], gain)
+    elif not held or cell.gain > held.gain:
+        cells[index] = cell
+
+
 class Assembly:
-    def __init__(self, sheet: Sheet, columns: Sequence[Field], habits: Habits, gain: Floats) -> None:
-        self._sheet, self._columns, self._habits, self._gain = sheet, columns, habits, gain
+    def __init__(self, clues: Clues, columns: Sequence[Field], habits: Habits, gain: Floats) -> None:
+        self._sheet, self._home, self._columns, self._habits, self._gain = (
+            clues.sheet,
+            clues.home,
+            columns,
+            habits,
+            gain,
+        )
         self._filling: dict[Columns, float] = {}
-        self.lines: dict[int, dict[int, list[Cell]]] = {}
-        """The cells that each printed row offers, by column, the best first."""
+        self._lines: dict[int, dict[int, Cell]] = {}
+        """The best cell that each printed row offers for each column, with the lines that wrap out of it."""
         for index, column in enumerate(columns):
             for cell in self._runs(index) if is_free(column) else self._readings(index):
-                self.lines.setdefault(int(sheet.row[cell.tokens[0]]), {}).setdefault(index, []).append(cell)
+                line = self._lines.setdefault(int(self._home[cell.tokens[0]]), {})
+                if not cell.reading or index not in line:
+                    _take(line, index, cell)
 
     def _readings(self, index: int) -> list[Cell]:
         gain = self._gain[:, index].tolist()
@@ -109,36 +136,48 @@ class Assembly:
         for row in np.unique(sheet.row[self._gain[:, index] > LEAST_GAIN]).tolist():
             best, run, start, total = -math.inf, range(0), 0, -math.inf
             for token in sheet.rows[row]:
-                start, total = (start, total + gain[token]) if total > -S.get("glue", 0.5) else (token, gain[token])
+                start, total = (start, total + gain[token]) if total > -GLUE else (token, gain[token])
                 if total > best:
                     best, run = total, range(start, token + 1)
             cells.append(Cell(run, best / len(run)))
         return cells
 
     def rows(self, below: int = -1) -> list[dict[int, Cell]]:
-        """The best way to part the printed rows below a given one into the table's rows."""
-        lines = sorted(line for line in self.lines if line > below)
-        sure = [frozenset(c for c, cells in self.lines[line].items() if cells[0].gain > 0) for line in lines]
+        """The table's rows below a printed row. What they have in common is counted on a second pass."""
+        rows = self._parted(below)
+        if len(rows) > 1:
+            own = Habits.of(self._home, [{index: [*cell.tokens] for index, cell in row.items()} for row in rows])
+            for columns, count in own.filled.items():
+                self._filling[columns] = max(self._filling[columns], math.log(count / len(rows)) - 1 / count)
+            rows = self._parted(below)
+        return rows
+
+    def _parted(self, below: int) -> list[dict[int, Cell]]:
+        lines = sorted(line for line in self._lines if line > below)
+        offers = [self._lines[line] for line in lines]
+        sure = [frozenset(index for index, cell in offer.items() if cell.gain > 0) for offer in offers]
         lead = next((columns for columns in sure if columns), frozenset())
-        best: list[tuple[float, int, dict[int, Cell]]] = [(0.0, 0, {})] * (len(lines) + 1)
-        best[1:] = [(-math.inf, 0, {})] * len(lines)
+        joints = [0.0, *(self._joint(upper, lower) for upper, lower in pairwise(lines))]
+        best: list[tuple[float, int, dict[int, Cell]]] = [(-math.inf, 0, {})] * (len(lines) + 1)
+        best[0] = 0.0, 0, {}
         for first in range(len(lines)):
             if best[first][0] > best[first + 1][0]:
                 best[first + 1] = best[first][0], first, {}
-            if self.lines[lines[first]] and max(cells[0].gain for cells in self.lines[lines[first]].values()) < -2:
+            if max(cell.gain for cell in offers[first].values()) < -2:
                 continue
-            opening = self._opening(lines[first], sure[first], lead)
             cells: dict[int, Cell] = {}
-            joints = 0.0
+            start = best[first][0] + self._opening(sure[first], lead)
             for last in range(first, min(first + MOST_LINES, len(lines))):
-                if last > first and len(sure[last]) > 1 and sure[last] == sure[first] and self._typed(sure[last]):
-                    break
-                joints += self._joint(lines[last - 1], lines[last]) if last > first else 0
-                self._take(cells, lines[last])
+                if last > first:
+                    again = frozenset(index for index in sure[last] if index in cells and cells[index].gain > 0)
+                    if len(again) > 1 and self._typed(again):
+                        break
+                    start += joints[last] - len(again) * (len(sure[last]) > 1)
+                for index, cell in offers[last].items():
+                    _take(cells, index, cell, FURTHER_LINE)
                 score, kept = self._kept(cells)
-                score += best[first][0] + opening + joints
-                if kept and score > best[last + 1][0]:
-                    best[last + 1] = score, first, kept
+                if kept and start + score > best[last + 1][0]:
+                    best[last + 1] = start + score, first, kept
         rows, end = [], len(lines)
         while end:
             _, end, kept = best[end]
@@ -148,27 +187,15 @@ class Assembly:
     def _typed(self, columns: Columns) -> bool:
         return not all(is_free(self._columns[index]) for index in columns)
 
-    def _opening(self, line: int, sure: Columns, lead: Columns) -> float:
+    def _opening(self, sure: Columns, lead: Columns) -> float:
         """Rows tend to begin as confirmed ones did, and as the document's first one does."""
         like_first = len(sure & lead) / max(1, len(sure | lead))
-        return (
-            0.5 * min(0.0, max(-3, self._habits.of_opening(sure)))
-            + S.get("lead", 1.5) * (like_first - 1)
-            + S.get("open", 0.0)
-        )
+        return HABIT * min(0.0, max(-3, self._habits.of_opening(sure))) + 1.5 * like_first - 1
 
     def _joint(self, upper: int, lower: int) -> float:
         """What it costs to keep two printed rows in one row of the table."""
         gaps = self._sheet.row_gaps[upper + 1 : lower + 1]
-        return -float(0.25 * np.minimum(gaps, 5).sum())
-
-    def _take(self, cells: dict[int, Cell], line: int) -> None:
-        for index, (cell, *_) in self.lines[line].items():
-            held = cells.get(index)
-            if held and not held.reading and held.gain > 0 and cell.gain > 0:
-                cells[index] = Cell([*held.tokens, *cell.tokens], held.gain + S.get("wrap", 0.5) * cell.gain)
-            elif not held or cell.gain > held.gain:
-                cells[index] = cell
+        return -float(APART * np.minimum(gaps, 5).sum())
 
     def _kept(self, cells: dict[int, Cell]) -> tuple[float, dict[int, Cell]]:
         """The likeliest cells, with as many of the doubtful ones as make a usual row."""
@@ -184,7 +211,7 @@ class Assembly:
             used.update(cell.tokens)
             columns = frozenset(kept)
             if columns not in self._filling:
-                self._filling[columns] = S.get("fill", 0.7) * self._habits.of_filling(columns, len(self._columns))
+                self._filling[columns] = HABIT * self._habits.of_filling(columns, len(self._columns))
             if total + self._filling[columns] > best[0]:
                 best = total + self._filling[columns], kept
         return best

@@ -28,6 +28,7 @@ CELL_PRIOR, CELL_SPREAD = np.array(
         (0.05, 0.1),  # The least sure token on the document.
         (0.4, 0.5),  # Its row multiplies out.
         (0.4, 0.5),  # Its row is in a sum.
+        (0.5, 0.7),  # The table adds up to a printed amount.
         (-3.0, 2.0),  # It is hard to read.
         (-0.5, 0.7),  # It takes several printed rows.
         (-1.5, 1.0),  # The layout is unfamiliar.
@@ -40,7 +41,7 @@ TABLE_PRIOR, TABLE_SPREAD = np.array(
         (0.3, 0.2),  # The likeliest token outside its rows.
         (0.1, 0.2),  # The least sure token on the document.
         (-0.2, 0.3),  # The log of its length.
-        (0.7, 0.6),  # Every row is in a sum.
+        (0.7, 0.6),  # It adds up to a printed amount.
         (-1.0, 1.0),  # It is empty.
         (-1.5, 1.0),  # The layout is unfamiliar.
     ]
@@ -62,7 +63,7 @@ def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, bel
     outside = np.ones(len(sheet.rows), dtype=bool)
     likeliest = np.maximum(odds.max(1), 1 - odds.sum(1))
     overall = _sureness(likeliest[sheet.row > below].min(initial=1))
-    cells, weakest, summed = [], 1.0, True
+    cells, weakest = [], 1.0
     for row in finding.cells:
         tokens = [token for cell in row.values() for token in cell.tokens]
         top, bottom = sheet.row[min(tokens)], sheet.row[max(tokens)]
@@ -70,7 +71,7 @@ def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, bel
         near = rivals[max(0, top - 1) : bottom + 2].max(0).tolist()
         own = {index: float(odds[cell.tokens, index].min()) for index, cell in row.items()}
         in_sum = bool((sums.summed[tokens] == ADDEND).any() or sums.running[tokens].any())
-        weakest, summed = min(weakest, sum(own.values()) / len(own)), summed and in_sum
+        weakest = min(weakest, sum(own.values()) / len(own))
         shared = [_sureness(max(own.values())), _sureness(min(own.values())), overall, sums.proof[tokens].max() / 2]
         for index, column in enumerate(columns):
             mine = row[index].tokens if index in row else []
@@ -78,7 +79,19 @@ def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, bel
             wraps = bool(mine) and sheet.row[mine[0]] != sheet.row[mine[-1]]
             sure, alone = _sureness(own.get(index, 1 - near[index])), _sureness(1 - near[index])
             cells.append(
-                [1, not mine, column.type == "text", sure, alone, *shared, in_sum, 1 - legible, wraps, strangeness]
+                [
+                    1,
+                    not mine,
+                    column.type == "text",
+                    sure,
+                    alone,
+                    *shared,
+                    in_sum,
+                    finding.adds_up,
+                    1 - legible,
+                    wraps,
+                    strangeness,
+                ]
             )
     missed = _sureness(1 - rivals[outside].max(initial=0))
     count = len(finding.cells)
@@ -88,7 +101,7 @@ def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, bel
         missed,
         overall,
         np.log1p(count),
-        summed and count > 0,
+        finding.adds_up,
         not count,
         strangeness,
     ]
@@ -112,8 +125,8 @@ class Outcome:
         owners = {token: number for number, item in enumerate(items) for cell in item.values() for token in cell}
         verdicts: list[bool | None] = []
         met: set[int] = set()
-        for cells, found in zip(finding.cells, finding.rows, strict=True):
-            votes = [owners[token] for cell in cells.values() for token in cell.tokens if token in owners]
+        for row, found in zip(finding.cells, finding.rows, strict=True):
+            votes = [owners[token] for cell in row.values() for token in cell.tokens if token in owners]
             number = max(set(votes) - met, key=votes.count, default=None)
             if number is None:
                 verdicts += [False] * len(columns)
@@ -138,17 +151,15 @@ def _agrees(column: Field, found: Answer, true: Answer | None) -> bool | None:
 
 @dataclass(frozen=True)
 class Trust:
-    cells: Calibration = Calibration(CELL_PRIOR)
-    table: Calibration = Calibration(TABLE_PRIOR)
+    cells: Calibration
+    table: Calibration
 
     @classmethod
     def fit(cls, outcomes: Sequence[Outcome]) -> "Trust":
-        if not outcomes:
-            return cls()
-        cells, right = (
-            np.concatenate(part) for part in zip(*((o.cells, o.cells_right) for o in outcomes), strict=True)
-        )
-        tables, whole = np.array([one.table for one in outcomes]), np.array([one.table_right for one in outcomes])
+        cells = np.concatenate([np.empty((0, len(CELL_PRIOR))), *(one.cells for one in outcomes)])
+        right = np.concatenate([np.empty(0, dtype=bool), *(one.cells_right for one in outcomes)])
+        tables = np.array([one.table for one in outcomes]).reshape(-1, len(TABLE_PRIOR))
+        whole = np.array([one.table_right for one in outcomes], dtype=bool)
         return cls(
             Calibration.fit(cells, right, CELL_PRIOR, CELL_SPREAD),
             Calibration.fit(tables, whole, TABLE_PRIOR, TABLE_SPREAD),

@@ -1,6 +1,8 @@
 """Predicts one table of a project's documents."""
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from types import MappingProxyType
 
 from fieldmark.extraction.answers import Answer, Example, Prediction, Row, TablePrediction
@@ -9,7 +11,12 @@ from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.doubts import evidence
 from fieldmark.extraction.engines.tables.following import follow
 from fieldmark.extraction.engines.tables.learning import Learning
-from fieldmark.extraction.fields import Schema
+from fieldmark.extraction.engines.tables.model import in_company
+from fieldmark.extraction.engines.tables.reconciling import Reconciling
+from fieldmark.extraction.fields import Field, Schema
+
+RULE_BROKEN = 0.9
+"""The most confidence that a cell keeps when it is in a rule that fails."""
 
 
 class TableEngine:
@@ -38,15 +45,30 @@ class TableEngine:
         if not document.words:
             return TablePrediction(tuple(given), 0.0)
         clues = Clues(document, self._schema, self._columns)
-        model, odds, below = follow(self._model, clues, settled)
-        finding = model.find(clues, odds, below)
-        cells, table = evidence(finding, self._columns, self._model.strangeness(finding), below)
+        scores, strangeness = self._model.scores(clues)
+        model, taught, below = follow(self._model, clues, scores, settled)
+        finding = Reconciling(self._schema, self._table, fields, settled).best(model, clues, taught, below)
+        if settled:
+            # Only the model as it was has been checked, so a cell is no surer than it was before her rows.
+            finding = replace(finding, odds=in_company(clues, scores))
+        cells, table = evidence(finding, self._columns, strangeness, below)
         confidences = self._trust.cells.confidence(cells).reshape(-1, len(self._columns)).tolist()
+        complaints: dict[tuple[int, str], list[str]] = defaultdict(list)
+        for failure in finding.failures:
+            for _, number, name in failure.cells:
+                complaints[number, name].append(failure.message)
         rows = [
             {
-                column.name: Prediction(row[column.name], 0.0 if column.keyed else confidence)
+                column.name: _prediction(column, row[column.name], confidence, complaints[number, column.name])
                 for column, confidence in zip(self._columns, sure, strict=True)
             }
-            for row, sure in zip(finding.rows, confidences, strict=True)
+            for number, (row, sure) in enumerate(zip(finding.rows, confidences, strict=True), len(settled))
         ]
-        return TablePrediction((*given, *rows), float(self._trust.table.confidence(table)))
+        whole = float(self._trust.table.confidence(table))
+        return TablePrediction((*given, *rows), min(whole, RULE_BROKEN) if finding.failures else whole)
+
+
+def _prediction(column: Field, answer: Answer, confidence: float, complaints: list[str]) -> Prediction:
+    if column.keyed:
+        return Prediction((), 0.0)
+    return Prediction(answer, min(confidence, RULE_BROKEN) if complaints else confidence, reasons=tuple(complaints))

@@ -3,18 +3,18 @@
 from collections.abc import Sequence
 
 import numpy as np
+from scipy.optimize import linear_sum_assignment
 
-from fieldmark.extraction.engines.tables.arithmetic import ADDEND, COUNT, PRICE, PRODUCT, TOTAL, Arithmetic
-from fieldmark.extraction.engines.tables.outline import DAY, DECIMAL, MARK, MIXED, SMALL, WHOLE, WORD, Outline
+from fieldmark.extraction.engines.tables.arithmetic import ADDEND, BALANCE, COUNT, PRICE, PRODUCT, TOTAL, Arithmetic
+from fieldmark.extraction.engines.tables.outline import DAY, DECIMAL, MIXED, SMALL, WHOLE, WORD, Outline
 from fieldmark.extraction.engines.tables.sheet import is_free
+from fieldmark.extraction.engines.tables.wrapping import Wrapping
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats, Ints
 
 NAMED = 0.35
 """The least likeness at which a heading or a key is taken for a column's."""
 LEAST_ROW = 1.2
-WRAP_GAP = 1.5
-"""In text heights, from a line's middle to that of the line it wraps into."""
 _SUITS = {
     "amount": {DECIMAL: 1.0, WHOLE: 0.5, SMALL: 0.1},
     "number": {SMALL: 0.9, WHOLE: 0.3, DECIMAL: 0.3},
@@ -30,7 +30,9 @@ Fill = dict[int, int]
 
 
 class FirstGuess:
-    def __init__(self, arithmetic: Arithmetic, outline: Outline, columns: Sequence[Field], footed: Floats) -> None:
+    def __init__(
+        self, arithmetic: Arithmetic, wrapping: Wrapping, outline: Outline, columns: Sequence[Field], footed: Floats
+    ) -> None:
         """`footed` tells, for each printed row, how much it reads like a total or another of the document's fields."""
         self._sheet, self._outline, self._arithmetic, self._columns = outline.sheet, outline, arithmetic, columns
         self._possible = np.stack([self._sheet.could_be(column) for column in columns], 1)
@@ -41,8 +43,10 @@ class FirstGuess:
         """The column of each token, or -1."""
         self.backing = 0
         """0 if types alone led to the guess, 1 if arithmetic bore it out, 2 if names did."""
+        self._wrapping = wrapping
         self._by_position()
         self._by_keys()
+        self._tag_wraps()
 
     def _by_keys(self) -> None:
         """Blocks of keys and values take the place of a table, if they name more of the columns."""
@@ -54,8 +58,15 @@ class FirstGuess:
         found = np.flatnonzero(tags >= 0)
         near = np.abs(outline.row[found, None] - outline.row[found]) <= len(self._columns)
         tags[found[~(near & (tags[found, None] != tags[found])).any(1)]] = -1
+        tags[outline.is_key] = -1
         counts = np.bincount(tags[tags >= 0], minlength=len(self._columns))
         if np.count_nonzero(counts) * 2 > len(self._columns) and (self.backing < 2 or counts.min() > 1):
+            found = np.flatnonzero(tags >= 0)
+            among = (outline.row >= outline.row[found[0]]) & (outline.row <= outline.row[found[-1]] + 1)
+            for index in np.flatnonzero(counts == 0).tolist():
+                if not is_free(self._columns[index]):
+                    typed = np.logical_and.reduceat(self._possible[:, index], sheet.phrase_starts)
+                    tags[among & typed & (tags < 0)] = index
             self.tags, self.backing = tags[sheet.phrase], 2
 
     def _suits(self) -> Floats:
@@ -66,6 +77,7 @@ class FirstGuess:
         headers = outline.header[sheet.row]
         amounts = [index for index, column in enumerate(self._columns) if column.type == "amount"]
         lengths = np.minimum(outline.words, 4)[sheet.phrase]
+        in_words = (np.roll(outline.kind, 1) == WORD) & (sheet.gap < 2)
         suits = np.zeros(self._possible.shape)
         for index, column in enumerate(self._columns):
             by_kind = [
@@ -73,19 +85,31 @@ class FirstGuess:
             ]
             suit = np.array(by_kind)[outline.kind]
             if column.type == "text":
-                suit = suit * np.minimum(1, np.array([len(text) for text in sheet.bares]) / 4) + 0.05 * lengths
+                suit = suit * np.minimum(1, np.array([len(text) for text in sheet.bares]) / 4) + 0.05 * lengths * (
+                    suit > 0
+                )
             elif column.type == "number":
-                suit = suit + (arithmetic.factor == COUNT)
+                suit = suit * np.where(in_words, 0.8, 1) + (arithmetic.factor == COUNT)
             elif index == (amounts or [-1])[-1]:
-                suit = suit + (arithmetic.factor == PRODUCT) + 0.4 * (arithmetic.summed == ADDEND) + 0.2 * sheet.x1
+                suit = (
+                    suit
+                    + (arithmetic.factor == PRODUCT)
+                    + (arithmetic.running == BALANCE)
+                    + 0.4 * (arithmetic.summed == ADDEND)
+                    + 0.2 * sheet.x1
+                )
             elif index in amounts:
-                suit = suit * (0.8 + 0.01 * (index - amounts[-1]) + 0.01 * sheet.x1) + (arithmetic.factor == PRICE)
+                suit = suit * np.where(outline.kind == DECIMAL, 0.8, 0.4) * (1 + 0.01 * (index + sheet.x1)) + (
+                    arithmetic.factor == PRICE
+                )
             # Where a heading names the column, nothing under another heading belongs to it.
             elsewhere = np.isin(headers, headers[headed[:, index] > 0]) | (headed.max(1) > 0)
             suits[:, index] = np.where(
                 headed[:, index] > 0, (suit + 2 * headed[:, index]) * (suit > 0), suit * ~elsewhere
             )
         suits[outline.in_header[sheet.row] & (headed.max() > 0)] = 0
+        suits[self._wrapping.depth[sheet.phrase] != 0] = 0
+        suits[outline.figure_end != np.arange(len(sheet))] = 0
         return suits * self._possible
 
     def _fill(self, tokens: range, suits: Floats) -> Fill:
@@ -108,7 +132,7 @@ class FirstGuess:
     def _by_position(self) -> None:
         sheet, suits = self._sheet, self._suits()
         fills = [self._fill(tokens, suits) for tokens in sheet.rows]
-        worth = np.array([sum(suits[token, column] for column, token in fill.items()) for fill in fills])
+        worth = np.array([sum(suits[token, column] for column, token in fill.items()) for fill in fills], dtype=float)
         worth -= 2 * self._totals + 1.5 * self._footed + 0.002 * np.arange(len(fills))
         typed = [index for index, column in enumerate(self._columns) if not is_free(column)]
         worth[[bool(typed) and not any(column in fill for column in typed) for fill in fills]] = 0
@@ -119,13 +143,46 @@ class FirstGuess:
         cells = list(fills[seed].items())
         proved = any(self._arithmetic.factor[token] or self._arithmetic.summed[token] for _, token in cells)
         self.backing = 2 if sum(self._headed[token, column] > 0 for column, token in cells) > 1 else int(proved)
+        if self._outline.header[seed] >= 0:
+            lanes = self._lanes(suits, rows)
+            self._headed = np.maximum(self._headed, lanes) * (lanes > 0)
+            fills = [self._fill(tokens, (suits + 0.3) * (suits > 0) * lanes) for tokens in sheet.rows]
+            rows = self._like(seed, fills, typed)
         for row in rows:
-            for column, token in fills[row].items():
+            # A figure that is set a little lower than the rest of its row may have come apart from it.
+            lower = fills[row + 1] if row + 1 < len(fills) and sheet.row_gaps[row + 1] < 1 else {}
+            for column, token in (lower | self._multiplied(fills[row]) | fills[row]).items():
                 if column in typed:
                     self._tag_figure(token, column)
         for column in range(len(self._columns)):
             if column not in typed:
                 self._tag_words(column, rows, fills, fills[seed].get(column))
+
+    def _lanes(self, suits: Floats, rows: list[int]) -> Floats:
+        """Gives each column one heading, so that rows agree. Returns 1 for the tokens under a column's heading."""
+        sheet, outline = self._sheet, self._outline
+        heading = outline.heading[sheet.phrase]
+        header = outline.header[rows[len(rows) // 2]]
+        inside = (sheet.row >= rows[0] - 1) & (sheet.row <= rows[-1] + 1) & (outline.header[sheet.row] == header)
+        lower = np.append(sheet.row_gaps, np.inf)[rows[-1] + 1] < 1
+        inside &= (heading >= 0) & (lower | (sheet.row <= rows[-1]))
+        tops = sorted(set(heading[inside].tolist()), key=lambda top: outline.x0[top])
+        worth = np.zeros((len(tops), len(self._columns)))
+        for place, top in enumerate(tops):
+            tokens = np.flatnonzero(inside & (heading == top))
+            by_row = np.maximum.reduceat(suits[tokens], np.flatnonzero(np.diff(sheet.row[tokens], prepend=-1)))
+            # Fields files tend to list the columns in the order in which they are printed.
+            order = np.abs(np.linspace(0, 1, len(self._columns)) - place / max(1, len(tops) - 1))
+            worth[place] = np.sort(by_row, 0)[len(by_row) // 2] * (1 - 0.5 * order**2)
+        lanes = np.zeros(suits.shape)
+        for place, column in zip(*linear_sum_assignment(worth, maximize=True), strict=True):
+            if worth[place, column] > 0.2:
+                top = tops[place]
+                again = (np.abs(outline.x0 - outline.x0[top]) < sheet.height) & (
+                    np.array(outline.texts) == outline.texts[top]
+                )
+                lanes[:, column] = again[heading] & (heading >= 0)
+        return np.asarray(np.maximum(lanes, (self._headed > 0) & ~lanes.any(0)))
 
     def _like(self, seed: int, fills: list[Fill], typed: list[int]) -> list[int]:
         """The rows above and below the seed whose cells stand in line with its own."""
@@ -133,9 +190,11 @@ class FirstGuess:
         model = {column: token for column, token in fills[seed].items() if column in typed or not typed}
 
         def in_line(token: int, column: int) -> bool:
-            other = model.get(column, token)
-            meets = min(sheet.x1[token], sheet.x1[other]) - max(sheet.x0[token], sheet.x0[other]) > -sheet.height
-            return bool(self._headed[token, column] > 0 or (meets and column in model))
+            return self._headed[token, column] > 0 or any(
+                min(sheet.x1[token], sheet.x1[other]) - max(sheet.x0[token], sheet.x0[other]) > -sheet.height
+                for index, other in model.items()
+                if self._columns[index].type == self._columns[column].type
+            )
 
         rows = [seed]
         for way in (range(seed - 1, -1, -1), range(seed + 1, len(fills))):
@@ -145,27 +204,46 @@ class FirstGuess:
                     in_line(token, column) for column, token in fills[row].items() if column in typed or not typed
                 )
                 whole = matched >= max(2, len(model))
-                ends = self._totals[row] or self._footed[row] > 0.6
+                echo = matched == 1 and row > seed and (self._arithmetic.summed[sheet.rows[row]] == TOTAL).any()
+                ends = self._totals[row] or self._footed[row] > 0.6 or echo
                 closed = closed or bool(ends and not (whole and matched > 2))
                 new_page = sheet.page[sheet.row_starts[row]] != sheet.page[sheet.row_starts[last]]
                 headers = outline.header[[row, seed]]
                 same_table = headers[0] == headers[1] or self._headed[sheet.rows[row]].any() or headers.min() < 0
                 near = abs(row - last) <= 3 or (whole and (new_page or abs(row - last) <= 12))
+                apart = not typed and sheet.row_gaps[max(row, last)] > 3 and not (new_page and headers[0] != headers[1])
                 enough = matched * 2 > len(model) and not closed
-                if same_table and near and (enough or (whole and (not ends or matched > 2) and self._headed.any())):
+                if (
+                    same_table
+                    and near
+                    and not apart
+                    and (enough or (whole and (not ends or matched > 2) and self._headed.any()))
+                ):
                     rows.append(row)
                     last, closed = row, False
         return sorted(rows)
 
+    def _multiplied(self, fill: Fill) -> Fill:
+        """The rest of a product that one of a row's figures is in, though it may stand in the next printed row."""
+        numbers, amounts = (
+            [i for i, one in enumerate(self._columns) if one.type == kind] for kind in ("number", "amount")
+        )
+        products = [self._arithmetic.products[token] for token in fill.values() if token in self._arithmetic.products]
+        if not (products and numbers and len(amounts) > 1):
+            return {}
+        parts = zip((numbers[0], *amounts[-2:]), products[0], strict=True)
+        return {
+            column: token for column, token in parts if token not in fill.values() and self._possible[token, column]
+        }
+
     def _tag_figure(self, token: int, column: int) -> None:
         if self._outline.kind[token] in (SMALL, WHOLE, DECIMAL) and self._columns[column].type != "measure":
-            self.tags[token] = column
+            self.tags[self._outline.figure_end == token] = column
         else:
             phrase = np.array(self._sheet.phrases[self._sheet.phrase[token]])
             self.tags[phrase[self._possible[phrase, column]]] = column
 
     def _tag_words(self, column: int, rows: list[int], fills: list[Fill], model: int | None) -> None:
-        sheet, outline = self._sheet, self._outline
         members = set(rows)
         for row in rows:
             # Where the figures have a row to themselves, the words stand in the row above.
@@ -176,16 +254,18 @@ class FirstGuess:
             if self._columns[column].type == "code":
                 self.tags[token] = column
                 continue
-            first = self._tag_run(token, column)
-            phrase = int(sheet.phrase[first])
-            while (below := int(outline.below[phrase])) >= 0 and outline.row[below] not in members:
-                start = int(sheet.phrase_starts[below])
-                wraps = 0 < sheet.y[start] - sheet.y[sheet.phrase_starts[phrase]] < WRAP_GAP * sheet.height
-                flush = abs(sheet.x0[start] - sheet.x0[first]) < sheet.height / 2
-                if not (wraps and flush and outline.header[row] >= 0) or outline.texts[below].endswith(":"):
-                    break
-                self._tag_run(start, column)
-                phrase = below
+            self._tag_run(token, column)
+
+    def _tag_wraps(self) -> None:
+        sheet, outline, wrapping = self._sheet, self._outline, self._wrapping
+        ended = set()
+        for phrase in np.flatnonzero(wrapping.depth).tolist():
+            home = wrapping.home[phrase]
+            column = self.tags[sheet.phrase_ends[home]]
+            if outline.is_key[phrase] or (wrapping.forced[phrase] < 2 and phrase > home):
+                ended.add(home)
+            if column >= 0 and self._columns[column].type == "text" and home not in ended:
+                self.tags[sheet.phrases[phrase]] = column
 
     def _tag_run(self, token: int, column: int) -> int:
         """Tags the words on both sides of a token, up to a wide gap or another cell. Returns the first."""
@@ -196,7 +276,7 @@ class FirstGuess:
                 return False
             loose = (
                 sheet.gap[gap] < 2
-                and outline.kind[other] in (WORD, MARK, MIXED)
+                and outline.kind[other] not in (DECIMAL, DAY)
                 and outline.header[sheet.row[other]] < 0
             )
             return bool(loose or sheet.phrase[gap] == sheet.phrase[gap - 1])

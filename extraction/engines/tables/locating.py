@@ -3,39 +3,20 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
-import numpy as np
 from rapidfuzz import fuzz, process
-from scipy.optimize import linear_sum_assignment
 
 from fieldmark.extraction.answers import Answer, Row, Value
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.tables.outline import Outline
-from fieldmark.extraction.engines.tables.sheet import Reading, Sheet, bare, is_free
+from fieldmark.extraction.engines.tables.seating import Placing, Seating, Spot
+from fieldmark.extraction.engines.tables.sheet import Reading, Sheet, bare, is_free, runs_leftward
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.values import same
 
 LEAST_LIKENESS = 0.7
-REACH = 8
-"""In printed rows: how far a cell may stand from the one that its row is found by."""
 WRAP_REACH = 3
-ALIGNED = 1.2
-"""In text heights."""
-
-
-class Spot(NamedTuple):
-    """Where a value might be printed."""
-
-    tokens: Sequence[int]
-    row: int
-    worth: float
-    reading: Reading | None = None
-
-
-Slot = tuple[str, int]
-"""A column, and which of a cell's values."""
-Placing = dict[Slot, Spot]
+"""In printed rows: how far below its last line a text may go on."""
 
 
 def locate_rows(document: Document, schema: Schema, table_name: str, rows: Sequence[Row]) -> tuple[Row, ...]:
@@ -53,7 +34,7 @@ def locate_rows(document: Document, schema: Schema, table_name: str, rows: Seque
             }
             for row in rows
         ]
-        placings = _Seating(sheet, spots).placings()
+        placings = Seating(sheet, spots, list(columns)).placings()
 
     def located(name: str, answer: Answer, placing: Placing) -> Answer:
         return tuple(
@@ -100,7 +81,8 @@ class _Search:
             if not spots and not column.keyed and (is_free(column) or len(bare(canonical)) > 3):
                 spots = self._worded(canonical)
             self.found[name, canonical] = [
-                spot._replace(worth=spot.worth + 0.3 * self.captioned[name][spot.tokens[0]]) for spot in spots
+                spot._replace(worth=spot.worth + 0.3 * self.captioned[name][spot.tokens[0]])
+                for spot in sorted(spots, key=lambda spot: spot.row)
             ]
         return self.found[name, canonical]
 
@@ -112,7 +94,7 @@ class _Search:
             exact = same(column, reading.canonical, canonical)
             if exact or same(column, reading.canonical.lstrip("-"), canonical.lstrip("-")) or len(bare(printed)) > 3:
                 whole = len(bare(printed)) / max(1, sum(len(self.sheet.bares[token]) for token in reading.tokens))
-                worth = (0.8 if exact else 0.4) + 0.2 * whole + 0.001 * len(printed)
+                worth = (0.5 if exact else 0.1) + 0.5 * whole + 0.001 * len(printed)
                 spots.append(Spot(reading.tokens, int(self.sheet.row[reading.tokens[0]]), worth, reading))
         return spots
 
@@ -136,14 +118,19 @@ class _Search:
     def _followed(self, token: int, wanted: str) -> tuple[list[int], float]:
         """Reads on from a token, along its row and into the rows below, for as long as the likeness grows."""
         sheet = self.sheet
-        tokens, read = [token], sheet.bares[token]
+        tokens, read, way = [token], sheet.bares[token], -1 if runs_leftward(wanted) else 1
         while read != wanted:
             last, row = tokens[-1], int(sheet.row[tokens[-1]])
-            onward = [*range(last + 1, min(last + 4, sheet.rows[row].stop))]
+            onward = [other for other in range(last + way, last + 4 * way, way) if other in sheet.rows[row]]
             for below in sheet.rows[row + 1 : row + 1 + WRAP_REACH]:
                 onward += sorted(below, key=lambda other: abs(sheet.x0[other] - sheet.x0[token]))[:3]
             onward = [other for other in onward if sheet.bares[other]]
-            step = next((other for other in onward if wanted.startswith(read + sheet.bares[other])), None)
+            exact = [other for other in onward if wanted.startswith(read + sheet.bares[other])]
+            step = min(
+                exact,
+                key=lambda other: (other != last + way or sheet.gap[other] > 3, -len(sheet.bares[other])),
+                default=None,
+            )
             if step is None:
                 rest = wanted[max(0, len(read) - 2) :]
                 likely = (other for other in onward if fuzz.partial_ratio(sheet.bares[other], rest) >= 70)
@@ -165,90 +152,3 @@ class _Search:
             if other in sheet.rows[sheet.row[token]] and not sheet.bares[other] and sheet.texts[other] in marks
         }
         return sorted({*tokens, *beside})
-
-
-class _Seating:
-    """Gives each imported row a printed row of its own, with its cells in line with the other rows' cells."""
-
-    def __init__(self, sheet: Sheet, spots: list[dict[Slot, list[Spot]]]) -> None:
-        self.sheet = sheet
-        slots = {slot for row in spots for slot in row}
-        found = {slot: sum(bool(row.get(slot)) for row in spots) for slot in slots}
-        counts = {slot: sum(len(row.get(slot, ())) for row in spots) for slot in slots}
-        # Rows are found by the column that most of them have, and that tells them apart best.
-        self.leaders = sorted(slots, key=lambda slot: (-found[slot], counts[slot], slot))
-        self.options = [self._options(row) for row in spots]
-        self.votes = self._votes()
-
-    def _options(self, row: dict[Slot, list[Spot]]) -> list[dict[Slot, list[Spot]]]:
-        """For each spot of the row's leading value, the other values' spots within reach, the leader first."""
-        leader = next((slot for slot in self.leaders if row.get(slot)), None)
-        if leader is None:
-            return []
-        return [
-            {leader: [lead]}
-            | {
-                slot: [spot for spot in spots if abs(spot.row - lead.row) <= REACH + len(lead.tokens) // 2]
-                for slot, spots in row.items()
-                if slot != leader
-            }
-            for lead in row[leader]
-        ]
-
-    def _stances(self, slot: Slot, spot: Spot, lead: Spot) -> list[tuple[Slot, int, int, int]]:
-        """How a cell stands to its row: whether above or below the leader, and where either of its edges is."""
-        unit = ALIGNED * self.sheet.height
-        edges = self.sheet.x0[spot.tokens[0]] / unit, self.sheet.x1[spot.tokens[-1]] / unit
-        side = (spot.row > lead.row) - (spot.row < lead.row)
-        return [(slot, side, end, int(edge + shift)) for end, edge in enumerate(edges) for shift in (-0.5, 0.5)]
-
-    def _votes(self) -> dict[tuple[Slot, int, int, int], float]:
-        votes: dict[tuple[Slot, int, int, int], float] = defaultdict(float)
-        for options in self.options:
-            best: dict[tuple[Slot, int, int, int], float] = defaultdict(float)
-            for option in options:
-                lead = next(iter(option.values()))[0]
-                for slot, spots in option.items():
-                    for spot in spots:
-                        for stance in self._stances(slot, spot, lead):
-                            best[stance] = max(best[stance], 1 / (1 + abs(spot.row - lead.row)))
-            for stance, vote in best.items():
-                votes[stance] += vote / len(self.options)
-        return votes
-
-    def _placed(self, option: dict[Slot, list[Spot]], taken: set[int]) -> tuple[float, Placing]:
-        lead = next(iter(option.values()))[0]
-        order = {slot: index for index, slot in enumerate(option)}
-        scored = []
-        for slot, spots in option.items():
-            for spot in spots:
-                vote = max(self.votes[stance] for stance in self._stances(slot, spot, lead))
-                away = abs(spot.row - lead.row) + 0.3 * (spot.row < lead.row)
-                # Of two equal values in a row, the later column takes the one on the right.
-                rightward = 0.002 * order[slot] * self.sheet.x0[spot.tokens[0]]
-                scored.append((spot.worth + vote - 0.3 * away**0.6 + rightward, slot, spot))
-        placing: Placing = {}
-        used, total = set(taken), 0.0
-        for score, slot, spot in sorted(scored, key=lambda one: (one[2] is not lead, -one[0])):
-            if slot not in placing and used.isdisjoint(spot.tokens):
-                placing[slot], total = spot, total + score
-                used.update(spot.tokens)
-        return total, placing
-
-    def placings(self) -> list[Placing]:
-        shape = len(self.options), len(self.sheet.rows)
-        worth, chosen = np.zeros(shape), {}
-        for index, options in enumerate(self.options):
-            for option in options:
-                seat = next(iter(option.values()))[0].row
-                # The small term keeps rows that are alike in the order of the page.
-                score = 10 + self._placed(option, set())[0] - 0.001 * (seat / shape[1] - index / shape[0] + 1) ** 2
-                if score > worth[index, seat]:
-                    worth[index, seat], chosen[index, seat] = score, option
-        seats = [seat for seat in zip(*linear_sum_assignment(worth, maximize=True), strict=True) if seat in chosen]
-        placings: list[Placing] = [{} for _ in self.options]
-        taken: set[int] = set()
-        for seat in sorted(seats, key=lambda seat: -worth[seat] / len(chosen[seat])):
-            placings[seat[0]] = self._placed(chosen[seat], taken)[1]
-            taken.update(token for spot in placings[seat[0]].values() for token in spot.tokens)
-        return placings

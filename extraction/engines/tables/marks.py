@@ -41,7 +41,8 @@ def marks_of(clues: Clues, columns: Sequence[Field], rows: Sequence[Row]) -> Mar
         items.append(item)
         if item:
             printed = [int(sheet.row[token]) for tokens in item.values() for token in tokens]
-            allowed[np.ix_((sheet.row >= min(printed) - 1) & (sheet.row <= max(printed) + 1), unknown)] = True
+            first, end = np.searchsorted(sheet.row, [min(printed) - 1, max(printed) + 2])
+            allowed[first:end, unknown] = True
         else:
             allowed[:, unknown], lost = True, lost or bool(unknown)
     marked = np.flatnonzero(tags >= 0)

@@ -1,29 +1,47 @@
 """What has been learned about a table, and the rows that it finds on a document."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.engines.tables.assembly import Assembly, Cell, Habits, gains
-from fieldmark.extraction.engines.tables.clues import Clues, S
-from fieldmark.extraction.engines.tables.context import surroundings
+from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE
 from fieldmark.extraction.engines.tables.tagger import Tagger, Weights, chances
 from fieldmark.extraction.fields import Field
+from fieldmark.extraction.rules import Failure
 
-IMPOSSIBLE = -30.0
+IMPOSSIBLE, UNGUESSED, GUESSED = -30.0, -1.0, 3.0
+YIELDS = 0.3
+FAMILIARITY, TRUST = (0.62, 0.82), (0.15, 1.0)
+"""From the share of a table's clues that have been met before, to how much of what was learned is applied."""
 
 
-def untaught(clues: Clues) -> Weights:
-    """The scores that learning starts from: the first guess, and which tokens can be of a column's type."""
+def untaught(clues: Clues, trust: float = 1.0) -> Weights:
+    """The scores that learning starts from: the first guess, and which tokens can be of a column's type.
+
+    The guess counts for less as learning is trusted more, or a table that it got right would teach nothing.
+    """
     scores = np.zeros((len(clues.sheet), clues.possible.shape[1] + 3), dtype=np.float32)
-    scores[:, :BEFORE] = S.get("low", -1.5)
+    scores[:, :BEFORE] = UNGUESSED
     guessed = np.flatnonzero(clues.guess >= 0)
-    scores[guessed, clues.guess[guessed]] = S.get("g", 1.5) + 0.5 * clues.backing
+    scores[guessed, clues.guess[guessed]] += (GUESSED + 0.5 * clues.backing) * (1 - YIELDS * trust)
     scores[:, :BEFORE][~clues.possible] = IMPOSSIBLE
     return scores
+
+
+def in_company(clues: Clues, scores: Weights) -> Weights:
+    """The odds of each tag, once tokens have been swayed by their peers in other rows and by their own phrase."""
+    odds = chances(scores)
+    mates = clues.sheet.phrase * 2 + clues.arithmetic.is_figure
+    for groups, sway in ((clues.peers, 2.0), (mates, 1.5)):
+        groups = np.unique(groups, return_inverse=True)[1]
+        sums = np.zeros_like(odds)
+        np.add.at(sums, groups, odds)
+        scores = scores + (sway * (sums[groups] - odds) / (np.bincount(groups)[groups, None] - 0.5)).astype(np.float32)
+    return chances(scores)
 
 
 @dataclass(frozen=True)
@@ -35,36 +53,38 @@ class Finding:
     """By token and tag."""
     cells: list[dict[int, Cell]]
     rows: list[dict[str, Answer]]
+    failures: Sequence[Failure] = ()
+    adds_up: bool = False
+    """The sum of one of its columns is printed below it."""
 
 
 @dataclass(frozen=True)
 class Model:
     columns: Sequence[Field]
     habits: Habits
-    tagger: Tagger = Tagger()
-    second_look: Weights | None = None
+    tagger: Tagger = field(default_factory=Tagger)
+    adds_up: bool = True
+    """Most confirmed tables have their sum printed below them."""
 
-    def first_scores(self, clues: Clues) -> Weights:
-        return untaught(clues) + self.tagger.scores(clues.ids, clues.strengths)
+    def scores(self, clues: Clues) -> tuple[Weights, float]:
+        """The scores, and how strange the layout is from 0 to 1. On a strange one, what was learned counts for less."""
+        learned, met = self.tagger.scores(clues.ids, clues.strengths)
+        scores = untaught(clues) + learned
+        cells = [met[tagged] for tagged in (clues.guess >= 0, scores.argmax(1) < len(self.columns)) if tagged.any()]
+        familiarity = max(float(some.mean()) for some in cells or [met])
+        trust = float(np.interp(familiarity, FAMILIARITY, TRUST))
+        return untaught(clues, trust) + learned * trust, 1 - familiarity
 
-    def odds(self, clues: Clues, first_scores: Weights) -> Weights:
-        around, scores = surroundings(clues, first_scores)
-        return chances(scores if self.second_look is None else scores + around @ self.second_look)
-
-    def find(self, clues: Clues, odds: Weights, below: int = -1, eagerness: float = 0.0) -> Finding:
+    def find(self, clues: Clues, scores: Weights, below: int = -1, eagerness: float = 0.0) -> Finding:
         """Reads the rows below a printed row. `eagerness` is added to the log odds of every cell."""
-        cells = Assembly(clues.sheet, self.columns, self.habits, gains(odds) + eagerness).rows(below)
+        odds = in_company(clues, scores)
+        cells = Assembly(clues, self.columns, self.habits, gains(odds) + eagerness).rows(below)
         rows = [
             {column.name: self.answer(clues, column, row.get(index)) for index, column in enumerate(self.columns)}
             for row in cells
         ]
         kept = [index for index, row in enumerate(rows) if any(row.values())]
         return Finding(clues, odds, [cells[index] for index in kept], [rows[index] for index in kept])
-
-    def strangeness(self, finding: Finding) -> float:
-        """The share of the clues in the rows found that no confirmed document had."""
-        tokens = [token for row in finding.cells[:5] for cell in row.values() for token in cell.tokens]
-        return 1 - self.tagger.familiarity(finding.clues.ids[tokens or slice(100)])
 
     @staticmethod
     def answer(clues: Clues, column: Field, cell: Cell | None) -> Answer:

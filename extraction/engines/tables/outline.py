@@ -7,17 +7,21 @@ from functools import cached_property, lru_cache
 import numpy as np
 
 from fieldmark.extraction.engines.ranker.label import Label
-from fieldmark.extraction.engines.tables.sheet import DATE, Sheet
+from fieldmark.extraction.engines.tables.sheet import AMOUNT, DATE, Sheet
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.tokens import fold, split
+from fieldmark.extraction.values.currencies import currency_words
 
 MARK, WORD, SMALL, WHOLE, DECIMAL, DAY, PERCENT, MIXED = range(8)
 """The kinds of token."""
 LONGEST_NAME = 5
+NARROW = 0.4
+"""In text heights: the widest space within a figure."""
 LOOK_BACK = 40
 """How many phrases back the one above may be."""
 
+_SPACED = re.compile(r"\d \d{3}(?!\d)")
 _FIGURE = re.compile(r"(?:\W|[^\W\d]{1,3}\W?){0,2}?(\d[\d.,'’  ]*?)[.,]?(?:\W{0,2}|[xX]|[A-Z]{2,3})")
 
 
@@ -60,9 +64,22 @@ class Outline:
         self.kind: Ints = np.array([kind_of(text) for text in sheet.texts], dtype=np.intp)
         """By token."""
         self.kind[[token for reading in sheet.readings(DATE) for token in reading.tokens]] = DAY
+        self.kind[:-1][np.array([text == "%" for text in sheet.texts[1:]], dtype=bool) & (self.kind[:-1] > WORD)] = (
+            PERCENT
+        )
+        currencies, figures = currency_words(sheet.conventions.locale), self.kind == DECIMAL
+        for token in np.flatnonzero((self.kind == WORD) & (np.roll(figures, 1) | np.roll(figures, -1))).tolist():
+            if len(sheet.texts[token]) <= 4 and sheet.texts[token].casefold().rstrip(".") in currencies:
+                self.kind[token] = MARK
+        self.figure_end: Ints = np.arange(len(sheet))
+        """By token: the last token of a figure that has spaces between its thousands."""
+        for tokens, span, _ in sheet.readings(AMOUNT):
+            if _SPACED.search(sheet.text, *span) and sheet.gap[tokens[1:]].max(initial=0) < NARROW:
+                self.kind[tokens], self.figure_end[tokens] = DECIMAL, np.maximum(self.figure_end[tokens], tokens[-1])
         firsts = sheet.phrase_starts
         self.x0, self.x1, self.row = sheet.x0[firsts], sheet.x1[sheet.phrase_ends], sheet.row[firsts]
         self.texts = [" ".join(sheet.texts[phrase.start : phrase.stop]) for phrase in sheet.phrases]
+        self.is_key = np.array([text.endswith((":", "：")) for text in self.texts], dtype=bool)
         self.figures: Ints = np.add.reduceat((self.kind > WORD) & (self.kind != MIXED), firsts)
         self.words: Ints = np.add.reduceat(self.kind == WORD, firsts)
         self.above, self.below = self._stacked(-1), self._stacked(1)
@@ -94,7 +111,7 @@ class Outline:
         sizes = np.bincount(sheet.phrase)
         titles = np.bincount(self.row, (self.words > 0) & (self.figures == 0) & (sizes <= LONGEST_NAME), count)
         figures = np.bincount(self.row, self.figures, count)
-        keyed = np.bincount(self.row, [text.endswith((":", "：")) for text in self.texts], count)
+        keyed = np.bincount(self.row, self.is_key, count)
         bounds = np.searchsorted(self.row, np.arange(count + 1))
         wordy = (figures == 0) & (keyed * 2 < titles)
         headers: list[range] = []

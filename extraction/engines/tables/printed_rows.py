@@ -25,13 +25,11 @@ def levelled(boxes: Floats, height: float) -> Floats:
     dx, dy = (x[some, None] - x[some]) / height, (y[some, None] - y[some]) / height
     left, right = np.nonzero((dx > 1.5) & (np.abs(dy) < 0.5 + SLOPES[-1] * dx))
     dx, dy, depths = dx[left, right], dy[left, right], depth[some][left]
-    # Far pairs fix the slope finely, but also fit a slope that is wrong by a whole row.
-    weights = 1 / np.sqrt(dx)
 
     def fit(slopes: Floats, fans: Floats) -> tuple[float, float]:
         slope, fan = (grid.ravel() for grid in np.meshgrid(slopes, fans))
         misses = dy - (slope[:, None] + fan[:, None] * depths) * dx
-        scores = (1 / (1 + (misses / 0.25) ** 2)) @ weights * (1 - np.abs(slope) - 1.5 * np.abs(fan))
+        scores = (1 / (1 + (misses / 0.25) ** 2)).sum(1) * (1 - np.abs(slope) - np.abs(fan))
         return float(slope[scores.argmax()]), float(fan[scores.argmax()])
 
     if not len(dx):

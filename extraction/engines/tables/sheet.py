@@ -22,6 +22,8 @@ Flags = NDArray[np.bool_]
 
 PHRASE_GAP = 0.9
 """In text heights: a wider gap than this parts two phrases."""
+LOOSE_SPACE = 3
+"""In letter widths: two words of one line may stand this far apart, as they do in typewriter print."""
 GLUED = re.compile(r"(?<=[^\W\d][:：])(?=\w)|(?<=^\d[xX×@*])(?=\d{3}|\d+[.,])|(?<=^\d\d[xX×@*])(?=\d+[.,])")
 """Where one word holds a key and its value, or a count and a price."""
 AMOUNT, NUMBER, DATE = Field("amount", "amount"), Field("number", "number"), Field("date", "date")
@@ -44,6 +46,10 @@ def is_free(column: Field) -> bool:
 def bare(text: str) -> str:
     """Letters and digits only, without case or accents."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))
+
+
+def runs_leftward(text: str) -> bool:
+    return not text.isascii() and any(unicodedata.bidirectional(letter) in ("R", "AL") for letter in text)
 
 
 class Sheet:
@@ -90,7 +96,10 @@ class Sheet:
     def _part_phrases(self) -> None:
         after_key = np.roll([text.endswith((":", "：")) for text in self.texts], 1).astype(bool)
         other_line = self.line != np.roll(self.line, 1)
-        opens = (self.gap > np.where(other_line, PHRASE_GAP / 2, PHRASE_GAP)) | after_key
+        letters = (self.x1 - self.x0) / [len(text) for text in self.texts] / self.height
+        worded = np.array([text[-1].isalpha() for text in self.texts], dtype=bool)
+        loose = np.minimum(letters, np.roll(letters, 1)) * LOOSE_SPACE * (worded & np.roll(worded, 1))
+        opens = (self.gap > np.where(other_line, PHRASE_GAP / 2, np.maximum(PHRASE_GAP, loose))) | after_key
         self.phrase: Ints = np.cumsum(opens) - 1
         self.phrase_starts: Ints = np.flatnonzero(opens)
         self.phrases = [range(*bounds) for bounds in pairwise([*self.phrase_starts.tolist(), len(self)])]
@@ -156,6 +165,8 @@ class Sheet:
         return Value(reading.canonical, self.document.printed(spans), self.document.places(spans))
 
     def words_as_value(self, column: Field, tokens: Sequence[int]) -> Value | None:
+        if any(runs_leftward(self.texts[token]) for token in tokens):
+            tokens = sorted(tokens, key=lambda token: (self.row[token], self.origins[token]))
         spans = self._spans(tokens)
         printed = self.document.printed(spans)
         canonical = parse(column, printed, self.conventions)

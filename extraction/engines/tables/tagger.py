@@ -18,14 +18,11 @@ MEMORY = 6
 class Sample:
     """Tokens to learn from. Scores are by token and tag."""
 
-    clues: NDArray[np.int32] | Weights
+    clues: NDArray[np.int32]
     base: Weights
     """The scores before learning. A tag that a token cannot have is far below zero."""
     allowed: Flags
     weight: Weights
-
-    def first(self, most: int) -> "Sample":
-        return Sample(self.clues[:most], self.base[:most], self.allowed[:most], self.weight[:most])
 
     @classmethod
     def joined(cls, samples: Sequence["Sample"]) -> "Sample":
@@ -39,7 +36,7 @@ def chances(scores: Weights) -> Weights:
     return np.asarray((powers / powers.sum(0)).T)
 
 
-def fit(matrix: csr_array | Weights, sample: Sample, start: Weights, penalty: float, steps: int) -> Weights:
+def _fit(matrix: csr_array, sample: Sample, start: Weights, penalty: float, steps: int) -> Weights:
     """The weights that best explain the sample, held towards zero by the penalty."""
     transposed = matrix.T
     scale = (penalty + 0.02 * ((transposed * transposed) @ sample.weight))[:, None] ** -0.5
@@ -97,13 +94,11 @@ class Tagger:
         places = np.minimum(np.searchsorted(self.ids, ids), len(self.ids) - 1)
         return np.asarray(self.weights[places] * (self.ids[places] == ids)[..., None])
 
-    def scores(self, ids: NDArray[np.int32], strengths: Weights) -> Weights:
+    def scores(self, ids: NDArray[np.int32], strengths: Weights) -> tuple[Weights, Weights]:
+        """By token: the score of each tag, and the share of its clues that have been met before."""
         distinct, places = np.unique(ids, return_inverse=True)
-        return np.asarray(_matrix(places.reshape(ids.shape), strengths, len(distinct)) @ self._weights_of(distinct))
-
-    def familiarity(self, ids: NDArray[np.int32]) -> float:
-        """The share of the clues that it has met before."""
-        return float(self._weights_of(ids).any(-1).mean())
+        matrix, weights = _matrix(places.reshape(ids.shape), strengths, len(distinct)), self._weights_of(distinct)
+        return matrix @ weights, matrix @ weights.any(1).astype(np.float32) / strengths.sum()
 
     def refitted(self, sample: Sample, strengths: Weights, penalty: float, steps: int) -> "Tagger":
         met = np.zeros(1 << BITS, dtype=bool)
@@ -112,7 +107,7 @@ class Tagger:
         places = np.zeros(1 << BITS, dtype=np.int32)
         places[ids] = np.arange(len(ids))
         start = np.zeros((len(ids), sample.base.shape[1]), dtype=np.float32) + self._weights_of(ids)
-        return Tagger(ids, fit(_matrix(places[sample.clues], strengths, len(ids)), sample, start, penalty, steps))
+        return Tagger(ids, _fit(_matrix(places[sample.clues], strengths, len(ids)), sample, start, penalty, steps))
 
 
 def _matrix(places: NDArray[np.int32] | NDArray[np.intp], strengths: Weights, width: int) -> csr_array:
