@@ -1,0 +1,1 @@
+"""The simulated clerk of benchmarks/clerk.py."""
