@@ -3,7 +3,7 @@
     python benchmarks/large_queue.py PROJECT [--documents 100000]
 
 The project is made if it is not there. Its documents are all predicted, and nothing is learned while it is timed. For
-each action it prints how long the answer took, and the most CPU time that the window's thread spent without a break.
+each action it prints how long the answer took, and the longest time for which the window did not respond.
 """
 
 import argparse
@@ -24,6 +24,7 @@ from fieldmark.app.window.start import prepare
 from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Box
+from fieldmark.review.desk import steps
 from fieldmark.review.files import Incoming
 from fieldmark.review.learner import Learner
 from fieldmark.review.packing import pack_page
@@ -57,9 +58,9 @@ def make(path: Path, count: int) -> None:
 def timed(app: QApplication, name: str, act: Callable[[], object], done: Callable[[], object]) -> None:
     began, spent, answered = time.perf_counter(), [], None
     while answered is None or time.perf_counter() < answered + 0.5:
-        before = time.thread_time()
+        before = time.perf_counter()
         app.processEvents() if spent else act()
-        spent.append(time.thread_time() - before)
+        spent.append(time.perf_counter() - before)
         answered = answered or (time.perf_counter() if done() else None)
         time.sleep(0.002)
     figures = {"answer_ms": round(1000 * (answered - began)), "longest_stall_ms": round(1000 * max(spent))}
@@ -85,6 +86,7 @@ def main() -> None:
         desk, finding = window.desk, window.bench.queue.finding
         actions = {
             "next document": desk.open_next,
+            "store a value": lambda: steps.amend(desk, ()),
             "filter by doubts": lambda: finding.narrow("With doubts"),
             "filter by duplicates": lambda: finding.narrow("Likely duplicates"),
             "show all": finding.show_all,

@@ -19,7 +19,7 @@ from pathlib import Path
 import pymupdf
 
 from fieldmark.extraction.reading.files import read_file
-from fieldmark.extraction.splitting.proposals import propose
+from fieldmark.extraction.splitting.proposals import propose, worth_offering
 
 
 def joined(files: list[Path]) -> tuple[bytes, list[int]]:
@@ -44,7 +44,7 @@ def measure(files: list[Path], size: int) -> dict[str, float]:
         tally.update(pages=len(pages), cuts=len(right), proposed=len(found), right=len(found & right))
         tally.update(between_pages=len(pages) - 1)
         alone = [pages[first:end] for first, end in pairwise(edges) if end - first > 1]
-        tally.update(longer=len(alone), offered_alone=sum(bool(propose(document)) for document in alone))
+        tally.update(longer=len(alone), offered_alone=sum(worth_offering(propose(document)) for document in alone))
     return {
         "documents": len(files),
         **tally,

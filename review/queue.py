@@ -16,6 +16,8 @@ CHUNK = 4000
 """Documents that one query goes through. While it runs, no decision can be written."""
 ROUNDS = 2
 """So many documents of a layout teach most of what it has to teach."""
+UNSEEN = 0.6
+"""From this novelty on, no confirmed document has the layout."""
 
 _DUPLICATE_OF = """coalesce(
     (SELECT min(id) FROM documents WHERE file_id = this.file_id AND first_page = this.first_page
@@ -39,7 +41,7 @@ _ORDERS = {
                    row_number() OVER (PARTITION BY layout ORDER BY state != 'confirmed', whole, first_page) AS place
             FROM found WHERE layout IS NOT NULL AND state IN ('to review', 'confirmed'))
         SELECT id FROM placed WHERE state = 'to review' AND place <= {ROUNDS}
-        ORDER BY place, unknown DESC, whole, first_page""",
+        ORDER BY place, novelty < {UNSEEN}, unknown DESC, whole, first_page""",
 }
 _REST = """SELECT id FROM found ORDER BY CASE state WHEN 'to review' THEN 0 WHEN 'unread' THEN 0 WHEN 'accepted' THEN 2
            WHEN 'confirmed' THEN 2 ELSE 1 END, whole, first_page"""

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QObject, QSettings, Qt, QTimer
 from PySide6.QtGui import QActionGroup, QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
@@ -12,6 +12,7 @@ from fieldmark.app.window import parts, theme
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.finding import FILTERS, ORDERS, Finding
 from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.queue import Order, Selection
 
 TYPING_PAUSE = 180
 LONGEST_SEARCH = 200
@@ -45,6 +46,8 @@ class Sieve(QWidget):
         self.found.setIndent(7)
         choices = (parts.row(button, parts.STRETCH) for button in (self.filter, self.order))
         self.setLayout(parts.column(self.search, 3, *choices, self.found, margins=(8, 2)))
+        remembered = [order for order in ORDERS if order == QSettings().value("order")]
+        desk.lineup.selection = Selection(order=remembered[0]) if remembered else desk.lineup.selection
         desk.lineup.changed.listen(self._refresh)
         self._refresh()
 
@@ -100,7 +103,11 @@ class Sieve(QWidget):
         self._offer(self.filter, {title: partial(self._finding.narrow, title) for title in FILTERS})
 
     def offer_orders(self) -> None:
-        self._offer(self.order, {title: partial(self._finding.sort, order) for order, title in ORDERS.items()})
+        self._offer(self.order, {title: partial(self._sort, order) for order, title in ORDERS.items()})
+
+    def _sort(self, order: Order) -> None:
+        QSettings().setValue("order", order)
+        self._finding.sort(order)
 
     def _offer(self, button: QPushButton, choices: Mapping[str, Callable[[], object]]) -> None:
         menu = QMenu(self)

@@ -28,15 +28,20 @@ _NUMBERINGS = [
 ]
 _AT_THE_EDGE = re.compile(rf"[-–(\[ ]*(?P<number>\d{{1,2}})(?: ?(?:{_OF}) ?(?P<count>\d{{1,2}}))?[-–)\] ]*")
 _TITLE = re.compile(
-    r"\b(invoice|receipt|statement|credit note|order|quotation|delivery note|contract|agreement|application|certificate"
+    r"\b(invoice|receipt|statement|credit note|order|quotation|delivery note|contract|agreement|deed|application|certificate"
     r"|rechnung|gutschrift|lieferschein|angebot|mahnung|vertrag|facture|avoir|devis|contrat|factura|fatura|fattura"
     r"|factuur|faktura|lasku|recibo|nota fiscal|contrato|счет|счёт)\b|請求書|領収書|納品書|发票|發票|세금계산서|청구서"
 )
 _GREETING = re.compile(r"^(dear |sehr geehrte|madame|monsieur|estimad|prezad|gentile |geachte )", re.MULTILINE)
 _ENDING = re.compile(
-    r"\b(grand total|total due|amount due|balance due|net due|invoice total|net total|totals?|thank you|sincerely"
-    r"|regards|signature|gesamtbetrag|rechnungsbetrag|endbetrag|zahlbetrag|bruttosumme|gesamtsumme|freundlichen"
+    r"\b(grand total|total due|amount due|balance due|net due|invoice total|net total|totals?|thank you"
+    r"|gesamtbetrag|rechnungsbetrag|endbetrag|zahlbetrag|bruttosumme|gesamtsumme"
     r"|net a payer|totale|totaal|a pagar|att betala|razem|итого)\b|合計|合计|합계"
+)
+_SIGNED = re.compile(
+    r"/s/|_{8}|\b(by|name|title) ?:|^(signature|signed|unterschrift|firma|assinatura)\b|in witness|sincerely|yours"
+    r"|regards|freundlichen|salutations|atentamente",
+    re.MULTILINE,
 )
 _GOES_ON = re.compile(
     r"\b(carried forward|brought forward|continued|cont'd|continuation|ubertrag|fortsetzung|a reporter|suma y sigue"
@@ -126,9 +131,12 @@ class Leaf:
         self.numbers = frozenset(_REFERENCE.findall(_DATE.sub(" ", whole)))
         self.dates = frozenset(_DATE.findall(particulars))
         self.titled = any(len(line.split()) <= 6 and _TITLE.search(line) for lines in early for line in lines)
+        lines = (" ".join(word.text for word in line) for _, line in groupby(page.words[:80], lambda word: word.line))
+        self.titled |= any(line.isupper() and len(line.split()) <= 14 and _TITLE.search(_plain(line)) for line in lines)
+        self.signed = bool(_SIGNED.search("\n".join(text for _, text in texts[-12:])))
         self.greets = bool(_GREETING.search("\n".join(line for _, lines in rows for line in lines)))
         self.ends = bool(_ENDING.search("\n".join(text for _, text in texts[len(texts) // 3 :])))
         self.goes_on = bool(_GOES_ON.search("\n".join(text for _, text in texts[-8:] if len(text.split()) < 12)))
-        self.went_on = bool(_GOES_ON.search(top))
+        self.went_on = any(_GOES_ON.search(line) for lines in head for line in lines if len(line.split()) < 8)
         opening = [word.text for word in page.words[:12]]
         self.opens_mid_sentence = len(opening) == 12 and opening[0].islower() and sum(map(str.islower, opening)) > 7

@@ -31,6 +31,7 @@ Sign = Literal[
     "greeting",
     "no heading",
     "after a total",
+    "after a signature",
     "whole in itself",
     "continued",
 ]
@@ -56,6 +57,7 @@ WEIGHTS: dict[Sign, float] = {
     "greeting": 1.5,
     "no heading": -1.5,
     "after a total": 0.4,
+    "after a signature": 1.2,
     "whole in itself": 1.2,
     "continued": -4.0,
 }
@@ -65,12 +67,14 @@ MOST_KNOWN = 150
 """Pages that a page is compared with, of each kind."""
 SURE = 3.0
 """A page that is so far to one side shows what first or later pages look like."""
+OFFER = 1.0
 SAME_HEAD = 0.6
 PAPER_SLACK = 0.04
 
 
 class Proposal(NamedTuple):
     page: int
+    odds: float
     signs: tuple[Sign, ...]
     """Those that speak for it, the weightiest first."""
 
@@ -78,7 +82,12 @@ class Proposal(NamedTuple):
 def propose(pages: Sequence[Page], first_pages: Iterable[Leaf] = ()) -> list[Proposal]:
     """`first_pages` are those of other documents. A blank page stays with the document before it."""
     signs = weigh(pages, first_pages)
-    return [Proposal(page, _reasons(found)) for page, found in signs.items() if _odds(found) > 0]
+    return [Proposal(page, odds, _reasons(found)) for page, found in signs.items() if (odds := _odds(found)) > 0]
+
+
+def worth_offering(proposals: Iterable[Proposal]) -> bool:
+    """Unasked, that is. One weak proposal is more often an annex than a document of its own."""
+    return sum(proposal.odds for proposal in proposals) >= OFFER
 
 
 def weigh(pages: Sequence[Page], first_pages: Iterable[Leaf] = ()) -> dict[int, dict[Sign, float]]:
@@ -146,6 +155,7 @@ def _signs(before: Leaf, leaf: Leaf, usual: frozenset[str]) -> Iterator[tuple[Si
     yield "greeting", leaf.greets
     yield "no heading", not (leaf.references or leaf.dates or leaf.titled)
     yield "after a total", before.ends
+    yield "after a signature", before.signed and not before.ends
     yield "whole in itself", before.ends and leaf.titled and leaf.ends and bool(leaf.dates)
     yield "continued", before.goes_on or leaf.went_on or leaf.opens_mid_sentence
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from fieldmark.extraction.splitting.proposals import Proposal, Sign
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.documents import reopen
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import Settled
 
@@ -20,7 +21,8 @@ SIGNS: dict[Sign, str] = {
     "another paper": _("It is on paper of another size."),
     "title": _("It has a title, such as “Invoice”."),
     "greeting": _("It opens a letter."),
-    "after a total": _("The page before ends with a total or a signature."),
+    "after a total": _("The page before ends with a total."),
+    "after a signature": _("The page before is signed."),
     "whole in itself": _("It has a title, a date and a total of its own."),
 }
 
@@ -95,5 +97,7 @@ def read_anew(desk: Desk, documents: Sequence[int]) -> None:
     desk.printed.cache_clear()
     if desk.shown is not None and desk.shown in documents:
         desk.open_afresh(desk.shown, desk.spot.name if desk.spot else None)
+        if desk.entry and desk.entry.state == "set aside":
+            reopen(desk)  # Values are predicted only for what is to review.
     desk.relearn()
     desk.say(_("Read the page again, the way you turned it. What you decided stays."))

@@ -115,6 +115,13 @@ def test_filters_and_orders_are_chosen_from_the_keyboard(clerk):
     assert clerk.stored().entry.state == "to review"
 
 
+def test_the_order_that_she_chose_is_remembered(sit, _trees, tmp_path):
+    clerk = sit(shutil.copy(_trees, tmp_path / "trees.fieldmark"))
+    choose(clerk, "Ctrl+Shift+O", "By name")
+    clerk.window.close()
+    assert listed(sit(tmp_path / "trees.fieldmark")) == list("abcdef")
+
+
 def test_enter_steps_through_the_hits_from_one_document_into_the_next(clerk):
     def hit():
         finding, pages = clerk.bench.queue.finding, clerk.bench.pages

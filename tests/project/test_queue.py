@@ -61,6 +61,12 @@ def test_the_teaching_order_shows_each_new_layout_before_a_second_of_any(orders)
     assert orders.queue.ids(Selection(order="teaching")) == [2, 4, 1, 3, 5]
 
 
+def test_an_unseen_layout_comes_before_a_large_one_that_is_known_from_an_import(orders):
+    for n, (layout, novelty) in enumerate([*[("known", 0.3)] * 4, ("new", 0.9)]):
+        orders.predictions.keep({put(orders, f"{n}.pdf"): replace(extraction(), layout=layout, novelty=novelty)}, 0)
+    assert orders.queue.ids(Selection(order="teaching")) == [5, 1, 2, 3, 4]
+
+
 def test_the_same_key_fields_flag_the_document_that_is_added_or_finished_later(orders):
     first, second = (predicted(orders, put(orders, name), number=name[:-4]) for name in ("inv 7.pdf", "INV-7.pdf"))
     assert (first.entry.duplicate_of, second.entry.duplicate_of) == (None, 1)

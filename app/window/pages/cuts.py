@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QPainter
 
 from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.pages.view import PageView
-from fieldmark.extraction.splitting.proposals import Proposal
+from fieldmark.extraction.splitting.proposals import Proposal, worth_offering
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.wording import _
@@ -41,8 +41,8 @@ class Cuts:
     @property
     def offered(self) -> list[Proposal]:
         """A finished document is left in peace unless she asks."""
-        entry = self._desk.entry
-        return (self.proposals or []) if entry and entry.state in ("to review", "set aside") else []
+        entry, proposals = self._desk.entry, self.proposals or []
+        return proposals if entry and entry.state in ("to review", "set aside") and worth_offering(proposals) else []
 
     def _opened(self) -> None:
         self.changed.send()
@@ -65,10 +65,11 @@ class Cuts:
 
     def _paint(self, painter: QPainter) -> None:
         stack, area, colours = self._view.stack, self._view.visible, theme.colours()
+        if not stack:
+            return
         text, font = _("Another document seems to begin here"), theme.font(0.85, bold=True)
         size = QFontMetrics(font).size(0, text)
-        for proposal in self.offered if stack else ():
-            assert stack
+        for proposal in self.offered:
             y = (stack.frames[proposal.page - 1].rect.bottom() + stack.frames[proposal.page].rect.top()) / 2
             label = QRectF(0, 0, size.width() + 20, size.height() + 4)
             label.moveCenter(QPointF(area.center().x(), y))
