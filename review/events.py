@@ -50,6 +50,13 @@ class Refused:
 
 
 @dataclass(frozen=True)
+class Warned:
+    """Nothing was refused, but a part of the work was left out."""
+
+    message: str
+
+
+@dataclass(frozen=True)
 class Learning:
     """Learning has begun."""
 
@@ -111,6 +118,7 @@ Event = (
     Added
     | Read
     | Refused
+    | Warned
     | Learning
     | Learned
     | Predicted

@@ -4,21 +4,16 @@ from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
 
 from fieldmark.extraction.answers import Extraction
-from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review import pupil
 from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
+from fieldmark.review.teaching import Course, teach
 from fieldmark.review.workers import Pool, WorkerError, cores
 
 DOCUMENTS_A_WORKER = 40
 """Each worker has to learn for itself, which pays only with enough to predict."""
 BATCH = 8
-
-
-class LearningError(FieldmarkError):
-    def __init__(self) -> None:
-        super().__init__("Learning failed, perhaps for lack of memory. Close other programs and try again.")
 
 
 def extract(project: Project, report: Report = lambda event: None) -> None:
@@ -32,19 +27,20 @@ def extract(project: Project, report: Report = lambda event: None) -> None:
 
 def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:
     lesson, left, editions = project.lessons.latest, len(ids), project.predictions.editions(ids)
-    report(Learning())
-    try:
-        for learning in [pool.submit(pupil.learn, project.path, lesson) for _ in range(workers)]:
+
+    def learn(course: Course) -> None:
+        for learning in wait([pool.submit(pupil.learn, project.path, course) for _ in range(workers)]).done:
             learning.result()
-    except WorkerError:
-        raise LearningError from None
+
+    report(Learning())
+    course = teach(project, Course(lesson), learn, report)
     report(Learned(project.lessons.count_teachers()))
     waiting = deque((ids[start : start + BATCH], False) for start in range(0, len(ids), BATCH))
     under_way: dict[Future[dict[int, Extraction]], tuple[list[int], bool]] = {}
     while waiting or under_way:
         while waiting and len(under_way) < 2 * workers:
             job = waiting.popleft()
-            under_way[pool.submit(pupil.predict, project.path, lesson, job[0])] = job
+            under_way[pool.submit(pupil.predict, project.path, course, job[0])] = job
         for future in wait(under_way, return_when=FIRST_COMPLETED).done:
             batch, second_try = under_way.pop(future)
             try:

@@ -3,16 +3,18 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 
 from fieldmark.review import pupil
 from fieldmark.review.errand import Errand
 from fieldmark.review.events import Learned, Learning, Predicted, Report, RowsFollowed
-from fieldmark.review.extracting import BATCH, LearningError, give_up_on
+from fieldmark.review.extracting import BATCH, give_up_on
 from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record, SettledTable
 from fieldmark.review.store import ConflictError
-from fieldmark.review.workers import Worker, WorkerDiedError, WorkerError
+from fieldmark.review.teaching import Course, teach
+from fieldmark.review.workers import Worker, WorkerError
 
 UPCOMING = 3
 SECONDS_A_BATCH = 0.25
@@ -31,6 +33,7 @@ class Learner:
         self._upcoming: Sequence[int] = ()
         self._rows: deque[tuple[Record, str]] = deque(maxlen=1)
         self._lesson: int | None = None
+        self._without: frozenset[int] = frozenset()
         self._pile = 0
         self._accepting = bool(project.settings.get(ACCEPT))
         self._just_learned = False
@@ -81,14 +84,8 @@ class Learner:
 
     def _learn(self, lesson: int) -> None:
         self._report(Learning())
-        try:
-            try:
-                self._worker.call(pupil.learn, self._project.path, lesson)
-            except WorkerDiedError:
-                self._worker.call(pupil.learn, self._project.path, lesson)
-        except WorkerError:
-            self._lesson = None
-            raise LearningError from None
+        self._lesson, learn = None, partial(self._worker.call, pupil.learn, self._project.path)
+        self._without = teach(self._project, Course(lesson, self._without), learn, self._report).without
         self._lesson, self._just_learned = lesson, True
         self._report(Learned(self._lessons.count_teachers()))
 
@@ -112,7 +109,8 @@ class Learner:
             return False
         try:
             editions = self._project.predictions.editions(ids)
-            extractions = self._worker.call(pupil.predict, self._project.path, lesson, ids, SECONDS_A_BATCH)
+            course = Course(lesson, self._without)
+            extractions = self._worker.call(pupil.predict, self._project.path, course, ids, SECONDS_A_BATCH)
             kept = self._project.predictions.keep(extractions, lesson, editions)
         except WorkerError:
             if self._errand.stopped:
@@ -127,6 +125,7 @@ class Learner:
     def _follow(self, lesson: int, record: Record, table: str) -> None:
         """If it fails, the rows that stood below stay."""
         with suppress(WorkerError, ConflictError):
-            prediction = self._worker.call(pupil.follow_rows, self._project.path, lesson, record, table)
+            course = Course(lesson, self._without)
+            prediction = self._worker.call(pupil.follow_rows, self._project.path, course, record, table)
             if prediction and record.tables.get(table, SettledTable(())).agrees_with(prediction):
                 self._report(RowsFollowed(record.entry.id, record.revision, table, prediction))

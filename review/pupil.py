@@ -14,6 +14,7 @@ from fieldmark.review.packing import pack, unpack
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
 from fieldmark.review.store import ConflictError, Store
+from fieldmark.review.teaching import Course
 from fieldmark.review.workers import time_limit
 
 SECONDS_A_DOCUMENT = 600
@@ -22,11 +23,8 @@ SECONDS_A_DOCUMENT = 600
 
 class _Pupil:
     def __init__(self, path: Path) -> None:
-        from fieldmark.extraction.extractor import Extractor
-
         self.project = Project(Store(path))
-        self.extractor = Extractor(self.project.schema)
-        self.lesson: int | None = None
+        self.course: Course | None = None
         self._documents: dict[str, Document] = {}
         self._records: dict[int, Record] = {}
 
@@ -40,21 +38,26 @@ class _Pupil:
                 documents[id] = self.words(id)
         return {id: document for id, document in documents.items() if document.pages}  # A backup has none at first.
 
-    def learn(self, lesson: int) -> None:
-        from fieldmark.extraction.extractor import MOST_EXAMPLES, MOST_PILE
+    def learn(self, course: Course) -> None:
+        from fieldmark.extraction.extractor import MOST_EXAMPLES, MOST_PILE, Extractor
 
-        if lesson == self.lesson:
+        if course == self.course:
             return
-        self.lesson = None
+        if self.course is None:  # The last attempt may have broken off half way.
+            self.extractor = Extractor(self.project.schema)
+        self.course = None
         revisions = self.project.lessons.teachers(MOST_EXAMPLES)
-        teachers, pile = self._loaded(list(revisions)), self._loaded(self.project.lessons.pile(MOST_PILE))
+        teachers, pile = (
+            self._loaded([id for id in ids if id not in course.without])
+            for ids in (revisions, self.project.lessons.pile(MOST_PILE))
+        )
         self._documents = {document.key: document for document in (*teachers.values(), *pile.values())}
         self._records = {id: record for id, record in self._records.items() if record.revision == revisions.get(id)}
         changed = self.project.records([id for id in teachers if id not in self._records], predicted=False)
         self._records.update((record.entry.id, record) for record in changed)
         examples = [example(self._records[id], teachers[id]) for id in teachers if id in self._records]
         self.extractor.learn(examples, list(pile.values()))
-        self.lesson = lesson
+        self.course = course
 
     def predict(self, record: Record) -> Extraction:
         document = self.words(record.entry.id)
@@ -71,14 +74,14 @@ def _pupil(path: Path) -> _Pupil:
     return _Pupil(path)
 
 
-def learn(path: Path, lesson: int) -> None:
-    _pupil(path).learn(lesson)
+def learn(path: Path, course: Course) -> None:
+    _pupil(path).learn(course)
 
 
-def predict(path: Path, lesson: int, ids: Sequence[int], seconds: float | None = None) -> dict[int, Extraction]:
-    """Stops after the document with which `seconds` run out. A process that is new to the lesson learns it first."""
+def predict(path: Path, course: Course, ids: Sequence[int], seconds: float | None = None) -> dict[int, Extraction]:
+    """Stops after the document with which `seconds` run out. A process that is new to the course learns it first."""
     pupil = _pupil(path)
-    pupil.learn(lesson)
+    pupil.learn(course)
     start, extractions = time.monotonic(), {}
     for record in pupil.project.records(ids, predicted=False):
         with suppress(ConflictError):
@@ -88,7 +91,7 @@ def predict(path: Path, lesson: int, ids: Sequence[int], seconds: float | None =
     return extractions
 
 
-def follow_rows(path: Path, lesson: int, record: Record, table: str) -> TablePrediction | None:
+def follow_rows(path: Path, course: Course, record: Record, table: str) -> TablePrediction | None:
     pupil = _pupil(path)
-    pupil.learn(lesson)
+    pupil.learn(course)
     return pupil.predict(record).tables.get(table)

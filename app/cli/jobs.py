@@ -11,7 +11,7 @@ from fieldmark.extraction.errors import WrongCallError
 from fieldmark.extraction.fields import load_schema
 from fieldmark.resources.presets import PRESETS, load_preset
 from fieldmark.review.adding import add_files
-from fieldmark.review.events import Added, Event, Learning, Predicted, Read, Refused
+from fieldmark.review.events import Added, Event, Learning, Predicted, Read, Refused, Warned
 from fieldmark.review.extracting import extract
 from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
@@ -46,6 +46,8 @@ class _Tally:
             case Refused():
                 self.refused += 1
                 say(event.message + (" The option for that is --password." if event.needs_password else ""))
+            case Warned():
+                say(event.message)
             case Learning():
                 self.show("Learning", 0, None)
             case Predicted():

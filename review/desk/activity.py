@@ -39,6 +39,8 @@ class Activity:
                 desk.say(message, trouble=True)
                 if desk.entry and desk.entry.id == document:
                     desk.open(document)
+            case events.Warned(message):
+                desk.say(message, trouble=True)
             case events.Learning():
                 self.learning = True
             case events.Learned(documents):
