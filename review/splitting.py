@@ -16,6 +16,10 @@ from fieldmark.review.pieces import Piece, Shelved
 from fieldmark.review.records import READ, Decided, Record, Settled, SettledTable, Standing
 from fieldmark.review.store import ConflictError, listed, now
 
+_NEW_PART = """INSERT INTO documents (name, file_name, file_id, added_at, state, whole_id)
+               SELECT '', file_name, file_id, added_at, 'to review', coalesce(whole_id, id)
+               FROM documents WHERE id = ?"""
+
 
 class SplittingError(FieldmarkError):
     """The pages cannot be split or joined in that way."""
@@ -148,16 +152,11 @@ class Splitting:
         parts: list[int] = []
         for piece in after:
             pages = range(piece.first, piece.end)
-            given = {"first": first, "start": pages.start, "count": len(pages), "whole": whole, "all": total}
-            if parts:
-                sql = """INSERT INTO documents (name, file_name, file_id, added_at, state, whole_id)
-                         SELECT '', file_name, file_id, added_at, 'to review', coalesce(whole_id, id)
-                         FROM documents WHERE id = :first"""
-            parts.append(self._store.write(sql, given) if parts else first)
+            parts.append(self._store.write(_NEW_PART, [first]) if parts else first)
             self._store.write(
-                """UPDATE documents SET name = '', first_page = :start, page_count = :count,
-                   revision = revision + (id = :first), whole_name = iif(:count < :all, :whole, NULL) WHERE id = :part""",
-                {**given, "part": parts[-1]},
+                """UPDATE documents SET name = '', first_page = ?, page_count = ?, whole_name = ?,
+                   revision = revision + (id = ?) WHERE id = ?""",
+                [pages.start, len(pages), whole if len(pages) < total else None, first, parts[-1]],
             )
             name = Files(self._store).free_name(part_name(whole, pages, total))
             self._store.write("UPDATE documents SET name = ? WHERE id = ?", [name, parts[-1]])

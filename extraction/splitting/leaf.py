@@ -28,9 +28,10 @@ _NUMBERINGS = [
 ]
 _AT_THE_EDGE = re.compile(rf"[-–(\[ ]*(?P<number>\d{{1,2}})(?: ?(?:{_OF}) ?(?P<count>\d{{1,2}}))?[-–)\] ]*")
 _TITLE = re.compile(
-    r"\b(invoice|receipt|statement|credit note|order|quotation|delivery note|contract|agreement|deed|application|certificate"
-    r"|rechnung|gutschrift|lieferschein|angebot|mahnung|vertrag|facture|avoir|devis|contrat|factura|fatura|fattura"
-    r"|factuur|faktura|lasku|recibo|nota fiscal|contrato|счет|счёт)\b|請求書|領収書|納品書|发票|發票|세금계산서|청구서"
+    r"\b(invoice|receipt|statement|credit note|order|quotation|delivery note|contract|agreement|deed|application"
+    r"|certificate|rechnung|gutschrift|lieferschein|angebot|mahnung|vertrag|facture|avoir|devis|contrat|factura|fatura"
+    r"|fattura|factuur|faktura|lasku|recibo|nota fiscal|contrato|счет|счёт)\b"
+    r"|請求書|領収書|納品書|发票|發票|세금계산서|청구서"
 )
 _GREETING = re.compile(r"^(dear |sehr geehrte|madame|monsieur|estimad|prezad|gentile |geachte )", re.MULTILINE)
 _ENDING = re.compile(

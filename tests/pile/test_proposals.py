@@ -55,7 +55,7 @@ def test_one_letterhead_goes_on_while_its_number_stays_and_begins_anew_when_it_c
 def test_a_contract_begins_after_the_signatures_of_another():
     title = "MUTUAL AGREEMENT ON THE SALE OF STANDING TIMBER"
     assert starts(page("Minutes"), page(title)) == []
-    assert starts(page("Minutes", body=["By: ____________"]), page(title)) == [1]
+    assert starts(page("Minutes", body=[PROSE, "By: ____________"]), page(title)) == [1]
 
 
 def test_a_sum_carried_forward_keeps_the_next_page():

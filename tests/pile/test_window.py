@@ -259,6 +259,6 @@ def test_a_scan_that_was_read_the_wrong_way_round_is_read_again_and_no_decision_
     assert clerk.stored().fields == decided
     assert clerk.rect_of("Alder").bottom() < clerk.rect_of("Harbour").top()
     good = clerk.desk.sheet.document
-    clerk.press("F9")
-    assert clerk.desk.background.run(list).result() == []
+    clerk.desk.project.turning.turn(1, 0, 1)
+    assert clerk.desk.background.read_again(1, 0) == []
     assert clerk.desk.project.documents.words(1).pages == good.pages

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
 
 CLOSEUP = 390
+SECOND_TURN = 700
+"""Milliseconds. A page that is upside down takes two turns, and need not be read after the first."""
 
 
 def turn(window: "MainWindow", clockwise: int) -> None:
@@ -26,8 +28,12 @@ def turn(window: "MainWindow", clockwise: int) -> None:
     recutting.turn(desk, page, clockwise)
     bench.pages.show_turned(page)
     desk.say(_("Turned page {number}.").format(number=page + 1))
-    if desk.sheet.document.pages[page].scanned:
+
+    def read_again() -> None:
         bench.in_background(lambda: desk.background.read_again(id, page), lambda ids: recutting.read_anew(desk, ids))
+
+    if desk.sheet.document.pages[page].scanned:
+        parts.soon(bench, read_again, SECOND_TURN)()
 
 
 def split_here(window: "MainWindow") -> None:
