@@ -30,6 +30,9 @@ from fieldmark.review.project import Project
 
 T = TypeVar("T")
 
+AFTER_OPENING = 100
+"""Milliseconds."""
+
 
 class Bench(QWidget):
     changed_elsewhere = Signal()
@@ -42,6 +45,7 @@ class Bench(QWidget):
         self._reported.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self.desk = desk = Desk(project, Background(project, self._reported.emit))
+        desk.warm_up()
         self.activity, self.pictures = Activity(desk), Pictures(desk.background)
         self.queue, self.trouble = QueuePanel(desk, link), Trouble(desk)
         self.status = StatusLine(desk, self.activity, link)
@@ -69,10 +73,10 @@ class Bench(QWidget):
         layout.setStretchFactor(whole, 1)
         self.setLayout(layout)
 
-        # Started anew by each opening, so that it never comes between a key and the page that the key brings.
-        self._look_ahead = QTimer(self, singleShot=True, interval=40)
+        # Held back by each opening, so that it never comes between a key and the page that the key brings.
+        self._look_ahead = QTimer(self, singleShot=True)
         self._look_ahead.timeout.connect(self._prepare_next)
-        desk.opened.listen(self._look_ahead.start)
+        desk.opened.listen(lambda: self._look_ahead.start(AFTER_OPENING))
         desk.changed.listen(self._show_view)
         desk.queue_changed.listen(parts.soon(self, self._refresh_blank, 100))
         self.pictures.arrived.listen(lambda document: self._show_view() if self.blank.locked else None)
@@ -104,7 +108,7 @@ class Bench(QWidget):
             else:
                 self.activity.hear(event)
             if isinstance(event, events.Predicted | events.Read) and not self._look_ahead.isActive():
-                self._look_ahead.start()
+                self._look_ahead.start(0)
 
     def _show_view(self) -> None:
         if self.desk.away:

@@ -1,5 +1,6 @@
 """Starting the window."""
 
+import gc
 import sys
 from pathlib import Path
 from types import TracebackType
@@ -18,6 +19,13 @@ def prepare(app: QApplication) -> None:
     app.setDesktopFileName("fieldmark")
     QSettings.setDefaultFormat(QSettings.Format.IniFormat)
     theme.apply_theme()
+    # Each call from Qt into Python waits this long for a busy background thread, and one repaint makes hundreds.
+    sys.setswitchinterval(0.0002)
+
+
+def settle_in() -> None:
+    """Once the window is built. Sweeping all that was imported for garbage would stop it for 50 ms now and then."""
+    gc.freeze()
 
 
 def run(project: Path | None) -> int:
@@ -46,4 +54,5 @@ def run(project: Path | None) -> int:
 
     sys.excepthook = own_fault
     window.show()
+    settle_in()
     return app.exec()

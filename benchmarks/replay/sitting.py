@@ -11,7 +11,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication
 
 from fieldmark.app.window.main import MainWindow
-from fieldmark.app.window.start import prepare
+from fieldmark.app.window.start import prepare, settle_in
 from fieldmark.review.spreadsheets import export_values
 from replay.hands import LEFT, PLAIN, Hands
 from replay.reviewing import Review
@@ -59,6 +59,7 @@ def replay(project: Path, folder: Path, true: Mapping[str, Values], thinking: fl
     prepare(QApplication([]))
     window = MainWindow(project)
     window.show()
+    settle_in()
     window.activateWindow()
     watch = Stopwatch(window.bench)
     hands = Hands(window.bench.pages, watch, thinking / KEYS_A_LOOK)

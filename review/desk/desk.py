@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from fieldmark.extraction import values
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.background import Background
 from fieldmark.review.desk.lineup import Lineup
@@ -66,6 +67,10 @@ class Desk:
     @property
     def spot(self) -> Spot | None:
         return self.typing.spot if self.typing else None
+
+    def warm_up(self) -> None:
+        """Loads the locale's ways of writing dates and figures in the background, ahead of the first document."""
+        self.background.run(values.conventions, self.project.schema.locale, "1/2/2003")
 
     def _printed(self, document: int) -> Print:
         printed = Print(self.project.documents.words(document), self.project.schema.locale)

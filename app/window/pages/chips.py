@@ -1,7 +1,7 @@
 """The chip that names a value on the page. It goes wherever it covers no print."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRectF, Qt
@@ -36,43 +36,48 @@ def place_chip(
     plain, bold = QFontMetrics(theme.font(TEXT)), QFontMetrics(theme.font(TEXT, bold=True))
     value = bold.elidedText(value, Qt.TextElideMode.ElideRight, LONGEST_VALUE)
     height = max(marks.SIZE + 4, plain.height() + 2)
-    best, least = None, math.inf
+    best, least, gaps = None, math.inf, _Gaps(target, height, taken, bounds)
     for name, shown, loss in ((label, value, 0), (label, "", NO_VALUE), ("", "", NO_LABEL)):
         if loss >= least:
             break
         width = marks.SIZE + 6 + (plain.horizontalAdvance(name) + 6) * bool(name)
         width += (bold.horizontalAdvance(shown) + 6) * bool(shown)
-        cost, left, top = min(_free_spots(target, width, height, taken, bounds), default=(math.inf, 0, 0))
+        cost, left, top = gaps.nearest(width, least - loss)
         if cost + loss < least:
             best, least = Chip(spot, mark, name, shown, target, QRectF(left, top, width, height)), cost + loss
     return best
 
 
-def _free_spots(
-    target: QRectF, width: float, height: float, taken: Sequence[QRectF], bounds: QRectF
-) -> Iterator[tuple[float, float, float]]:
-    """The cost, left and top of each place where a chip fits. Beside its value is best, and to the right."""
-    level = target.center().y() - height / 2
-    tops = [level, level - 4, level + 4]
-    for step in range(0, 60, 8):
-        tops += [target.top() - height - GAP - step, target.bottom() + GAP + step]
-    near = sorted(
-        (rect.left(), rect.right(), rect.top(), rect.bottom())
-        for rect in (*taken, target)
-        if rect.bottom() > min(tops) and rect.top() < max(tops) + height
-    )
-    for top in tops:
-        if not bounds.top() <= top <= bounds.bottom() - height:
-            continue
-        start = bounds.left()
-        in_the_way = [(x0, x1) for x0, x1, y0, y1 in near if y1 > top and y0 < top + height]
-        for x0, x1 in (*in_the_way, (bounds.right(), bounds.right())):
-            if x0 - start >= width + 2 * GAP:
-                beside = abs(top - level) <= 4
-                left = min(max(target.right() + BESIDE if beside else target.left(), start + GAP), x0 - GAP - width)
-                apart = max(left - target.right(), target.left() - left - width, 0)
-                yield apart + 3 * abs(top - level) + 15 * (left + width < target.left()), left, top
-            start = max(start, x1)
+class _Gaps:
+    """The room between the print around a value. Beside the value is best, and to the right."""
+
+    def __init__(self, target: QRectF, height: float, taken: Sequence[QRectF], bounds: QRectF) -> None:
+        self._height, self._edges = height, (bounds.left(), bounds.right())
+        self._left, self._right, self._level = target.left(), target.right(), target.center().y() - height / 2
+        tops = [self._level, self._level - 4, self._level + 4]
+        for step in range(0, 60, 8):
+            tops += [target.top() - height - GAP - step, target.bottom() + GAP + step]
+        self._tops = [top for top in tops if bounds.top() <= top <= bounds.bottom() - height]
+        band = QRectF(bounds.left(), min(tops), bounds.width(), max(tops) + height - min(tops))
+        self._near = sorted(
+            (rect.left(), rect.right(), rect.top(), rect.bottom()) for rect in filter(band.intersects, (*taken, target))
+        )
+
+    def nearest(self, width: float, worth: float) -> tuple[float, float, float]:
+        """The cost, left and top of the best place for a chip. Rows that must cost more than `worth` are not tried."""
+        best = (math.inf, 0.0, 0.0)
+        for top in self._tops:
+            off, bottom, start = abs(top - self._level), top + self._height, self._edges[0]
+            if 3 * off > min(worth, best[0]):
+                continue
+            in_the_way = [(x0, x1) for x0, x1, y0, y1 in self._near if y1 > top and y0 < bottom]
+            for x0, x1 in (*in_the_way, (self._edges[1], self._edges[1])):
+                if x0 - start >= width + 2 * GAP:
+                    left = min(max(self._right + BESIDE if off <= 4 else self._left, start + GAP), x0 - GAP - width)
+                    apart = max(left - self._right, self._left - left - width, 0)
+                    best = min(best, (apart + 3 * off + 15 * (left + width < self._left), left, top))
+                start = max(start, x1)
+        return best
 
 
 def paint_chip(painter: QPainter, chip: Chip, focused: bool) -> None:
