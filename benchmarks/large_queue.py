@@ -24,7 +24,6 @@ from fieldmark.app.window.start import prepare
 from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Box
-from fieldmark.review.desk import steps
 from fieldmark.review.files import Incoming
 from fieldmark.review.learner import Learner
 from fieldmark.review.packing import pack_page
@@ -86,7 +85,6 @@ def main() -> None:
         desk, finding = window.desk, window.bench.queue.finding
         actions = {
             "next document": desk.open_next,
-            "store a value": lambda: steps.amend(desk, ()),
             "filter by doubts": lambda: finding.narrow("With doubts"),
             "filter by duplicates": lambda: finding.narrow("Likely duplicates"),
             "show all": finding.show_all,

@@ -21,22 +21,28 @@ import pymupdf
 from fieldmark.extraction.reading.files import read_file
 from fieldmark.extraction.splitting.proposals import propose, worth_offering
 
+SCAN_DPI = 150
 
-def joined(files: list[Path]) -> tuple[bytes, list[int]]:
+
+def joined(files: list[Path], scan: bool) -> tuple[bytes, list[int]]:
     """One PDF, and where each file begins and the last one ends."""
     whole, counts = pymupdf.open(), []
     for file in files:
         with pymupdf.open(file) as part:
-            whole.insert_pdf(part)
+            for page in part if scan else ():
+                picture = page.get_pixmap(dpi=SCAN_DPI, colorspace=pymupdf.csGRAY).tobytes("jpeg", jpg_quality=70)
+                whole.new_page(width=page.rect.width, height=page.rect.height).insert_image(page.rect, stream=picture)
+            if not scan:
+                whole.insert_pdf(part)
             counts.append(len(part))
     return whole.tobytes(), list(accumulate(counts, initial=0))
 
 
-def measure(files: list[Path], size: int) -> dict[str, float]:
+def measure(files: list[Path], size: int, scan: bool) -> dict[str, float]:
     tally: Counter[str] = Counter()
     seconds = 0.0
     for start in range(0, len(files), size):
-        data, edges = joined(files[start : start + size])
+        data, edges = joined(files[start : start + size], scan)
         pages, right = read_file(data, "pile.pdf"), set(edges[1:-1])
         began = time.process_time()
         found = {proposal.page for proposal in propose(pages)}
@@ -61,12 +67,13 @@ def main() -> None:
     parser.add_argument("--size", type=int, default=30, help="documents in one PDF")
     parser.add_argument("--shuffle", type=int, default=1)
     parser.add_argument("--all", action="store_true", help="also the files that the weights were set on")
+    parser.add_argument("--scan", action="store_true", help="turn each page into a picture, which is read by OCR")
     options = parser.parse_args()
     for corpus in options.corpora:
         files = sorted((corpus / "documents").glob("*.pdf"))
         files = [file for file in files if options.all or zlib.crc32(file.name.encode()) % 2]
         random.Random(options.shuffle).shuffle(files)
-        print(json.dumps({"corpus": corpus.name, **measure(files, options.size)}), flush=True)
+        print(json.dumps({"corpus": corpus.name, **measure(files, options.size, options.scan)}), flush=True)
 
 
 if __name__ == "__main__":

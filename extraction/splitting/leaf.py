@@ -58,7 +58,7 @@ _WORD = re.compile(r"[^\W\d_]{2,}")
 
 class Numbering(NamedTuple):
     number: int
-    count: int | None
+    total: int | None
 
 
 def _plain(text: str) -> str:
@@ -94,8 +94,8 @@ def _numbering(rows: list[tuple[float, list[str]]]) -> Numbering | None:
             bare = [match for line in lines if (match := _AT_THE_EDGE.fullmatch(line))]
             found += [match for match in bare if match["count"] or len(lines) == 1]
     numberings = [Numbering(int(match["number"]), int(match["count"] or 0) or None) for match in found]
-    likely = [one for one in numberings if 1 <= one.number <= (one.count or MOST_PAGES)]
-    return min(likely, key=lambda one: one.count is None, default=None)
+    likely = [one for one in numberings if 1 <= one.number <= (one.total or MOST_PAGES)]
+    return min(likely, key=lambda one: one.total is None, default=None)
 
 
 def _stands_alone(match: re.Match[str], rows: list[tuple[float, list[str]]]) -> bool:

@@ -170,10 +170,10 @@ def _numbering_signs(before: Leaf, leaf: Leaf) -> Iterator[tuple[Sign, float]]:
     earlier, own = before.numbering, leaf.numbering
     if own:
         yield "numbered first" if own.number == 1 else "numbered later", 1
-        if earlier and own == (earlier.number + 1, earlier.count):
+        if earlier and own == (earlier.number + 1, earlier.total):
             yield "numbered on", 1
-    if earlier and earlier.count:
-        yield "after the last" if earlier.number == earlier.count else "before the last", 1 if not own else 0.5
+    if earlier and earlier.total:
+        yield "after the last" if earlier.number == earlier.total else "before the last", 1 if not own else 0.5
 
 
 def _alike(one: frozenset[str], other: frozenset[str]) -> float:
