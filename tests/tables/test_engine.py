@@ -95,6 +95,12 @@ def test_one_confirmed_document_does_not_spoil_another_layout():
     assert values(engine.predict(document)) == rows
 
 
+def test_credits_are_not_read_as_debits_when_only_debits_were_confirmed():
+    headings = ("Pvm", "Selite", "Otto", "Pano", "Saldo")
+    document, rows = statement(2, headings=headings)
+    assert values(taught(STATEMENT, statement(0, 1, headings)).predict(document)) == rows
+
+
 def test_unknown_cells_do_not_teach_that_a_column_is_empty():
     document, rows = order(0)
     engine = taught(ORDER, (document, [(text, "?", price, amount) for text, _, price, amount in rows]))

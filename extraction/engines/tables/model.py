@@ -9,6 +9,7 @@ from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.engines.tables.assembly import Assembly, Cell, Habits, gains
 from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE
+from fieldmark.extraction.engines.tables.sheet import is_free
 from fieldmark.extraction.engines.tables.tagger import Tagger, Weights, chances
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.rules import Failure
@@ -29,6 +30,23 @@ def untaught(clues: Clues, trust: float = 1.0) -> Weights:
     guessed = np.flatnonzero(clues.guess >= 0)
     scores[guessed, clues.guess[guessed]] += (GUESSED + 0.5 * clues.backing) * (1 - YIELDS * trust)
     scores[:, :BEFORE][~clues.possible] = IMPOSSIBLE
+    return scores
+
+
+def _one_lane_each(clues: Clues, columns: Sequence[Field], scores: Weights) -> Weights:
+    """Figures under two headings are not of one column, as credits might seem where only debits were confirmed."""
+    sheet, outline, tags = clues.sheet, clues.outline, scores.argmax(1)
+    heading, header = outline.heading[sheet.phrase], outline.header[sheet.row]
+    scores = scores.copy()
+    for index, column in enumerate(columns):
+        spare = [other for other, one in enumerate(columns) if one.type == column.type and not (tags == other).any()]
+        movable = len(spare) == 1 and not is_free(column) and not columns[spare[0]].keyed
+        tagged = (tags == index) & (heading >= 0)
+        for top in np.unique(header[tagged]).tolist() if movable else ():
+            tokens = np.flatnonzero(tagged & (header == top))
+            main = tokens[heading[tokens] == heading[tokens[chances(scores[tokens])[:, index].argmax()]]]
+            strays = tokens[(sheet.x0[tokens] > sheet.x1[main].max()) | (sheet.x1[tokens] < sheet.x0[main].min())]
+            scores[strays, spare[0]], scores[strays, index] = scores[strays, index], scores[strays, spare[0]]
     return scores
 
 
@@ -77,7 +95,7 @@ class Model:
 
     def find(self, clues: Clues, scores: Weights, below: int = -1, eagerness: float = 0.0) -> Finding:
         """Reads the rows below a printed row. `eagerness` is added to the log odds of every cell."""
-        odds = in_company(clues, scores)
+        odds = in_company(clues, _one_lane_each(clues, self.columns, scores))
         cells = Assembly(clues, self.columns, self.habits, gains(odds) + eagerness).rows(below)
         rows = [
             {column.name: self.answer(clues, column, row.get(index)) for index, column in enumerate(self.columns)}
