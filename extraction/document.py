@@ -38,6 +38,8 @@ class Page:
     """The words come from OCR, ours or an earlier one, and so may hold slips."""
     angle: float = 0.0
     """Degrees by which the text is turned clockwise from upright: 90 on a sideways scan, 1.5 on a skewed one."""
+    illegible: bool = False
+    """OCR could not make out much of it, so a value that is not among the words may still be on the page."""
 
     @property
     def quarter_turns(self) -> int:

@@ -42,6 +42,7 @@ def pack_page(page: Page) -> bytes:
         "height": float(page.height),
         "scanned": bool(page.scanned),
         "angle": float(page.angle),
+        "illegible": bool(page.illegible),
         "text": [word.text for word in words],
         "box": [[round(word.box[side] * BOX_STEPS) for word in words] for side in range(4)],
         "line": [int(word.line) for word in words],
@@ -57,7 +58,9 @@ def unpack_page(packed: bytes) -> Page:
     page = json.loads(zlib.decompress(packed))
     boxes = map(Box, *([steps / BOX_STEPS for steps in side] for side in page["box"]))
     words = map(Word, page["text"], boxes, page["line"], page["block"], page["confidence"], page["bold"], page["tight"])
-    return Page(page["width"], page["height"], tuple(words), page["scanned"], page["angle"])
+    return Page(
+        page["width"], page["height"], tuple(words), page["scanned"], page["angle"], page.get("illegible", False)
+    )
 
 
 def page_text(packed: bytes) -> str:

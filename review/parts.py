@@ -32,6 +32,7 @@ class ReadPart:
     reader_version: int
     pdf: bytes | None
     """What a Word file was converted to."""
+    illegible: list[int]
 
 
 def read_part(part: Part) -> ReadPart:
@@ -45,13 +46,15 @@ def read_part(part: Part) -> ReadPart:
         total = count_pages(data, part.name, part.password)
     wanted = part.pages or range(min(total, FIRST_PAGES))
     pages: dict[int, bytes] = {}
+    illegible: list[int] = []
     while wanted:
         with time_limit(SECONDS_A_PART + SECONDS_A_PAGE * len(wanted)):
             read = read_file(data, part.name, locale=part.locale, password=part.password, pages=wanted)
         pages.update(zip(wanted, map(pack_page, read), strict=True))
+        illegible += (number for number, page in zip(wanted, read, strict=True) if page.illegible)
         quick = part.pages is None and total <= MOST_PAGES and not any(page.scanned for page in read)
         wanted = range(wanted.stop, total if quick else 0)
-    return ReadPart(total, pages, READER_VERSION, pdf)
+    return ReadPart(total, pages, READER_VERSION, pdf, illegible)
 
 
 def split(part: Part, pages: Sequence[int], workers: int) -> Iterator[Part]:

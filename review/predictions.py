@@ -68,11 +68,12 @@ class Predictions:
         found = any(record.answers().values()) or any(record.rows().values())
         entry = Queue(self._store).entry(record.entry.id)
         plain = found and entry.duplicate_of is None and not record.drafts and entry.id != self.on_screen
-        return plain and not self._may_be_several(entry)
+        return plain and not self._may_hide_more(entry)
 
-    def _may_be_several(self, entry: Entry) -> bool:
-        """All but one of them would never be posted."""
-        return entry.pages > 1 and bool(propose(Documents(self._store).words(entry.id).pages))
+    def _may_hide_more(self, entry: Entry) -> bool:
+        """Values on an illegible page, or all but one of several documents, would never be posted."""
+        pages = Documents(self._store).words(entry.id).pages
+        return any(page.illegible for page in pages) or (entry.pages > 1 and bool(propose(pages)))
 
     def _drawn(self, id: int) -> bool:
         """Each document has one lot, so that predicting it again gives it no second chance to slip through."""

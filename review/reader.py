@@ -1,13 +1,15 @@
 """Reads a project's unread documents on all cores. Only this process writes what the workers read."""
 
 from collections import deque
+from collections.abc import Sequence
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass, field, replace
 from queue import SimpleQueue
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.reading.refusals import PasswordError, UnreadableError
-from fieldmark.review.events import Read, Refused, Report
+from fieldmark.extraction.reading.scripts import illegible
+from fieldmark.review.events import Read, Refused, Report, Warned
 from fieldmark.review.parts import Part, ReadPart, broke_the_reader, read_part, split
 from fieldmark.review.project import Project
 from fieldmark.review.store import ConflictError
@@ -48,6 +50,7 @@ class Reader:
         self._under_way: dict[Future[ReadPart], _Job] = {}
         self._ended: SimpleQueue[Future[ReadPart] | None] = SimpleQueue()
         self._refused: set[int] = set()
+        self._illegible: dict[int, list[int]] = {}
         self._done = 0
         self._stopped = False
 
@@ -100,8 +103,8 @@ class Reader:
         self._waiting.extend(_Job(file, part) for part in parts)
         return True
 
-    def _take(self, future: Future[ReadPart]) -> list[int] | list[Refused]:
-        """Gives the documents that are now read, or the refusal."""
+    def _take(self, future: Future[ReadPart]) -> Sequence[int | Refused | Warned]:
+        """Gives the documents that are now read, and what there is to say."""
         job = self._under_way.pop(future)
         if job.file in self._refused:
             return []
@@ -120,19 +123,25 @@ class Reader:
         if missing and job.part.pages is None:
             rest = split(replace(job.part, data=read.pdf or job.part.data), missing, self._workers)
             self._waiting.extend(_Job(job.file, part) for part in rest)
-        return self._files.finish(job.file) if missing == [] else []
+        self._illegible.setdefault(job.file, []).extend(read.illegible)
+        if missing != []:
+            return []
+        pages = self._illegible.pop(job.file)
+        warnings = [Warned(illegible(job.part.name, pages, job.part.locale))] if pages else []
+        return [*self._files.finish(job.file), *warnings]
 
     def _refuse(self, file: int, error: FieldmarkError) -> list[Refused]:
         self._refused.add(file)
+        self._illegible.pop(file, None)
         self._waiting = deque(job for job in self._waiting if job.file != file)
         locked = isinstance(error, PasswordError)
         document = self._files.give_up(file, "locked" if locked else "unreadable", str(error))
         return [Refused(str(error), document, needs_password=locked)]
 
-    def _tell(self, outcomes: list[int | Refused]) -> None:
-        self._done += len(outcomes)
+    def _tell(self, outcomes: list[int | Refused | Warned]) -> None:
+        self._done += sum(not isinstance(outcome, Warned) for outcome in outcomes)
         for outcome in outcomes:
-            if isinstance(outcome, Refused):
+            if not isinstance(outcome, int):
                 self._report(outcome)
         if outcomes:
             documents = tuple(outcome for outcome in outcomes if isinstance(outcome, int))

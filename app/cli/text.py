@@ -5,6 +5,7 @@ from pathlib import Path
 
 from fieldmark.app.cli.terminal import plain, progress_bar, say
 from fieldmark.extraction.document import Document, Page
+from fieldmark.extraction.reading.scripts import illegible
 from fieldmark.resources.presets import user_locale
 from fieldmark.review.adding import document_name, read_alone
 
@@ -17,7 +18,9 @@ def print_text(file: Path, as_json: bool, password: str | None) -> None:
         print(json.dumps({"pages": [_described(page) for page in pages]}, ensure_ascii=False))
     else:
         print("\n".join(plain(Document("", (page,)).text) for page in pages), end="")
-    if not any(page.words for page in pages):
+    if numbers := [number for number, page in enumerate(pages) if page.illegible]:
+        say(illegible(document_name(file), numbers, user_locale()))
+    elif not any(page.words for page in pages):
         say(f"No text was found in {document_name(file)}. If it is not blank, scan it again at 200 dpi or more.")
 
 

@@ -1,6 +1,7 @@
 """From a file's bytes to its pages of words. One process reads on one core."""
 
 import math
+from dataclasses import replace
 
 import pymupdf
 
@@ -54,6 +55,7 @@ def _read_image_page(file: ImageFile, number: int, name: str, locale: str, turns
 
     width, height = file.size(number)
     picture = file.picture(number, "L", round(math.sqrt(ENOUGH_PIXELS * max(width / height, height / width))))
-    if marks := read_scan(picture, width, name, locale, turns, may_refuse=number == 0):
+    marks, illegible = read_scan(picture, width, name, locale, turns, may_refuse=number == 0)
+    if marks:
         marks = with_tick_boxes(picture, width, marks, [Box(0, 0, width, height)])
-    return arrange(marks, [], width, height, scanned=True)
+    return replace(arrange(marks, [], width, height, scanned=True), illegible=illegible)

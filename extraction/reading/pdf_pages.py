@@ -1,6 +1,7 @@
 """One page of a PDF: by its text layer where that can be trusted, and by OCR for what it leaves out."""
 
 import math
+from dataclasses import replace
 
 import pymupdf
 from PIL import Image
@@ -40,24 +41,26 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None)
     few = len(marks) < STAMP
     junk = looks_like_junk(raw, from_ocr=old_ocr) or (old_ocr and turns is not None)
     unread = (pictured > PASTED_PICTURE and (few or not old_ocr)) or (few and drawings.curves > OUTLINED_TEXT)
-    scanned, picture = old_ocr, None
+    scanned, illegible, picture = old_ocr, False, None
     if junk or unread or (not marks and (pictured or drawings.curves)):
         from fieldmark.extraction.reading.scans import read_scan
 
         picture = _picture(page, FOR_OCR)
         # A sparse earlier OCR is no better than a fresh one, and a stamp is read again with the rest.
         kept = [] if junk or old_ocr else marks
-        seen = read_scan(picture, width, name, locale, turns, known=kept, may_refuse=page.number == 0 and (junk or few))
+        may_refuse = page.number == 0 and (junk or few)
+        seen, unsure = read_scan(picture, width, name, locale, turns, known=kept, may_refuse=may_refuse)
         is_better = (turns is not None or len(seen) > 0.7 * len(marks)) if old_ocr else not agrees(marks, seen)
         if kept or is_better or not marks:
             marks, scanned = kept + seen, len(seen) > 0.2 * len(kept)
+            illegible = unsure and (junk or few)
     marks = with_widgets(page, marks)
     spots = [Box(0, 0, width, height)] if scanned else _uncovered(drawings.squarish, marks) + _unknown_signs(raw)
     if marks and spots:
         from fieldmark.extraction.reading.scans import with_tick_boxes
 
         marks = with_tick_boxes(picture or _picture(page, FOR_SQUARES), width, marks, spots)
-    return arrange(marks, drawings.strokes, width, height, scanned=scanned)
+    return replace(arrange(marks, drawings.strokes, width, height, scanned=scanned), illegible=illegible)
 
 
 def _pictured(page: pymupdf.Page, name: str) -> float:

@@ -20,8 +20,8 @@ def read_scan(
     *,
     known: Sequence[Mark] = (),
     may_refuse: bool,
-) -> list[Mark]:
-    """The words other than the `known` ones.
+) -> tuple[list[Mark], bool]:
+    """The words other than the `known` ones, and whether much of the picture is illegible.
 
     A later page that cannot be made out, such as a handwritten note, should not cost the whole file. So a script that
     no installed OCR reads is an error only where `may_refuse` is set.
@@ -36,8 +36,8 @@ def read_scan(
         if (patch := pixels[y0 : y1 + 1, max(0, x0 - 1) : x1 + 2]).size:
             patch[:] = np.median(np.concatenate([patch[0], patch[-1]]))
     reading = read_picture(pixels, turns, english=locale.lower().startswith("en"))
-    marks = second_opinion(pixels, reading, locale, name if may_refuse else None)
-    return list(tidy(mark.scaled(1 / scale) for mark in marks))
+    marks, illegible = second_opinion(pixels, reading, locale, name if may_refuse else None)
+    return list(tidy(mark.scaled(1 / scale) for mark in marks)), illegible
 
 
 def with_tick_boxes(picture: Image.Image, width: float, words: Sequence[Mark], spots: Sequence[Box]) -> list[Mark]:

@@ -12,6 +12,8 @@ from fieldmark.extraction.reading.marks import Mark
 
 COPY = 0.15
 """How far, in heights of the text, a second printing of a word may be from the first."""
+PROSE_LINE = 30
+"""In characters."""
 
 RIGHT_TO_LEFT = re.compile("[\u05d0-\u05f2\u0620-\u065f\u066e-\u06ef\u06fa-\u08ff]")
 UNSPACED = re.compile("[\u0e00-\u0eff\u3000-\u30ff\u3400-\u9fff\uf900-\ufaff\uff01-\uff0f\uff1a-\uff1f]")
@@ -135,9 +137,18 @@ def rejoined(words: list[Word]) -> list[Word]:
             known = known or {each.text.strip(".,;:()“”\"'").lower() for each in words if each.text[-1] != "-"}
             keeps = word.text[-1] == "-" and _is_compound(word.text[:-1], after.text, known)
             words[index] = word._replace(text=word.text if keeps else word.text[:-1], tight=True)
-        elif UNSPACED.match(word.text[-1]) and UNSPACED.match(after.text[0]):
+        elif UNSPACED.match(word.text[-1]) and UNSPACED.match(after.text[0]) and _is_wrapped(words, word):
             words[index] = word._replace(tight=True)
     return [word._replace(text=word.text.replace("\xad", "-")) if "\xad" in word.text else word for word in words]
+
+
+def _is_wrapped(words: list[Word], last: Word) -> bool:
+    """Whether a line ends for lack of room. A shorter one, or a label with its value, ends where it was meant to."""
+    line, following = (
+        "".join(word.text + " " * (not word.tight) for word in words if word.line == last.line + step).strip()
+        for step in (0, 1)
+    )
+    return len(line) >= 0.75 * len(following) and (len(line) >= PROSE_LINE or not re.search(r"[\s\d：]", line))
 
 
 def _is_compound(head: str, tail: str, known: set[str]) -> bool:

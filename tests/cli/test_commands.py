@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pymupdf
 import pytest
 
 from fieldmark.app.cli import commands
@@ -148,3 +149,15 @@ def test_the_docs_give_every_command_with_its_options():
     for name, command in commands.commands.items():
         options = {flag for param in command.params for flag in param.opts + param.secondary_opts if "--" in flag}
         assert set(re.findall(r"--[a-z-]+", usages[name])) == options
+
+
+def test_a_later_page_that_cannot_be_made_out_is_named_with_what_to_install(fieldmark, project, monkeypatch, tmp_path):
+    monkeypatch.setenv("TESSDATA_PREFIX", str(tmp_path))
+    with pymupdf.open(make_pdf(Path("text.pdf"), invoice_lines(0))) as pdf:
+        note = pymupdf.open().new_page(width=300, height=100)
+        note.insert_htmlbox(note.rect + (9, 9, 0, 0), "Счёт на оплату<br>Поставщик общество Ромашка<br>Итого к оплате")  # noqa: RUF005
+        pdf.new_page(width=300, height=100).insert_image(note.rect, pixmap=note.get_pixmap(dpi=200))
+        pdf.save("mixed.pdf")
+    for command in (["add", project.path], ["text"]):
+        assert re.search(r"mixed\.pdf: much of page 2 .* install Tesseract", fieldmark(*command, "mixed.pdf").stderr)
+    assert [page.illegible for page in project.documents.words(1).pages] == [False, True]

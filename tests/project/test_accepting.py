@@ -1,11 +1,14 @@
+from dataclasses import replace
+
 import pytest
 
 from fieldmark.review.lessons import example
+from fieldmark.review.packing import pack_page
 from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from fieldmark.review.records import Imported
-from tests.project.piles import answer, predicted, put, settled
+from tests.project.piles import answer, page_of, predicted, put, settled
 
 
 def sure(project, name, *lines, **values):
@@ -42,6 +45,14 @@ def test_a_sure_document_is_accepted_marked_and_never_learned_from(accepting):
 )
 def test_a_document_with_anything_amiss_goes_to_the_clerk(accepting, values):
     entry = sure(accepting, "a.pdf", **values).entry
+    assert (entry.state, entry.sampled) == ("to review", False)
+
+
+def test_a_document_with_an_illegible_page_goes_to_the_clerk(accepting):
+    id = put(accepting, "a.pdf")
+    words = pack_page(replace(page_of("a"), illegible=True))
+    accepting.store.write("UPDATE pages SET words = ? WHERE file_id = ?", [words, accepting.files.of(id)[0]])
+    entry = predicted(accepting, id, confidence=0.99).entry
     assert (entry.state, entry.sampled) == ("to review", False)
 
 

@@ -1,4 +1,6 @@
+import io
 import os
+import re
 import subprocess
 import sys
 
@@ -169,6 +171,32 @@ def test_a_script_that_nothing_installed_reads_says_what_to_install(monkeypatch)
     monkeypatch.setattr(tesseract, "installed", set)
     with pytest.raises(UnreadableError, match=r"a\.png .* tesseract-ocr-rus"):
         read(typeset("Счёт на оплату<br>Поставщик общество Ромашка<br>Итого к оплате"), "a.png", locale="ru_RU")
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "Счёт на оплату № 4471 от 14 марта 2027<br>Поставщик Ромашка, ИНН 7701234567<br>Итого к оплате: 12 450,00",
+        "חשבונית מס מספר 4471<br>חברת הדוגמה בעמ<br>סך הכל לתשלום 1,250.00",
+        "ใบกำกับภาษี เลขที่ 4471<br>บริษัท สยามการค้า จำกัด<br>รวมทั้งสิ้น 1,250.00 บาท",
+        "Τιμολόγιο πώλησης 4471<br>Σύνολο πληρωτέο 1.250,00",
+    ],
+    ids=["Russian", "Hebrew", "Thai", "Greek"],
+)
+def test_a_later_page_in_a_script_that_nothing_installed_reads_is_illegible(monkeypatch, html):
+    monkeypatch.setattr(tesseract, "installed", set)
+    second = Image.open(io.BytesIO(typeset(html)))
+    pages = read(encoded(scan(sheet(INVOICE)), "TIFF", save_all=True, append_images=[second]), "a.tif").pages
+    assert [(page.illegible, page.quarter_turns) for page in pages] == [(False, 0), (True, 0)]
+
+
+def test_a_number_in_full_width_digits_is_one_word_and_a_forms_lines_stay_apart():
+    found = lines(typeset("請求日 令和9年3月14日<br>合計金額 １２，４５０<br>請求番号 ４４７１"), "a.png")
+    assert [re.sub(r"(?<!\d) ", "", line.replace("，", ",")) for line in found] == [
+        "請求日令和9年3月14日",
+        "合計金額12,450",
+        "請求番号4471",
+    ]
 
 
 def test_ocr_loads_no_telemetry_and_writes_nothing_at_home(tmp_path):

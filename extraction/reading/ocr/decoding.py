@@ -57,7 +57,8 @@ def decode(scores: NDArray[np.float32], step: float) -> list[Character]:
 
 
 def settled(word: Sequence[Character], *, english: bool) -> list[Character]:
-    characters = list(word)
+    # The recogniser mixes full-width digits and plain ones at random.
+    characters = [each._replace(text=str(int(each.text))) if each.text.isdecimal() else each for each in word]
     if 2 * sum(character.text.isascii() for character in word) >= len(word):
         characters = [each if each.text.isascii() else _plain(each, english) for each in characters]
     text = "".join(character.text[0] for character in characters)

@@ -6,16 +6,19 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark
+from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark, turn_between
 from fieldmark.extraction.reading.ocr import networks
 from fieldmark.extraction.reading.ocr.detecting import Strip, find_strips
 from fieldmark.extraction.reading.ocr.networks import CLASSIFIER_HEIGHT, Grey
 from fieldmark.extraction.reading.ocr.recognising import LineReading, read_strips
+from fieldmark.extraction.reading.spelling import UNSPACED
 
 LEGIBLE = 0.5
 """Lines read with less confidence are specks, logos or handwriting."""
 LEGIBLE_ALONE = 0.7
 SURE = 0.9
+GUESSWORK = 0.95
+"""With so much unsure, not even figures were read, and nothing speaks for a page being upside down."""
 SAMPLE = 5
 FEWEST_LINES = 2
 LONG = 5.0
@@ -28,24 +31,36 @@ class Reading(NamedTuple):
     angle: float
     missed: float
     """The share of the long lines' print that gave no words, as a script does that the recogniser lacks."""
+    unsure: float
+    """The share that gave no sure words. Some such scripts are read as Latin nonsense."""
 
 
 def read_picture(picture: Grey, turns: int | None, *, english: bool) -> Reading:
     """With `turns`, the text is taken to be turned by about so many quarter turns clockwise."""
     strips = find_strips(picture)
     if not strips:
-        return Reading([], 0.0, 0.0)
+        return Reading([], 0.0, 0.0, 0.0)
     angle = _direction(picture, strips) if turns is None else _skewed(strips, 90 * turns)
     across = [strip for strip in strips if abs(_off(strip, angle)) > SAME_DIRECTION and strip.shape > 1.7]
     level = [strip.turned(angle + _off(strip, angle) * (strip.shape > LONG)) for strip in strips if strip not in across]
     level = _mended(level, angle)
     lines = read_strips(picture, level, english=english)
     long = [(strip, line) for strip, line in zip(level, lines, strict=True) if strip.shape > 3.5]
-    blank = sum(max(0, 1 - _covered(strip, line) / 0.75) * strip.length for strip, line in long)
-    missed = blank / sum(strip.length for strip, _ in long) if len(long) >= FEWEST_LINES else 0.0
+    text = "".join(mark.text for line in lines for mark in line.marks if line.confidence > LEGIBLE_ALONE)
+    # Without spaces a word is a whole phrase, and one close call in it says little.
+    is_unspaced = len(UNSPACED.findall(text)) > 0.2 * len(text)
+    missed, unsure = _missed(long, 0), _missed(long, 0 if is_unspaced else LEGIBLE_ALONE)
+    if turns is None and abs(turn_between(0, angle)) > 135 and unsure > GUESSWORK:
+        return read_picture(picture, 0, english=english)
     lines += [line for strip in across for line in _read_across(picture, strip, angle)]
     legible = _legible(lines)
-    return Reading([mark._replace(run=run) for run, line in enumerate(legible) for mark in line.marks], angle, missed)
+    marks = [mark._replace(run=run) for run, line in enumerate(legible) for mark in line.marks]
+    return Reading(marks, angle, missed, unsure)
+
+
+def _missed(lines: list[tuple[Strip, LineReading]], least: float) -> float:
+    blank = sum(max(0, 1 - _covered(strip, line, least) / 0.75) * strip.length for strip, line in lines)
+    return blank / sum(strip.length for strip, _ in lines) if len(lines) >= FEWEST_LINES else 0.0
 
 
 def _legible(lines: list[LineReading]) -> list[LineReading]:
@@ -65,8 +80,9 @@ def _off(strip: Strip, angle: float) -> float:
     return (strip.angle - angle + 90) % 180 - 90
 
 
-def _covered(strip: Strip, line: LineReading) -> float:
-    return sum(mark.length + mark.height for mark in line.marks) / strip.length if line.confidence >= LEGIBLE else 0
+def _covered(strip: Strip, line: LineReading, least: float = 0) -> float:
+    marks = [mark for mark in line.marks if mark.confidence >= least and line.confidence >= LEGIBLE]
+    return sum(mark.length + mark.height for mark in marks) / strip.length
 
 
 def _skewed(strips: list[Strip], angle: float) -> float:

@@ -40,6 +40,9 @@ SURE_GAP = 1.0
 LIKELY_GAP = 0.45
 LIKELY_SPACE = 0.1
 
+WIDE = 0.55, 1.2
+"""The distance from one full-width digit to the next, in heights of the line."""
+
 _DESCENDS = re.compile(r"[gjpqy()\[\]{}|@_]|[^\x00-\u024f]")
 
 
@@ -131,14 +134,26 @@ def _words(characters: list[Character], columns: NDArray[np.bool_]) -> list[tupl
     xs = np.array([character.x for character in characters])
     firsts, ends = np.searchsorted(middles, xs[:-1] - 2).tolist(), np.searchsorted(middles, xs[1:] + 2).tolist()
     words, word, start = [], [characters[0]], max(0, int(xs[0] - 1.3 * pitch))
-    for (before, after), first, end in zip(pairwise(characters), firsts, ends, strict=True):
+    joined = _in_wide_numbers(characters)
+    for index, ((before, after), first, end) in enumerate(zip(pairwise(characters), firsts, ends, strict=True)):
         gap = max(widths[first:end], default=0)
-        if _is_space(before, after, gap / pitch, (after.x - before.x) / pitch):
+        if index not in joined and _is_space(before, after, gap / pitch, (after.x - before.x) / pitch):
             cut = int(middles[widths.index(gap, first)] if gap else (before.x + after.x) / 2)
             words.append((word, start, min(cut, int(before.x + 2 * pitch))))
             word, start = [], max(cut, int(after.x - 2 * pitch))
         word.append(after)
     return [*words, (word, start, int(xs[-1] + 1.6 * pitch))]
+
+
+def _in_wide_numbers(characters: list[Character]) -> set[int]:
+    """The places after which a number in full-width digits goes on. Its gaps are as wide as spaces, but all alike."""
+    text, joined = "".join(character.text[0] for character in characters), set[int]()
+    for number in re.finditer(r"\d[\d,.，．]+\d" if UNSPACED.search(text) else r"\d{1,3}([,，]\d{3})+", text):
+        steps = np.diff([character.x for character in characters[number.start() : number.end()]]) / INK_PIXELS
+        between_digits = [step for at, step in enumerate(steps) if number[0][at : at + 2].isdigit()]
+        if WIDE[0] < steps.mean() < WIDE[1] and max(between_digits, default=0) < 1.3 * steps.mean():
+            joined.update(range(number.start(), number.end() - 1))
+    return joined
 
 
 def _is_space(before: Character, after: Character, gap: float, step: float) -> bool:

@@ -14,17 +14,12 @@ from PIL import Image
 from fieldmark.extraction.reading.marks import Mark
 from fieldmark.extraction.reading.ocr.pages import Reading
 from fieldmark.extraction.reading.refusals import UnreadableError
+from fieldmark.extraction.reading.scripts import LANGUAGES, language_for, too_faint
 from fieldmark.extraction.reading.text_layer import read_text_layer
 
-LANGUAGES = {
-    "ko": "kor", "ru": "rus", "uk": "ukr", "bg": "bul", "be": "bel", "mk": "mkd", "sr": "srp", "kk": "kaz",
-    "ar": "ara", "fa": "fas", "ur": "urd", "he": "heb", "el": "ell", "vi": "vie", "th": "tha", "km": "khm",
-    "lo": "lao", "my": "mya", "hi": "hin", "mr": "mar", "ne": "nep", "bn": "ben", "gu": "guj", "pa": "pan",
-    "ta": "tam", "te": "tel", "kn": "kan", "ml": "mal", "si": "sin", "ka": "kat", "hy": "hye", "am": "amh",
-}  # fmt: skip
-"""Tesseract's name for each language whose letters the built-in OCR lacks."""
-
 SOME_MISSED = 0.15
+MUCH_UNSURE = 0.25
+"""Worn receipts stay under 0.1."""
 MOSTLY_MISSED = 0.5
 KOREAN_SPACE = 0.47
 """In the inked width of a syllable."""
@@ -36,34 +31,33 @@ _HALF_KNOWN = {"ell": (re.compile("[α-ωΔΘΛΞΠΣΦΨΩ]"), 0.2), "vie": (re
 """The built-in OCR reads these but drops their accented letters. Telling letters, and the share that tells."""
 
 
-def second_opinion(picture: NDArray[np.uint8], reading: Reading, locale: str, refuse: str | None) -> list[Mark]:
-    """The built-in OCR's words, or Tesseract's where the page is in a script that only Tesseract has.
+def second_opinion(
+    picture: NDArray[np.uint8], reading: Reading, locale: str, refuse: str | None
+) -> tuple[list[Mark], bool]:
+    """The built-in OCR's words, or Tesseract's in a script that only it has, and whether much stays illegible.
 
     With `refuse`, a file's name, it is an error that neither makes out most of the page.
     """
     text = "".join(mark.text for mark in reading.marks)
-    own = LANGUAGES.get(re.split("[-_]", locale)[0].lower())
-    if own and (reading.missed > SOME_MISSED or own in _HALF_KNOWN):
+    own = language_for(locale)
+    if own and (reading.unsure > SOME_MISSED or own in _HALF_KNOWN):
         wanted = [own]
     else:
         wanted = [
             name for name, (signs, share) in _HALF_KNOWN.items() if len(signs.findall(text)) > 2 + share * len(text)
         ]
-    if not wanted and reading.missed < 2 * SOME_MISSED:
-        return reading.marks
+    if not wanted and reading.unsure < MUCH_UNSURE:
+        return reading.marks, False
     if languages := [language for language in wanted or LANGUAGES.values() if language in installed()]:
         marks = _read(picture, reading.angle, languages)
         letters = [character for mark in marks for character in mark.text if character.isalpha()]
         # A faded page is missed too, and there Tesseract does worse.
         if sum(not letter.isascii() for letter in letters) > (0.05 if wanted else 0.4) * len(letters):
-            return marks
+            return marks, False
     if refuse and reading.missed > MOSTLY_MISSED:
-        raise UnreadableError(
-            f"{refuse} is too faint to read, or in a script that the built-in OCR lacks, such as Korean, Cyrillic or"
-            " Arabic. For another script, install Tesseract with its language (on Debian or Ubuntu, for example:"
-            f" apt install tesseract-ocr-{wanted[0] if wanted else 'kor'}), and add the file again."
-        )
-    return reading.marks
+        raise UnreadableError(f"{refuse} is {too_faint(locale)}, and add the file again.")
+    half_known = bool(wanted) and wanted[0] in _HALF_KNOWN and not languages and not text.isascii()
+    return reading.marks, half_known or reading.unsure >= MUCH_UNSURE
 
 
 def _read(picture: NDArray[np.uint8], angle: float, languages: list[str]) -> list[Mark]:
