@@ -14,7 +14,7 @@ from fieldmark.review.packing import unpack_page
 from fieldmark.review.parts import Part, broke_the_reader, read_part, split
 from fieldmark.review.project import Project
 from fieldmark.review.reader import Passwords, Reader
-from fieldmark.review.workers import Pool, WorkerError, cores
+from fieldmark.review.workers import BYTES_A_READER, Pool, WorkerError, readers
 
 BATCH_FILES = 100
 """One transaction stores at most so many files, or about a piece's worth of bytes, so that no decision waits long."""
@@ -31,8 +31,8 @@ def add_files(
     for event in store_files(project, paths):
         added += event.documents if isinstance(event, Added) else ()
         report(event)
-    with Pool(cores()) as pool:
-        Reader(project, pool, cores(), Passwords(password), report).run()
+    with Pool(readers(), most_bytes=BYTES_A_READER) as pool:
+        Reader(project, pool, readers(), Passwords(password), report).run()
     if added:
         project.files.drop_refused(added)
 
@@ -118,10 +118,10 @@ def read_alone(path: Path, password: str | None, locale: str) -> list[Page]:
     """The pages that adding a file would keep, without a project."""
     part = Part(load(path), document_name(path), locale, password)
     try:
-        with Pool(cores()) as pool:
+        with Pool(readers(), most_bytes=BYTES_A_READER) as pool:
             start = pool.submit(read_part, part).result()
             whole = Part(start.pdf or part.data, part.name, locale, password)
-            rest = pool.map(read_part, split(whole, range(len(start.pages), start.total), cores()))
+            rest = pool.map(read_part, split(whole, range(len(start.pages), start.total), readers()))
             return [unpack_page(page) for read in (start, *rest) for page in read.pages.values()]
     except WorkerError:
         raise broke_the_reader(part.name) from None

@@ -18,7 +18,7 @@ from fieldmark.review.queue import Selection
 from fieldmark.review.reader import Passwords, Reader
 from fieldmark.review.records import Record
 from fieldmark.review.store import StorageError
-from fieldmark.review.workers import Pool, cores
+from fieldmark.review.workers import BYTES_A_READER, Pool, readers
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -118,8 +118,8 @@ class Background:
 
     def _read(self) -> bool:
         """The workers end with each run, and give back the memory that OCR takes."""
-        with Pool(cores(), low_priority=True) as pool:
-            self._reader = Reader(self._project, pool, cores(), self._passwords, self._report_reading)
+        with Pool(readers(), low_priority=True, most_bytes=BYTES_A_READER) as pool:
+            self._reader = Reader(self._project, pool, readers(), self._passwords, self._report_reading)
             if not self._closing.is_set():
                 self._reader.run()
         self._reader = None

@@ -22,6 +22,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MOST_WORKERS = 16
+BYTES_A_READER = 900 << 20
+"""OCR's caches level off below this. A reader that a huge picture has left larger makes way for a new one."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 logger = logging.getLogger(__name__)
@@ -50,6 +52,13 @@ def cores() -> int:
     return min(usable or 1, MOST_WORKERS)
 
 
+def readers() -> int:
+    """Together they take no more than half of the computer's memory."""
+    import psutil
+
+    return max(1, min(cores(), int(psutil.virtual_memory().total) // (2 * BYTES_A_READER)))
+
+
 def trace(error: BaseException) -> str:
     """Where an error arose. Its message is left out, since that may quote a document."""
     kind = repr(error) if isinstance(error, ImportError) else type(error).__name__
@@ -70,8 +79,8 @@ def time_limit(seconds: float) -> Iterator[None]:
 class Worker:
     """A process that starts with the first call, and again with the next call after it has died."""
 
-    def __init__(self, low_priority: bool = False) -> None:
-        self._low_priority = low_priority
+    def __init__(self, low_priority: bool = False, most_bytes: int | None = None) -> None:
+        self._low_priority, self._most_bytes = low_priority, most_bytes
         self._lock = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
         self._closed = False
@@ -83,10 +92,12 @@ class Worker:
             raise NoWorkerError
         try:
             pipe.send((function, args, kwargs))
-            result, error = pipe.recv()
+            result, error, size = pipe.recv()
         except (EOFError, OSError):
             self._end()
             raise WorkerDiedError from None
+        if self._most_bytes and size > self._most_bytes:
+            self._end()
         if isinstance(error, WorkerError):
             logger.error("%s", error)
         if error:
@@ -129,8 +140,8 @@ class Worker:
 class Pool(ThreadPoolExecutor):
     """An executor of workers. In `ProcessPoolExecutor`, one dead process would fail the calls of all."""
 
-    def __init__(self, size: int, low_priority: bool = False) -> None:
-        self._workers = [Worker(low_priority) for _ in range(size)]
+    def __init__(self, size: int, low_priority: bool = False, most_bytes: int | None = None) -> None:
+        self._workers = [Worker(low_priority, most_bytes) for _ in range(size)]
         self._own = threading.local()
         idle = list(self._workers)
         super().__init__(size, "worker", lambda: setattr(self._own, "worker", idle.pop()))
@@ -147,6 +158,8 @@ class Pool(ThreadPoolExecutor):
 
 
 def _serve(pipe: Connection, low_priority: bool) -> None:
+    import psutil
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches all of a terminal's processes. The parent answers it.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Standard output is for results, and some libraries print there.
     os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
@@ -156,7 +169,7 @@ def _serve(pipe: Connection, low_priority: bool) -> None:
     try:
         pipe.send("ready")
         while True:
-            pipe.send(_answer(pipe))
+            pipe.send((*_answer(pipe), psutil.Process().memory_info().rss))
     except (EOFError, OSError):
         os._exit(0)
 

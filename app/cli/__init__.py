@@ -79,7 +79,7 @@ def _open_window(project: Path | None) -> int:
 def demo() -> int:
     """Try Fieldmark on sample documents.
 
-    Opens the window on a new sample project. With no display, it prints the predicted values and writes a CSV.
+    Opens the window on a sample project. With no display, it prints the predicted values and writes a CSV.
     """
     from fieldmark.review.demo import make_demo
 

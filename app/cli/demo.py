@@ -9,6 +9,7 @@ from rich.text import Text
 from fieldmark.app.cli.exports import export_from
 from fieldmark.app.cli.jobs import extract_in
 from fieldmark.app.cli.terminal import plain, say
+from fieldmark.review.demo import note_own_files
 from fieldmark.review.project import Project
 
 
@@ -23,5 +24,6 @@ def show_values(path: Path) -> int:
         # Wider than any terminal, since a value that is cut short would look like a wrong one.
         Console(width=1000).print(table)
         export_from(project, path.with_suffix(".csv"), everything=True)
+        note_own_files(project)
     say(f'These are predictions on made-up documents. Where there is a display, review them with: fieldmark "{path}"')
     return code

@@ -48,6 +48,9 @@ def read_file(
         return [read_pdf_page(file[number], name, locale, turns) for number in numbers]
     except pymupdf.mupdf.FzErrorBase as error:
         raise UnreadableError.damaged(name) from error
+    finally:
+        # MuPDF would keep up to 256 MB of decoded scans, which are never needed again.
+        pymupdf.TOOLS.store_shrink(100)
 
 
 def _read_image_page(file: ImageFile, number: int, name: str, locale: str, turns: int | None) -> Page:

@@ -1,13 +1,15 @@
 import pytest
 
 from fieldmark.extraction.answers import Example, Value
-from fieldmark.extraction.document import Document
+from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.fields import load_schema
 from fieldmark.extraction.locating import locate
 from fieldmark.extraction.reading.files import read_file
 from fieldmark.resources import SAMPLES
-from fieldmark.review.demo import make_demo
+from fieldmark.review.demo import make_demo, note_own_files
+from fieldmark.review.files import Incoming
+from fieldmark.review.packing import pack_page
 from fieldmark.review.project import Project
 from tests.demo.corpus import generate, rows
 
@@ -66,6 +68,35 @@ def test_a_second_demo_leaves_the_first_and_its_exports_alone():
     second = make_demo()
     assert first.read_bytes() == b"a day's work"
     assert second.parent != first.parent
+
+
+def test_a_demo_that_nobody_worked_in_serves_again():
+    first = make_demo()
+    first.with_suffix(".csv").write_text("predictions")
+    with Project.open(first) as project:
+        note_own_files(project)
+    assert make_demo() == first
+
+
+@pytest.mark.parametrize(
+    "work",
+    [
+        lambda project: project.path.with_suffix(".csv").write_text("her own"),
+        lambda project: project.files.keep(Incoming("hers.pdf", b"%PDF")),
+        lambda project: project.decisions.decide(_read(project), {"gross_total": ()}),
+    ],
+    ids=["a file beside it", "a document", "a decision"],
+)
+def test_a_demo_that_was_worked_in_is_left_as_it_is(work):
+    first = make_demo()
+    with Project.open(first) as project:
+        work(project)
+    assert make_demo() != first
+
+
+def _read(project):
+    project.files.keep_pages(1, 1, {0: pack_page(Page(600, 800, ()))}, 1, None)
+    return project.record(*project.files.finish(1))
 
 
 def test_the_shipped_samples_are_the_generators(tmp_path):

@@ -110,3 +110,17 @@ def test_adding_again_makes_no_second_document(project, invoices, stored_only):
         add_files(project, invoices[:1])
     add_files(project, [invoices[0], invoices[0]])
     assert names(project) == {"invoice-0.pdf": "to review"}
+
+
+HOARD = []
+
+
+def hoard(size):
+    HOARD.append(os.urandom(1) * size)
+    return os.getpid()
+
+
+def test_a_reader_that_has_grown_too_large_gives_its_result_and_makes_way_for_a_new_one():
+    with Pool(1, most_bytes=300 << 20) as pool:
+        first, second, third = (pool.submit(hoard, size).result() for size in (1, 300 << 20, 1))
+    assert first == second != third
