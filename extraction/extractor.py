@@ -33,7 +33,7 @@ class Extractor:
         self._likeness.learn([*(example.document for example in examples), *pile])
         self._panel.learn(list(self._lessons.values()), pile)
         for engine in self._tables.values():
-            engine.learn(examples, pile)
+            engine.learn(examples)
 
     def predict(self, document: Document, known: Example | None = None) -> Extraction:
         """`known` holds what is settled on this document already: fields, and the first rows of tables."""

@@ -83,7 +83,8 @@ class _Edges:
             (np.diff(self._sentences, prepend=-1) != 0) | (np.diff(self._tokens.block, prepend=-1) != 0)
         )
         last = np.append(first[1:], self._tokens.count) - 1
-        return np.stack([first, last], axis=1)[(last - first >= _LONGEST_PLAIN) & (last - first < _LONGEST_SENTENCE)]
+        wanted = (last - first >= _LONGEST_PLAIN) & (last - first < _LONGEST_SENTENCE)
+        return np.stack([first[wanted], last[wanted]], axis=1)
 
     def runs(self) -> Ints:
         """Pairs of a first and a last token, within a line or running on within a paragraph."""

@@ -1,4 +1,3 @@
-import pickle
 import random
 
 import pytest
@@ -29,7 +28,7 @@ POLISH = ("Towar", "Ilosc", "Cena", "Wartosc")
 
 def taught(schema, *samples, passed=False):
     engine = TableEngine(schema, "items")
-    engine.learn([example(schema, *sample, passed) for sample in samples], [])
+    engine.learn([example(schema, *sample, passed) for sample in samples])
     return engine
 
 
@@ -162,9 +161,9 @@ def test_learning_one_by_one_and_forgetting_match_learning_at_once():
     engine, (document, rows) = TableEngine(HOUSEHOLD, "items"), household(99, 5)
     blank = engine.predict(document)
     for count in range(1, 13):
-        engine.learn(examples[:count], [])
+        engine.learn(examples[:count])
     assert values(engine.predict(document)) == rows
-    engine.learn([], [])
+    engine.learn([])
     assert engine.predict(document) == blank
 
 
@@ -173,12 +172,12 @@ def test_a_failed_rule_is_named_and_keeps_its_cells_doubtful(orders):
     engine = taught(schema_of(["sum(items.amount) == net"], **columns), *orders)
     table = engine.predict(order(99)[0], fields={"net": (Value("1.00"),)})
     assert table.confidence < SURE
-    assert all(row["amount"].reasons and row["amount"].confidence < SURE for row in table.rows)
+    assert all("but" in row["amount"].reasons[0] and row["amount"].confidence < SURE for row in table.rows)
 
 
-def test_a_pickled_engine_predicts_the_same(orders):
+def test_a_cell_says_why_it_is_trusted(orders):
     engine, document = taught(ORDER, *orders[:5]), order(99)[0]
-    assert pickle.loads(pickle.dumps(engine)).predict(document) == engine.predict(document)
+    assert "The figures of its row multiply out." in engine.predict(document).rows[0]["amount"].reasons
 
 
 def test_words_that_run_leftward_keep_their_order():
@@ -230,4 +229,4 @@ def test_any_scatter_of_words_gives_placed_values_and_probabilities(seed):
         assert all(value.places for row in rows for answer in row.values() for value in answer)
         assert values(engine.predict(document, rows[:1]))[: len(rows[:1])] == values(table)[:1]
         examples.append(Example(document, {}, {"items": rows}))
-        engine.learn(examples, [])
+        engine.learn(examples)

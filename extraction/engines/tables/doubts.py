@@ -108,6 +108,20 @@ def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, bel
     return np.array(cells, dtype=np.float64).reshape(-1, len(CELL_PRIOR)), np.array(table, dtype=np.float64)
 
 
+def reasons(cell: Floats) -> tuple[str, ...]:
+    """A cell's evidence in a clerk's words."""
+    _, _, _, own, alone, _, _, _, multiplies, _, adds_up, illegible, wraps, strange = cell.tolist()
+    said = (
+        (multiplies > 0.5, "The figures of its row multiply out."),
+        (adds_up > 0.5, "The rows add up to an amount on the document."),
+        (min(own, alone) < 1, "Another reading is possible."),
+        (illegible > 0.15, "The print is hard to read here."),
+        (wraps > 0, "It runs over several lines."),
+        (strange > 0.5, "No confirmed table looks like this one."),
+    )
+    return tuple(reason for holds, reason in said if holds)
+
+
 @dataclass(frozen=True)
 class Outcome:
     """How the prediction fared for a document that had not been learned from."""

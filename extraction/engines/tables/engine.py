@@ -8,12 +8,13 @@ from types import MappingProxyType
 from fieldmark.extraction.answers import Answer, Example, Prediction, Row, TablePrediction
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.tables.clues import Clues
-from fieldmark.extraction.engines.tables.doubts import evidence
+from fieldmark.extraction.engines.tables.doubts import evidence, reasons
 from fieldmark.extraction.engines.tables.following import follow
 from fieldmark.extraction.engines.tables.learning import Learning
 from fieldmark.extraction.engines.tables.model import in_company
 from fieldmark.extraction.engines.tables.reconciling import Reconciling
 from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.layout import Floats
 
 RULE_BROKEN = 0.9
 """The most confidence that a cell keeps when it is in a rule that fails."""
@@ -26,11 +27,7 @@ class TableEngine:
         self._learning = Learning(schema, table_name)
         self._model, self._trust = self._learning.model, self._learning.trust
 
-    def __getstate__(self) -> dict[str, object]:
-        """A copy in another process only predicts, and so needs none of the confirmed documents."""
-        return self.__dict__ | {"_learning": Learning(self._schema, self._table)}
-
-    def learn(self, examples: Sequence[Example], pile: Sequence[Document] = ()) -> None:
+    def learn(self, examples: Sequence[Example]) -> None:
         self._learning.learn(examples)
         self._model, self._trust = self._learning.model, self._learning.trust
 
@@ -52,23 +49,28 @@ class TableEngine:
             # Only the model as it was has been checked, so a cell is no surer than it was before her rows.
             finding = replace(finding, odds=in_company(clues, scores))
         cells, table = evidence(finding, self._columns, strangeness, below)
-        confidences = self._trust.cells.confidence(cells).reshape(-1, len(self._columns)).tolist()
+        by_row = cells.reshape(-1, len(self._columns), cells.shape[1])
+        confidences = self._trust.cells.confidence(by_row).tolist()
         complaints: dict[tuple[int, str], list[str]] = defaultdict(list)
         for failure in finding.failures:
             for _, number, name in failure.cells:
                 complaints[number, name].append(failure.message)
         rows = [
             {
-                column.name: _prediction(column, row[column.name], confidence, complaints[number, column.name])
-                for column, confidence in zip(self._columns, sure, strict=True)
+                column.name: _prediction(column, row[column.name], confidence, complaints[number, column.name], seen)
+                for column, confidence, seen in zip(self._columns, sure, signs, strict=True)
             }
-            for number, (row, sure) in enumerate(zip(finding.rows, confidences, strict=True), len(settled))
+            for number, (row, sure, signs) in enumerate(
+                zip(finding.rows, confidences, by_row, strict=True), len(settled)
+            )
         ]
         whole = float(self._trust.table.confidence(table))
         return TablePrediction((*given, *rows), min(whole, RULE_BROKEN) if finding.failures else whole)
 
 
-def _prediction(column: Field, answer: Answer, confidence: float, complaints: list[str]) -> Prediction:
+def _prediction(column: Field, answer: Answer, confidence: float, complaints: list[str], signs: Floats) -> Prediction:
     if column.keyed:
         return Prediction((), 0.0)
-    return Prediction(answer, min(confidence, RULE_BROKEN) if complaints else confidence, reasons=tuple(complaints))
+    return Prediction(
+        answer, min(confidence, RULE_BROKEN) if complaints else confidence, reasons=(*complaints, *reasons(signs))
+    )
