@@ -98,6 +98,11 @@ class Fix:
             return
         if self._field.type in ("amount", "number", "measure"):
             yield wanted.replace(".", ","), False
+        if self._field.type == "date":
+            year, month, day = wanted[:4], wanted[5:7], wanted[8:]
+            for one, other in ((day, month), (month, day)):
+                yield f"{one.lstrip('0')}/{other.lstrip('0')}", False
+                yield f"{one}{other}{year[2:]}", False
         yield from {(document.printed(document.spans(run)), False): None for run in self._prints}
 
     def _typing(self, most: int) -> Iterator[Way]:

@@ -11,6 +11,7 @@ from rapidfuzz import fuzz, process
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Span
 from fieldmark.extraction.fields import Field
+from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.picking import name_around
 from fieldmark.review.desk.printed import Print, fold
 
@@ -18,6 +19,7 @@ MOST_OFFERS = 6
 WHOLE_WORD = 4
 """From this many characters, typed text that ends where a printed word ends is taken to be all that she means."""
 MOST_LINES = 4
+MOST_MENDED = 2
 MISREAD = 60
 RETOUCHED = 70
 """How alike, of 100, typed text must be to the print in the outline to count as a correction of it."""
@@ -34,8 +36,15 @@ def options(field: Field) -> tuple[str, ...]:
     return ("yes", "no") if field.type == "checkbox" else field.choices
 
 
-def complete(printed: Print, field: Field, text: str, readings: Sequence[Value], earlier: Sequence[str]) -> list[Offer]:
-    """The likeliest first. A printed value that is typed in full is never passed over for a longer one."""
+def complete(
+    printed: Print,
+    field: Field,
+    text: str,
+    readings: Sequence[Value],
+    earlier: Sequence[str],
+    level: Place | None = None,
+) -> list[Offer]:
+    """The likeliest first, nearest to `level`. A value that is typed in full is never passed over for a longer one."""
     typed = " ".join(fold(text).split())
     # A canonical form is not read again, since in some locales 1.250 would then become 1250.
     meant = next((v.canonical for v in readings if v.canonical == text.strip()), None) or printed.parse_typed(
@@ -48,7 +57,9 @@ def complete(printed: Print, field: Field, text: str, readings: Sequence[Value],
     known = [Offer(value) for value in readings if value.canonical == meant or _starts(field, value, typed)]
     remembered = islice((name for name in earlier if fold(name).startswith(typed)), MOST_OFFERS)
     recalled = [_recalled(printed, field, name) for name in remembered] if field.type in ("text", "code") else []
-    on_page = _phrases(printed, field, typed) if field.type == "text" else _found(printed, field, typed, meant)
+    on_page = (
+        _phrases(printed, field, typed, level) if field.type == "text" else _found(printed, field, typed, meant, level)
+    )
     placed = [offer for offer in recalled if offer.value and offer.value.places]
     offers = [*known, *placed, *map(Offer, on_page)]
     if field.type != "text" or len(typed) >= WHOLE_WORD:
@@ -56,7 +67,9 @@ def complete(printed: Print, field: Field, text: str, readings: Sequence[Value],
     as_typed = [Offer(_as_typed(printed, field, meant, readings), "typed")] if meant else []
     if as_typed and any(_recased(value, text) for value in readings[:1]):
         offers = as_typed + offers
-    last = as_typed + [Offer(value, "mended") for reading in readings[:1] for value in _mended(field, reading, text)]
+    last = as_typed + [
+        Offer(value, "mended") for reading in readings[:MOST_MENDED] for value in _mended(field, reading, text)
+    ]
     return _distinct(_distinct([*offers, *recalled])[: MOST_OFFERS - len(last)] + last)
 
 
@@ -97,17 +110,17 @@ def _begins(field: Field, text: str, typed: str) -> bool:
     return digits and _bare(fold(text)).startswith(typed)
 
 
-def _found(printed: Print, field: Field, typed: str, meant: str | None) -> Iterator[Value]:
+def _found(printed: Print, field: Field, typed: str, meant: str | None, level: Place | None) -> Iterator[Value]:
     text = printed.document.text
     hits: dict[str, Span] = {}
-    for span, canonical in printed.found(field):
+    for span, canonical in printed.found_near(field, level):
         if canonical == meant or _begins(field, canonical, typed) or _begins(field, text[span.start : span.end], typed):
             hits.setdefault(canonical, span)
     for canonical in sorted(hits, key=lambda canonical: canonical != meant)[:MOST_OFFERS]:
         yield printed.value(canonical, [hits[canonical]])
 
 
-def _phrases(printed: Print, field: Field, typed: str) -> Iterator[Value]:
+def _phrases(printed: Print, field: Field, typed: str, level: Place | None) -> Iterator[Value]:
     """Text from each word that starts so: to where the typing ends, to the end of its line, and over further lines."""
     document = printed.document
     ranked: list[tuple[int, Span]] = []
@@ -128,7 +141,10 @@ def _phrases(printed: Print, field: Field, typed: str) -> Iterator[Value]:
                 break
             line = printed.line(line.stop)
             ranked.append((1 + 2 * inside, Span(start, document.span(line[-1], line[-1]).end)))
-    for _, span in sorted(ranked)[: 3 * MOST_OFFERS]:
+    ranked.sort()
+    if level:
+        ranked.sort(key=lambda one: (one[0] >= 0, round(printed.lines_from(level, one[1]))))
+    for _, span in ranked[: 3 * MOST_OFFERS]:
         if value := printed.read(field, [span]):
             yield value
 
@@ -151,13 +167,14 @@ def _as_typed(printed: Print, field: Field, canonical: str, readings: Sequence[V
 
 
 def _mended(field: Field, value: Value, text: str) -> Iterator[Value]:
-    """One word typed rightly stands for the whole value with its misread word replaced."""
+    """One word typed rightly stands for the whole value with its misread word replaced, wherever that stands."""
     words, typed = value.canonical.split(), text.strip()
     bare = [word.rstrip(",.;") for word in words]
     if field.type != "text" or len(words) < 2 or len(typed) < 3 or " " in typed or fold(typed) in map(fold, bare):
         return
     if match := process.extractOne(typed, bare, scorer=fuzz.ratio, processor=fold, score_cutoff=MISREAD):
-        old, _, at = match
+        old = match[0]
         if not fold(old).startswith(fold(typed)):
-            words[at] = (typed.upper() if old.isupper() else typed) + words[at][len(old) :]
-            yield replace(value, canonical=" ".join(words), source="typed")
+            new = typed.upper() if old.isupper() else typed
+            mended = (new + word[len(old) :] if plain == old else word for word, plain in zip(words, bare, strict=True))
+            yield replace(value, canonical=" ".join(mended), source="typed")

@@ -99,6 +99,25 @@ class Print:
         words = self.document.words_of(Span(first, first + len(stretch.strip())))
         return self.document.span(words[0], words[-1]) if words else None
 
+    def under(self, place: Place) -> Place:
+        """About where the next line is printed."""
+        turns = self.document.pages[place.page].quarter_turns
+        box = upright(place.box, turns)
+        return place._replace(box=upright(box._replace(y0=box.y1, y1=box.y1 + 1.5 * box.height), -turns))
+
+    def lines_from(self, level: Place, span: Span) -> float:
+        """How far above or below a place a stretch begins, in heights of the place."""
+        word = self.document.words_of(span)[0]
+        page = self.document.page_of[word]
+        turns = self.document.pages[page].quarter_turns
+        here, there = upright(level.box, turns), upright(self.document.words[word].box, turns)
+        return abs(page - level.page + there.centre[1] - here.centre[1]) / max(here.height, 1e-4)
+
+    def found_near(self, field: Field, level: Place | None) -> list[tuple[Span, str]]:
+        """As `found`, with the nearest lines first."""
+        hits = self.found(field)
+        return sorted(hits, key=lambda hit: round(self.lines_from(level, hit[0]))) if level else hits
+
     def words_under(self, place: Place) -> list[int]:
         if place not in self._under:
             self._under[place] = self.document.words_at([place])

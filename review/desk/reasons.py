@@ -109,6 +109,9 @@ def why(sheet: Sheet, spot: Spot) -> list[str]:
     if not isinstance(cell, Prediction):
         return ["" if sheet.record.prediction else _("Looking for values…")]
     lines = [_("{percent}% sure").format(percent=min(99, int(cell.confidence * 100))), *cell.reasons]
+    if spot in sheet.implied:
+        others = ", ".join(sheet.schema.fields[name].label for name in sheet.implied[spot])
+        lines[:1] = [_("Follows from a rule"), _("It is right if these are: {others}.").format(others=others)]
     if sheet.spot_checked(spot):
         lines.insert(1, _("A spot check: a few sure values are shown, to keep “sure” honest."))
     return lines

@@ -9,9 +9,11 @@ from fieldmark.extraction import rules
 from fieldmark.extraction.answers import SURE, Answer, Prediction, Value
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Place
+from fieldmark.review.desk.implied import implied
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.doubts import trusted
 from fieldmark.review.records import Cell, Record, Settled
+from fieldmark.review.settling import LOOKED_AT
 
 SPOT_CHECKS = 0.04
 """The share of sure fields that Enter stops on all the same, so that confidence is tested and not only trusted."""
@@ -55,6 +57,13 @@ class Sheet:
             self.spots += [Spot(table, row, column) for row in range(len(self.grids[table])) for column in columns]
             self.spots.append(self.end_of(table))
         self.failures = self.check()
+        guesses = {name: cell for name, cell in self._fields.items() if isinstance(cell, Prediction)}
+        doubtful = [
+            name for name, field in self.schema.fields.items() if name in guesses and not trusted(field, guesses[name])
+        ]
+        seen = [name for name, cell in record.fields.items() if cell.how in LOOKED_AT]
+        self.implied = {Spot(name): others for name, others in implied(self.schema, record.answers(), doubtful, seen)}
+        """Doubtful fields that follow by a rule from others, on which Enter stops or has stopped."""
 
     def check(self, spot: Spot | None = None, answer: Answer = ()) -> dict[Spot, list[rules.Failure]]:
         """The rules that fail at each spot, as things stand or with one answer changed."""
@@ -102,6 +111,16 @@ class Sheet:
         unchosen = (value.places for value in (self.readings(spot) if spot else ()))
         return next(filter(None, chain(map(self.places, near), unchosen)), ())
 
+    def level(self, spot: Spot) -> Place | None:
+        """Where on the page a cell is to be expected: with its row or, if that is empty, under the row above."""
+        if not spot.in_table:
+            return None
+        for row in range(spot.row, -1, -1)[:2]:
+            cells = sorted(self.row_of(spot._replace(row=row)), key=lambda cell: self.field(cell).type == "text")
+            if places := next(filter(None, map(self.places, cells)), ()):
+                return places[0] if row == spot.row else self.printed.under(places[-1])
+        return None
+
     def prepare(self) -> None:
         """Looks up ahead of time what showing the sheet will ask about the print, which remembers it."""
         values = [value for spot in self.spots for value in self.answer(spot)][:MOST_PREPARED]
@@ -137,12 +156,13 @@ class Sheet:
         if isinstance(cell, Settled) and spot not in self.owed:
             return "accepted" if cell.how == "accepted" else "confirmed"
         field = self.field(spot)
-        sure = isinstance(cell, Prediction) and trusted(field, cell) and spot not in self.owed
+        follows = spot in self.implied and all(name in self.record.fields for name in self.implied[spot])
+        sure = isinstance(cell, Prediction) and (follows or trusted(field, cell)) and spot not in self.owed
         return "sure" if sure else "doubtful"
 
     def spot_checked(self, spot: Spot) -> bool:
         """Drawn by a hash, so that leaving a document and coming back does not draw again."""
-        if self.mark(spot) != "sure" or (spot.in_table and not self.is_end(spot)):
+        if (self.mark(spot) != "sure" and spot not in self.implied) or (spot.in_table and not self.is_end(spot)):
             return False
         draw = zlib.crc32(f"{self.record.entry.name}/{spot.name}".encode()) % 1000 / 1000
         return self.record.entry.sampled or draw < SPOT_CHECKS
@@ -164,6 +184,6 @@ class Sheet:
             for spot in self.spots
             if spot.key in self.drafts
             or self.unheeded(spot)
-            or self.mark(spot) == "doubtful"
+            or (self.mark(spot) == "doubtful" and (spot not in self.implied or spot in self.owed))
             or self.spot_checked(spot)
         ]

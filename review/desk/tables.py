@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from fieldmark.extraction.answers import Answer, Row
+from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.storing import next_stop, store
 from fieldmark.review.desk.wording import _
@@ -44,6 +46,9 @@ def set_cell(desk: Desk, answer: Answer, *, stay: bool = False) -> None:
     if sheet.is_end(spot) and not answer:
         confirm_table(desk)
         return
+    if sheet.is_end(spot) and (cell := _put_between(desk, {spot.column: answer})):
+        desk.go_to(cell if stay else next_stop(sheet, cell))
+        return
     owed = _unchecked(sheet, spot) + (sheet.row_of(spot) if sheet.is_end(spot) else [])
     _edit(desk, spot.name, _grid(sheet, spot.name).set_cell(spot.row, spot.column, answer), [spot], owed, stay)
 
@@ -51,9 +56,39 @@ def set_cell(desk: Desk, answer: Answer, *, stay: bool = False) -> None:
 def add_row(desk: Desk, cells: Row) -> None:
     """A row that she has marked on the page in one stroke. She stays on it, to see how it was divided."""
     sheet, spot = desk.sheet, desk.spot
-    if sheet and spot:
+    if sheet and spot and (cell := _put_between(desk, cells, seen=True)):
+        desk.go_to(cell)
+    elif sheet and spot:
         edited = _grid(sheet, spot.name).insert_row(spot.row, cells)
         _edit(desk, spot.name, edited, sheet.row_of(spot), _unchecked(sheet, spot), stay=True)
+
+
+def _put_between(desk: Desk, cells: Row, *, seen: bool = False) -> Spot | None:
+    """A new row that is printed above others goes in among them, unless text typed in those would lose its row."""
+    sheet, end = desk.sheet, desk.spot
+    places = [place for answer in cells.values() for value in answer for place in value.places]
+    if not (sheet and end and places) or any(key.startswith(f"{end.name}/") for key in sheet.drafts.keys() - {end.key}):
+        return None
+
+    def depth(place: Place) -> tuple[int, float]:
+        return place.page, upright(place.box, sheet.document.pages[place.page].quarter_turns).centre[1]
+
+    def below(row: int) -> bool:
+        tops = [depth(place) for cell in sheet.row_of(end._replace(row=row)) for place in sheet.places(cell)]
+        return bool(tops) and min(tops) > max(map(depth, places))
+
+    at = next(filter(below, range(end.row)), None)
+    if at is None:
+        return None
+    cell = end._replace(row=at)
+    owed = [other for other in _unchecked(sheet, cell) if other.row < at]
+    owed += [] if seen else [other for other in sheet.row_of(cell) if other != cell]
+    moved = {other for other in sheet.owed if other.name == end.name and other.row >= at}
+    sheet.owed -= moved
+    desk.set_draft(end, "")
+    owed += [other._replace(row=other.row + 1) for other in moved]
+    _edit(desk, end.name, _grid(sheet, end.name).insert_row(at, cells), [], owed, stay=True)
+    return cell
 
 
 def confirm_row(desk: Desk) -> None:

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer, Value
+from fieldmark.extraction.document import Span
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk import listed
 from fieldmark.review.desk.completion import Offer, choice_offer, complete, options
@@ -12,12 +13,15 @@ from fieldmark.review.lists.catalogue import Lists
 
 MOST_CHOICES = 8
 MOST_READINGS = 4
+LEVEL = 0.7
+"""Print that is less than this many lines above or below a row stands in it."""
 
 
 class Typing:
     def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str], lists: Lists) -> None:
         self._lists, self._listed = lists, listed.for_the_name(lists, sheet, spot)
         self.sheet, self.spot, self.field, self.earlier = sheet, spot, sheet.field(spot), earlier
+        self._level = sheet.level(spot)
         self.box: tuple[Place, ...] = ()
         """Where she pointed at something that could not be read. What she types is given this place."""
         self.type(sheet.drafts.get(spot.key))
@@ -29,16 +33,34 @@ class Typing:
         known = {value.canonical for value in readings}
         readings += (value for value in self._listed if value.canonical not in known)
         if self.text is None:
-            self.offers, self.index = self._other_readings(readings), -1
+            self.offers, self.index = self._other_readings([*readings, *self._in_the_row(known)]), -1
             return
         if self.text.strip():
-            offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier)
+            offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier, self._level)
             self.offers = listed.completed(self._lists, self.sheet, self.spot, self.text, offers)
         else:
             self.offers = [Offer(None, "absent")]
         if self.box and (canonical := self.sheet.printed.parse_typed(self.field, self.text)):
             self.offers = [Offer(Value(canonical, source="typed"), "typed")]
         self.index = 0 if self.offers else -1
+
+    def _in_the_row(self, known: set[str]) -> list[Value]:
+        """What is printed level with a cell's row and could fill the cell. What no other cell holds comes first."""
+        sheet, level = self.sheet, self._level
+        if not level or sheet.is_end(self.spot):
+            return []
+        printed = sheet.printed
+        hits: dict[str, Span] = {}
+        held = {
+            word
+            for cell in sheet.row_of(self.spot)
+            for place in sheet.places(cell)
+            for word in printed.words_under(place)
+        }
+        beside = (hit for hit in printed.found(self.field) if printed.lines_from(level, hit[0]) < LEVEL)
+        for span, canonical in sorted(beside, key=lambda hit: sheet.document.words_of(hit[0])[0] in held):
+            hits.setdefault(canonical, span)
+        return [printed.value(canonical, [span]) for canonical, span in hits.items() if canonical not in known]
 
     def _other_readings(self, readings: Sequence[Value]) -> list[Offer]:
         standing = {value.canonical for value in self.sheet.answer(self.spot)}

@@ -59,6 +59,11 @@ def test_one_word_typed_rightly_mends_a_long_value_but_is_not_taken_unasked():
     assert (typed.canonical, mended.canonical, mended.places) == ("bhd", "ACME TRADING SDN BHD", standing.places)
 
 
+def test_a_word_is_mended_wherever_it_stands_and_in_the_next_reading_too():
+    readings = [Value("Tel 555"), Value("5 Kawang Road, Kawang")]
+    assert offered("text", "Rawang", readings)[-1].canonical == "5 Rawang Road, Rawang"
+
+
 def test_changing_only_the_capitals_counts_as_a_fix():
     [standing] = offered("text", "acme trading")[:1]
     assert offered("text", "Acme Trading", [standing])[0].canonical == "Acme Trading"

@@ -62,6 +62,37 @@ def test_a_new_row_is_keyed_cell_by_cell_from_the_page(items):
     assert clerk.stored().tables["items"].rows[2]["price"].answer[0].places == (clerk.place_of("4.10"),)
 
 
+def test_an_empty_cell_is_offered_what_is_printed_in_its_row(items):
+    clerk = items([ROWS[0], ["Brass hinges", "16", (None, UNSURE), "20.00"], ROWS[2]])
+    assert clerk.at == "items/1/price"
+    clerk.press("Ctrl+1")
+    assert clerk.rows() == ROWS
+
+
+def test_typing_in_a_cell_completes_from_its_own_row_first(items):
+    clerk = items([*ROWS[:2], ["Wood glue", "17", (None, UNSURE), "69.70"]])
+    clerk.type("4")
+    clerk.press("Return")
+    assert clerk.rows() == ROWS
+
+
+@pytest.mark.parametrize("missing", [0, 1])
+def test_a_row_that_was_left_out_goes_in_where_it_is_printed(items, missing):
+    clerk = items([row for row in ROWS if row is not ROWS[missing]])
+    clerk.tab_to("items/2/description")
+    clerk.drag_over(ROWS[missing][0].split()[0], ROWS[missing][-1])
+    assert (clerk.rows(), clerk.at) == (ROWS, f"items/{missing}/description")
+
+
+def test_a_row_that_is_begun_between_others_is_keyed_there(items):
+    clerk = items([ROWS[0], ROWS[2]])
+    clerk.tab_to("items/2/description")
+    for text in ("br", "16", "1.", "20"):
+        clerk.type(text)
+        clerk.press("Return")
+    assert clerk.rows() == ROWS
+
+
 def test_rows_below_follow_a_fixed_row(items):
     clerk = items([[(row[0].split()[0], UNSURE), *row[1:]] for row in ROWS])
     assert clerk.at == "items/0/description"
