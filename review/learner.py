@@ -3,7 +3,6 @@
 from collections import deque
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import partial
 
 from fieldmark.review import pupil
 from fieldmark.review.errand import Errand
@@ -84,7 +83,11 @@ class Learner:
 
     def _learn(self, lesson: int) -> None:
         self._report(Learning())
-        self._lesson, learn = None, partial(self._worker.call, pupil.learn, self._project.path)
+        self._lesson = None
+
+        def learn(course: Course) -> None:
+            self._worker.call(pupil.learn, self._project.path, course)
+
         self._without = teach(self._project, Course(lesson, self._without), learn, self._report).without
         self._lesson, self._just_learned = lesson, True
         self._report(Learned(self._lessons.count_teachers()))

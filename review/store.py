@@ -20,6 +20,8 @@ SMALL_BYTES = 64 << 20
 Parameters = Sequence[object] | Mapping[str, object]
 
 _DAMAGED = "is damaged, and was left as it is. Use a copy, or the latest backup in the folder beside it."
+_SIGNS_OF_DAMAGE = ("no such table", "no such column", "Could not decode", "malformed JSON")
+"""SQLite's own check passes over these, and has no code for them."""
 _READ_ONLY = "cannot be written, because it or its folder is read-only. Copy it to a folder of your own."
 _CAUSES = {
     sqlite3.SQLITE_FULL: "cannot be written, because the disk is full. Free some space and try again.",
@@ -162,6 +164,8 @@ class Store:
                 yield
             except sqlite3.Error as error:
                 cause = _CAUSES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF)
+                if str(error).startswith(_SIGNS_OF_DAMAGE):
+                    cause = _DAMAGED
                 if cause is None:
                     raise
                 raise self._refusal(cause) from error
@@ -213,7 +217,10 @@ class Settings:
 
     def get(self, key: str, default: Any = None) -> Any:
         text = self._store.value("SELECT value FROM settings WHERE key = ?", [key])
-        return default if text is None else json.loads(text)
+        try:
+            return default if text is None else json.loads(text)
+        except ValueError as error:
+            raise self._store.damaged() from error
 
     def set(self, key: str, value: object) -> None:
         if self.get(key) != value:

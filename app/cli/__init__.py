@@ -36,6 +36,11 @@ class _Commands(click.Group):
         except FieldmarkError as error:
             say(str(error))
             ctx.exit(error.exit_code)
+        except BrokenPipeError:
+            raise  # Click ends quietly, as `| head` expects.
+        except OSError as error:
+            say(f"{error.filename or 'The output'} cannot be used: {error.strerror}. Check the disk, and try again.")
+            ctx.exit(1)
         except KeyboardInterrupt:
             say("Stopped. What was finished is kept; run the command again to go on.")
             ctx.exit(INTERRUPTED)

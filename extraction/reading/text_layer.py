@@ -17,6 +17,7 @@ DESCENT = 0.2
 _FLAGS = pymupdf.TEXT_MEDIABOX_CLIP | pymupdf.TEXT_PRESERVE_LIGATURES
 _PAINTED = pymupdf.mupdf.FZ_STEXT_FILLED | pymupdf.mupdf.FZ_STEXT_STROKED
 _BOLD = re.compile("bold|black|heavy|demi|^cmbx|^sfbx", re.IGNORECASE)
+_ALEF_LAM = re.compile("[\u0622\u0623\u0625\u0627]\u0644")
 _SYMBOL_BOXES = {
     "wingdings2": dict.fromkeys("\xa3*", UNTICKED) | dict.fromkeys("QRSTOP", TICKED),
     "wingdings": dict.fromkeys("\xa8opqr", UNTICKED) | dict.fromkeys("x\xfd\xfe", TICKED) | {"\xfb": "✗", "\xfc": "✓"},
@@ -47,6 +48,8 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
     words: dict[tuple[int, int], list[Any]] = {}
     for word in text.extractWORDS():
         words.setdefault(word[5:7], []).append(word)
+    if any(_ALEF_LAM.search(word[4]) for line_words in words.values() for word in line_words):
+        _mend_ligatures(text, words)
     layer = TextLayer([], [])
     matrix, rotation = as_shown(page), page.rotation
     for run, (key, line_words) in enumerate(words.items()):
@@ -54,6 +57,21 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
             for mark, shown in _marks(line, line_words, run, matrix, rotation):
                 (layer.shown if shown else layer.hidden).append(mark)
     return layer
+
+
+def _mend_ligatures(text: pymupdf.TextPage, words: dict[tuple[int, int], list[Any]]) -> None:
+    """MuPDF turns a line from right to left letter by letter, and so also the two letters of the glyph for lam-alef."""
+    for block in text.extractRAWDICT()["blocks"]:
+        for number, line in enumerate(block.get("lines", ())):
+            letters = [letter for span in line["spans"] for letter in span["chars"]]
+            read, meant = "".join(letter["c"] for letter in letters), [letter["c"] for letter in letters]
+            for pair in _ALEF_LAM.finditer(read):
+                x0, y0, x1, y1 = letters[pair.start()]["bbox"]
+                if min(x1 - x0, y1 - y0) < 0.01:
+                    meant[pair.start() : pair.end()] = pair[0][::-1]
+            spellings = dict(zip(read.split(), "".join(meant).split(), strict=True))
+            for index, word in enumerate(line_words := words.get((block["number"], number), [])):
+                line_words[index] = (*word[:4], spellings.get(word[4], word[4]), *word[5:])
 
 
 def _marks(

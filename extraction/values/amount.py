@@ -21,6 +21,8 @@ SCALES = {"thousand": 3, "million": 6, "billion": 9, "tsd": 3, "mio": 6, "mrd": 
 _SIGN = "[$£¥¢\u20a0-\u20c0฿]"
 _CURRENCY = rf"(?:(?:{LETTER}{{0,3}}{_SIGN}(?: ?(?:us|ca|au)\b)?|{LETTER}{{1,4}})\.?)"
 _NO_CENTS = r"[.,] ?-{1,2}|[.,]=|/[-=]|:-"
+_YEN_CLOSED = re.compile(r"(¥ ?\d[\d,]*)-(?!\w)")
+"""A Japanese receipt ends its sum with a dash, so that no digit can be added."""
 _BEFORE = re.compile(rf"(?P<open>\( ?)?(?P<minus>-(?P<gap> )?)?(?:(?P<currency>{_CURRENCY}) ?)?(?P<inner>- ?|\( ?)?\Z")
 _AFTER = re.compile(
     rf"(?P<whole>{_NO_CENTS})?(?: ?(?P<scale>{'|'.join(SCALES)})(?![a-z]))?"
@@ -32,7 +34,7 @@ _NAME_BEFORE = re.compile(rf"({LETTER}+)\s\Z")
 
 
 def _read(field: Field, text: str, conventions: Conventions) -> str | None:
-    text = plain(text)
+    text = _YEN_CLOSED.sub(r"\1 ", plain(text))
     match = _ALONE.fullmatch(text)
     if not match or not (digits := digits_of(match["numeral"], conventions.decimal)):
         return None
@@ -66,7 +68,7 @@ def _find(field: Field, text: str, conventions: Conventions) -> tuple[Found, ...
 
 @lru_cache(maxsize=4)
 def _all_amounts(text: str, conventions: Conventions, credits_positive: bool) -> tuple[Found, ...]:
-    text = plain(text)
+    text = _YEN_CLOSED.sub(r"\1 ", plain(text))
     found: list[Found] = []
     for start, end, numeral in numerals(text):
         reference = numeral.isdigit() and (len(numeral) > LONGEST_WHOLE or (len(numeral) > 2 and numeral[0] == "0"))

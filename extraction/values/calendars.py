@@ -11,7 +11,7 @@ from fieldmark.extraction.values.locales import locale_data, with_english
 
 NEIGHBOURS = ("nl", "it", "pt", "es", "fr", "de_AT", "de")
 """A pile of invoices often holds some from abroad, so these languages' full month names are always known."""
-CUSTOMARY = {"sept": 9, "mrz": 3, "maerz": 3, "pebruari": 2, "nopember": 11}
+CUSTOMARY = {"sept": 9, "mrz": 3, "maerz": 3, "setiembre": 9, "pebruari": 2, "nopember": 11}
 ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "民國": 1911, "民国": 1911}
 """The year before each era's first."""
 BUDDHIST = 543

@@ -18,7 +18,10 @@ _ALIKE = {
     **dict.fromkeys("\u200b\u200e\u200f\u061c\u2060\ufeff", " "),
     "٫": ".",
     "٬": "'",
-    "İ": "i",
+    # Turkish capitals do not come back as the letters that they were.
+    **dict.fromkeys("İı", "i"),
+    "ᵉ": "e",
+    "ʳ": "r",
 }
 _UNUSUAL = re.compile(r"[^\x00-\x7f]")
 

@@ -7,7 +7,7 @@ from functools import cache
 
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values.characters import LETTER, WORD_END, any_of, plain
-from fieldmark.extraction.values.number import read_number
+from fieldmark.extraction.values.number import FRACTION, read_number
 from fieldmark.extraction.values.number_words import spelled_before
 from fieldmark.extraction.values.numerals import NUMERAL
 from fieldmark.extraction.values.units import EVERYDAY, unit_key, unit_spellings
@@ -15,7 +15,7 @@ from fieldmark.extraction.values.value_type import Conventions, Found, ValueType
 
 _LINK = r"[\s-]{0,2}(?:(?:calendar|consecutive|full|business|working|successive|additional|whole|de)[\s-]){0,2}\Z"
 _DIGITS_BEFORE = re.compile(
-    rf"(?P<open>\(\s?)?(?<![\d.,])(?P<number>(?:(?<![^\s:(])-)?{NUMERAL}(?: ?[¼½¾])?|[¼½¾])"
+    rf"(?P<open>\(\s?)?(?<![\d.,])(?<!\d/)(?P<number>{FRACTION}|(?:(?<![^\s:(])-)?{NUMERAL})"
     rf"(?P<ordinal>st|nd|rd|th)?(?P<close>\s?\))?(?:\s\([^()\d]{{2,40}}\))?{_LINK}"
 )
 _LINK_BEFORE = re.compile(_LINK)

@@ -14,9 +14,10 @@ from fieldmark.extraction.values.numerals import NUMERAL, canonical, digits_of, 
 from fieldmark.extraction.values.value_type import Conventions, Found, ValueType
 
 _ALONE = re.compile(rf"(?:(?P<minus>-)|[+x×])? ?(?P<numeral>{NUMERAL})(?:(?P<trailing>-)| ?[%x×]|[.,]-?)?")
-_FRACTION = re.compile(r"(?:(\d{1,6}) ?)?([¼½¾])")
+FRACTION = r"(?:(\d{1,6})(?:[ -]|(?!\d)))?([¼½¾]|1/[24]|3/4)"
+_FRACTION = re.compile(FRACTION)
 _WORD = re.compile(f"{LETTER}{{3,}}")
-_QUARTERS = {"¼": "25", "½": "5", "¾": "75"}
+_QUARTERS = {"¼": "25", "½": "5", "¾": "75", "1/4": "25", "1/2": "5", "3/4": "75"}
 
 
 def read_number(text: str, conventions: Conventions) -> str | None:

@@ -26,6 +26,11 @@ _GARBLED = re.compile(
 )
 """With a mark that OCR misread or lost, or with no marks but a time after it."""
 _EASTERN = re.compile(r"([\d元]\d{0,3})\s?[年년]\s?(\d\d?)\s?[月월]\s?(\d\d?)(?:\s?[日일号])?")
+_REIWA = re.compile(r"(?<![a-z\d])(?:r|令和) ?(\d\d?)([./])(\d\d?)\2(\d\d?)(?!\d)")
+_ROMAN_MONTHS = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_ROMAN = re.compile(
+    rf"(\d(?<!\d\d)\d?)(?:\. ?|[ /-])({'|'.join(_ROMAN_MONTHS)})(?:\. ?|[/-]|(?<! x) )((?:19|20)\d\d)(?!\d)"
+)
 _VIETNAMESE = re.compile(r"(\d\d?) (?:tháng|thg) (\d\d?),? (?:năm )?(\d{4})")
 _ERA = re.compile(rf"({'|'.join(ERAS)})\s?\Z")
 _RANGE_START = re.compile(rf"(?<![\d./-])(\d\d?)(?:([./])(\d\d?))?(\.)?{THROUGH}\Z")
@@ -35,6 +40,10 @@ _WITHOUT_YEAR = re.compile(r"(\d\d?)[./-] ?(\d\d?)\.?")
 
 def numeric_dates(text: str, conventions: Conventions) -> Iterator[Found]:
     clear = list(plain_dates(text))
+    for match in _REIWA.finditer(text) if conventions.locale.startswith("ja") else ():
+        if date := iso_date(ERAS["令和"] + int(match[1]), match[3], match[4]):
+            clear.append(Found(*match.span(), date))
+            text = text[: match.start()] + " " * len(match[0]) + text[match.end() :]
     for match in _three_parts(text):
         if date := _ordered(*_parts(match), conventions):
             clear += Found(*match.span(), date), *_range_start(text, match.start(), date, conventions)
@@ -57,6 +66,9 @@ def plain_dates(text: str) -> Iterator[Found]:
     """The dates in digits that can be read in only one way."""
     for match in _YEAR_FIRST.finditer(text):
         if date := iso_date(match[1], match[3], match[4]):
+            yield Found(*match.span(), date)
+    for match in _ROMAN.finditer(text):
+        if date := iso_date(match[3], _ROMAN_MONTHS.index(match[2]) + 1, match[1]):
             yield Found(*match.span(), date)
     if text.isascii():
         return

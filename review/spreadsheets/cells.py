@@ -12,6 +12,7 @@ from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values import Conventions, conventions, expected, find, identity, parse_typed
 from fieldmark.review.spreadsheets.notation import LOST, ROUNDED, UNKNOWN, Content, parted, restored
 from fieldmark.review.spreadsheets.sheets import Line, Sheet
+from fieldmark.review.spreadsheets.xlsx_writer import EXACT_DIGITS
 
 DAY_ZERO = datetime.date(1899, 12, 30)
 """Of the day numbers that a date cell shows once it has lost its format."""
@@ -96,7 +97,12 @@ class CellReader:
             raise CellError(f'{self._column(field)} has "{text[:60]}". {remedy}')
         first = next(iter(readings.values()))
         if field.type == "code" and exact:
-            return _with_zeros(first, page.values(field))
+            printed_codes = page.values(field)
+            if len(first) > EXACT_DIGITS and first.endswith("0") and first not in printed_codes:
+                raise CellError(
+                    f"{self._column(field)} has {first}, a code that a spreadsheet rounded. Type it as text"
+                )
+            return _with_zeros(first, printed_codes)
         if exact or len(set(readings.values())) == 1:
             return first
         if habit := self._date_habit if field.type == "date" else self._decimal_habit:

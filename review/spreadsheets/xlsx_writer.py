@@ -2,6 +2,7 @@
 
 import datetime
 import io
+import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from decimal import Decimal
@@ -74,6 +75,8 @@ def xlsx_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> I
             try:
                 book.close()
             except FileCreateError as error:
+                # XlsxWriter leaves its archive open, which would complain once the memory under it is gone.
+                traceback.clear_frames(error.args[0].__traceback__)
                 raise error.args[0] from None
         draft.write_bytes(packed.getvalue())
 

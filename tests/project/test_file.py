@@ -66,6 +66,20 @@ def test_a_newer_damaged_or_altered_file_is_refused_untouched(path, spoil, cause
     assert path.read_bytes() == before
 
 
+@pytest.mark.parametrize(
+    "sql",
+    [
+        "DROP TABLE answers",
+        "UPDATE documents SET name = cast(x'ff41' || id AS TEXT)",
+        "INSERT OR REPLACE INTO settings VALUES ('lesson', '{')",
+    ],
+)
+def test_damage_that_only_shows_in_use_is_called_damage(path, sql):
+    run_sql(path, sql)
+    with pytest.raises(FieldmarkError, match=r"orders\.fieldmark is damaged"), Project.open(path) as project:
+        predicted(project, 1)
+
+
 def test_a_project_is_never_made_over_a_file_nor_by_opening(path):
     before = path.read_bytes()
     with pytest.raises(WrongCallError, match="exists already"):

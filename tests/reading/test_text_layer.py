@@ -114,3 +114,11 @@ def test_a_text_layer_is_read_without_loading_ocr(tmp_path):
 assert read_file(open("a.pdf", "rb").read(), "a.pdf")[0].words
 print({"cv2", "openvino", "onnxruntime"} & set(sys.modules))"""
     assert subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True).strip() == "set()"
+
+
+@pytest.mark.parametrize(("glyphs", "word"), [("DCBA", "سالم"), ("DEA", "سلام")])
+def test_the_one_glyph_for_lam_alef_gives_its_letters_in_their_order(glyphs, word):
+    page = sheet()
+    page.insert_text((30, 40), glyphs)
+    remapped(page, "5 beginbfchar <41> <0633> <42> <0627> <43> <0644> <44> <0645> <45> <06440627> endbfchar")
+    assert lines(page) == [word]

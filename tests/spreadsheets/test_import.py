@@ -97,6 +97,15 @@ def test_a_workbook_gives_the_same_values(bills, tmp_path):
     assert exported(bills) == CLEAN
 
 
+def test_a_long_code_that_a_workbook_rounded_is_refused(bills, tmp_path):
+    book = openpyxl.Workbook()
+    for row in (HEADINGS.split(",")[:2], ["a.pdf", 4111222233334440], ["b.pdf", 411122223333440]):
+        book.active.append(row)
+    book.save(tmp_path / "keyed.xlsx")
+    report = import_values(bills, tmp_path / "keyed.xlsx")
+    assert (report.documents, ["row 2" in each and "rounded" in each for each in report.refusals]) == (1, [True])
+
+
 def test_what_is_not_known_keeps_its_document_in_review(bills):
     imported(bills, HEADINGS + A.replace("1234.50", "?") + B, ITEMS + "b.pdf,1,Rest,?,\n")
     assert "total" not in settled(bills, "a.pdf")
