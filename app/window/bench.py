@@ -1,7 +1,8 @@
 """An open project: the desk, the background that works for it, and the widgets that show it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import Future
+from itertools import chain
 from typing import Any, TypeVar
 
 from PySide6.QtCore import Qt, QTimer, Signal
@@ -26,12 +27,15 @@ from fieldmark.review import events
 from fieldmark.review.background import Background
 from fieldmark.review.desk.activity import Activity
 from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.sheet import Sheet, Spot
+from fieldmark.review.pictures import View
 from fieldmark.review.project import Project
 
 T = TypeVar("T")
 
 AFTER_OPENING = 100
 """Milliseconds."""
+MOST_STOPS = 8
 
 
 class Bench(QWidget):
@@ -132,15 +136,22 @@ class Bench(QWidget):
                 self.blank.refresh()
 
     def _prepare_next(self) -> None:
-        """Has the words and pictures of the next documents at hand, at the spot where each will open."""
-        views = []
+        """Has the pictures at hand for her next stops, and the words and pictures for the next documents."""
+        here, views = None if self.desk.away else self.desk.sheet, []
+        self.pictures.want("next stops", self._views_at(here, here.stops()[:MOST_STOPS]) if here else [])
         with self.desk.attempt():
-            for sheet in () if self.desk.away else self.desk.upcoming():
+            upcoming = [] if self.desk.away else self.desk.upcoming()
+            for sheet in upcoming:
                 sheet.prepare()
-                views += self.pages.first_tiles(sheet)
-                for stop in sheet.stops()[:1]:
-                    views += self.fields.card.crop.views(sheet, sheet.places(stop))
+                views += self._views_at(sheet, [next(iter(sheet.stops()), None)])
+            # A lesson that arrives just before she moves on may put the first stop anywhere.
+            for sheet in upcoming[:1]:
+                views += self.pages.tiles_at(sheet, sheet.spots[:MOST_STOPS])
         self.pictures.want("next documents", views)
+
+    def _views_at(self, sheet: Sheet, spots: Sequence[Spot | None]) -> list[View]:
+        crops = (self.fields.card.crop.views(sheet, sheet.places(spot)) for spot in spots if spot)
+        return [*self.pages.tiles_at(sheet, spots), *chain.from_iterable(crops)]
 
 
 def _splitter(name: str, way: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:

@@ -17,7 +17,9 @@ from fieldmark.review.pictures import View
 BUDGET = 100_000_000
 """Bytes. What is on screen or soon will be is kept even beyond it."""
 
-Need = Literal["spread", "pages", "crop", "screenful", "its page", "next documents", "next screenful", "nearby"]
+Need = Literal[
+    "spread", "pages", "crop", "screenful", "its page", "next stops", "next documents", "next screenful", "nearby"
+]
 URGENCY: tuple[Need, ...] = get_args(Need)
 
 

@@ -13,7 +13,7 @@ from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.desk.sheet import Sheet
+from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.wording import _
 from fieldmark.review.pictures import View
 
@@ -121,11 +121,11 @@ class PageView(QAbstractScrollArea):
         self.horizontalScrollBar().setValue(to.x())
         self.verticalScrollBar().setValue(to.y())
 
-    def first_tiles(self, sheet: Sheet) -> list[View]:
-        """The pictures that will be in view when a document is opened."""
-        stack = self._stack_of(sheet)
-        offset = stack.scroll_to(sheet.places_to_show(next(iter(sheet.stops()), None)), stack.home)
-        return stack.tiles(sheet.record.entry.id, QRectF(offset, self.viewport().size())) if stack.frames else []
+    def tiles_at(self, sheet: Sheet, spots: Sequence[Spot | None]) -> list[View]:
+        """The pictures that will be in view when a document is opened at each of these spots."""
+        stack, size = self._stack_of(sheet), self.viewport().size()
+        offsets = (stack.scroll_to(sheet.places_to_show(spot), stack.home) for spot in spots if stack.frames)
+        return [view for offset in offsets for view in stack.tiles(sheet.record.entry.id, QRectF(offset, size))]
 
     def zoom_by(self, factor: float, about: QPointF | None = None) -> None:
         """The point under the mouse stays still, or else the value that she is on."""
