@@ -4,17 +4,15 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer, Value
-from fieldmark.extraction.document import Span
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk import listed
 from fieldmark.review.desk.completion import Offer, choice_offer, complete, options
+from fieldmark.review.desk.nearby import in_the_row
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.lists.catalogue import Lists
 
 MOST_CHOICES = 8
 MOST_READINGS = 4
-LEVEL = 0.7
-"""Print that is less than this many lines above or below a row stands in it."""
 
 
 class Typing:
@@ -45,22 +43,10 @@ class Typing:
         self.index = 0 if self.offers else -1
 
     def _in_the_row(self, known: set[str]) -> list[Value]:
-        """What is printed level with a cell's row and could fill the cell. What no other cell holds comes first."""
-        sheet, level = self.sheet, self._level
-        if not level or sheet.is_end(self.spot):
-            return []
-        printed = sheet.printed
-        hits: dict[str, Span] = {}
-        held = {
-            word
-            for cell in sheet.row_of(self.spot)
-            for place in sheet.places(cell)
-            for word in printed.words_under(place)
-        }
-        beside = (hit for hit in printed.found(self.field) if printed.lines_from(level, hit[0]) < LEVEL)
-        for span, canonical in sorted(beside, key=lambda hit: sheet.document.words_of(hit[0])[0] in held):
-            hits.setdefault(canonical, span)
-        return [printed.value(canonical, [span]) for canonical, span in hits.items() if canonical not in known]
+        firsts: dict[str, Value] = {}
+        for value in in_the_row(self.sheet, self.spot, self._level) if self._level else ():
+            firsts.setdefault(value.canonical, value)
+        return [value for value in firsts.values() if value.canonical not in known]
 
     def _other_readings(self, readings: Sequence[Value]) -> list[Offer]:
         standing = {value.canonical for value in self.sheet.answer(self.spot)}

@@ -41,13 +41,13 @@ RIGHT = {
 SURE, UNSURE = 0.995, 0.5
 
 
-def typeset(path, lines, rotation=0):
+def typeset(path, lines, rotation=0, spacing=24):
     """A line is a text, or a list of the texts in its columns."""
     pdf = pymupdf.open()
     page = pdf.new_page(width=520, height=400)
     for row, line in enumerate(lines):
         for left, text in zip((40, 250, 330, 420), [line] if isinstance(line, str) else line, strict=False):
-            page.insert_text((left, 40 + (14 if len(line) > 70 else 24) * row), text, fontsize=11)
+            page.insert_text((left, 40 + (14 if len(line) > 70 else spacing) * row), text, fontsize=11)
     page.set_rotation(rotation)
     pdf.save(path)
     return path

@@ -4,7 +4,7 @@ import pytest
 from PySide6.QtTest import QTest
 
 from tests.window.clerk import LEFT, PLAIN
-from tests.window.piles import UNSURE, make_pile, predict, typeset
+from tests.window.piles import SURE, UNSURE, make_pile, predict, typeset
 
 FIELDS = """
 locale = "en_GB"
@@ -67,6 +67,17 @@ def test_an_empty_cell_is_offered_what_is_printed_in_its_row(items):
     assert clerk.at == "items/1/price"
     clerk.press("Ctrl+1")
     assert clerk.rows() == ROWS
+
+
+@pytest.mark.parametrize(
+    ("shown", "offered"),
+    [("Oak boards", ["Oak boards planed twice"]), ("Oak", ["Oak boards", "Oak planed twice"])],
+)
+def test_a_text_cell_is_offered_the_rest_of_its_line_and_the_line_under_it(tmp_path, sit, shown, offered):
+    lines = [ROWS[0], "planed twice", ROWS[1]]
+    pile = make_pile(tmp_path, FIELDS, [typeset(tmp_path / "a.pdf", lines, spacing=14)])
+    clerk = sit(predict(pile, {"total": (None, SURE)}, {"items": [[(shown, UNSURE), *ROWS[0][1:]], ROWS[1]]}))
+    assert [line.text for line in clerk.bench.fields.card.offers.lines] == [*offered, "Not on this document"]
 
 
 def test_typing_in_a_cell_completes_from_its_own_row_first(items):
