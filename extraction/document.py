@@ -39,7 +39,7 @@ class Page:
     angle: float = 0.0
     """Degrees by which the text is turned clockwise from upright: 90 on a sideways scan, 1.5 on a skewed one."""
     illegible: bool = False
-    """OCR could not make out much of it, so a value that is not among the words may still be on the page."""
+    """It is damaged, or OCR could not make out much of it. A value that is not among the words may still be on it."""
 
     @property
     def quarter_turns(self) -> int:

@@ -76,7 +76,12 @@ def _files(paths: Iterable[Path], skipped: list[str]) -> Iterator[Path | OSError
             yield path
             continue
         errors: list[OSError] = []
-        for folder, folders, names in os.walk(path, onerror=errors.append):
+        seen: set[str] = set()
+        for folder, folders, names in os.walk(path, onerror=errors.append, followlinks=True):
+            if os.path.realpath(folder) in seen:
+                folders.clear()
+                continue
+            seen.add(os.path.realpath(folder))
             folders[:] = _in_order(folders)
             for name in _in_order(names):
                 file = Path(folder, name)

@@ -20,14 +20,18 @@ class Drawings(NamedTuple):
     """Small shapes, as wide as high."""
     curves: int
     """Thousands, where the text was turned into outlines."""
+    patches: dict[int, Box]
+    """White rectangles, by their turn in the drawing of the page."""
 
 
 def read_drawings(page: pymupdf.Page) -> Drawings:
     segments: list[tuple[float, float, float, float]] = []
-    shapes, curves = [], 0
+    shapes, patches, curves = [], {}, 0
     for path in page.get_cdrawings():
         stroked = "s" in path["type"] and path.get("color") != (1, 1, 1)
         filled = "f" in path["type"] and path.get("fill") != (1, 1, 1)
+        if path.get("fill") == (1, 1, 1) and path.get("fill_opacity") == 1 and len(path["items"]) <= 4:
+            patches[path["seqno"]] = path["rect"]
         if not (stroked or filled):
             continue
         shapes.append(path["rect"])
@@ -53,7 +57,8 @@ def read_drawings(page: pymupdf.Page) -> Drawings:
         return Stroke(a * x0 + c * y0 + e, b * x0 + d * y0 + f, a * x1 + c * y1 + e, b * x1 + d * y1 + f)
 
     squarish = [_box(*shown(*shape)) for shape in {*shapes, *_corners(segments)} if _is_squarish(_box(*shape))]
-    return Drawings([shown(*segment) for segment in segments], squarish, curves)
+    white = {turn: _box(*shown(*patch)) for turn, patch in patches.items()}
+    return Drawings([shown(*segment) for segment in segments], squarish, curves, white)
 
 
 def _axis(x0: float, y0: float, x1: float, y1: float) -> tuple[float, float, float, float]:

@@ -1,6 +1,7 @@
 """One page of a PDF: by its text layer where that can be trusted, and by OCR for what it leaves out."""
 
 import math
+import re
 from dataclasses import replace
 
 import pymupdf
@@ -10,6 +11,7 @@ from fieldmark.extraction.document import Page
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.arranging import arrange
 from fieldmark.extraction.reading.clusters import uncrammed
+from fieldmark.extraction.reading.covered import without_covered
 from fieldmark.extraction.reading.drawings import read_drawings
 from fieldmark.extraction.reading.junk import agrees, looks_like_junk
 from fieldmark.extraction.reading.marks import Mark
@@ -31,12 +33,19 @@ OUTLINED_TEXT = 400
 FOR_OCR = 5_000_000
 FOR_SQUARES = 2_100_000
 
+_BREAKS_OFF = re.compile("zlib error(?!: incorrect data check)|premature end|zlib error(?s:.*)page may not be correct")
+"""MuPDF draws what it can of a damaged page, and only warns. A wrong checksum by itself is common and harmless."""
+
 
 def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None) -> Page:
     width, height = page.rect.width, page.rect.height
+    # A sticky note's icon looks like a ticked box, and hides what is under it.
+    for note in [note.xref for note in page.annots([pymupdf.mupdf.PDF_ANNOT_TEXT])]:
+        page.delete_annot(page.load_annot(note))
+    pymupdf.TOOLS.reset_mupdf_warnings()
     layer, drawings, pictured = read_text_layer(page), read_drawings(page), _pictured(page, name)
     raw = layer.shown + layer.hidden
-    marks = once(tidy(uncrammed(raw)))
+    marks = without_covered(page, once(tidy(uncrammed(raw))), drawings.patches)
     old_ocr = pictured > PASTED_PICTURE and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
     few = len(marks) < STAMP
     junk = looks_like_junk(raw, from_ocr=old_ocr) or (old_ocr and turns is not None)
@@ -60,6 +69,7 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None)
         from fieldmark.extraction.reading.scans import with_tick_boxes
 
         marks = with_tick_boxes(picture or _picture(page, FOR_SQUARES), width, marks, spots)
+    illegible = illegible or bool(_BREAKS_OFF.search(pymupdf.TOOLS.mupdf_warnings()))
     return replace(arrange(marks, drawings.strokes, width, height, scanned=scanned), illegible=illegible)
 
 

@@ -2,7 +2,9 @@
 
 from fieldmark.extraction.errors import FieldmarkError
 
-IMAGE_SUFFIXES = frozenset({".png", ".jpg", ".jpeg", ".tif", ".tiff", ".heic", ".heif", ".webp", ".bmp", ".gif"})
+IMAGE_SUFFIXES = frozenset(
+    {".png", ".jpg", ".jpeg", ".jfif", ".tif", ".tiff", ".heic", ".heif", ".webp", ".bmp", ".gif"}
+)
 WORD_SUFFIXES = frozenset({".docx", ".doc", ".odt", ".rtf"})
 SUFFIXES = frozenset({".pdf"}) | IMAGE_SUFFIXES | WORD_SUFFIXES
 """In lower case."""

@@ -29,4 +29,5 @@ def too_faint(locale: str) -> str:
 def illegible(name: str, pages: Sequence[int], locale: str) -> str:
     """`pages` count from 0."""
     numbers = ", ".join(str(page + 1) for page in sorted(pages)[:MOST_NAMED]) + ", …" * (len(pages) > MOST_NAMED)
-    return f"Words are missing from {name}: much of page{'s' * (len(pages) > 1)} {numbers} is {too_faint(locale)}."
+    which = f"pages {numbers}" if len(pages) > 1 else f"page {numbers}"
+    return f"Words are missing from {name}: much of {which} is damaged, {too_faint(locale)}."

@@ -1,4 +1,4 @@
-"""A PDF form's tick boxes and combs. Its other fields read like any text."""
+"""A PDF form's tick boxes, combs and values that are too long for their box. Its other fields read like any text."""
 
 from collections.abc import Sequence
 
@@ -21,6 +21,8 @@ def with_widgets(page: pymupdf.Page, words: Sequence[Mark]) -> list[Mark]:
             widget.field_type == pymupdf.mupdf.PDF_WIDGET_TYPE_TEXT
             and widget.field_flags & pymupdf.PDF_TX_FIELD_IS_COMB
         )
+        if widget.field_type == pymupdf.mupdf.PDF_WIDGET_TYPE_TEXT and not is_comb:
+            marks = _in_full(marks, box, widget.field_value or "")
         if widget.field_display == 1 or not (is_comb or widget.field_type in _BOXES):
             continue
         inside = [mark for mark in marks if box.holds(mark.x, mark.y) and len(mark.text) == 1]
@@ -36,6 +38,24 @@ def with_widgets(page: pymupdf.Page, words: Sequence[Mark]) -> list[Mark]:
             continue
         marks = [*(mark for mark in marks if mark not in inside), new]
     return marks
+
+
+def _in_full(marks: list[Mark], box: Box, value: str) -> list[Mark]:
+    """What is cut off takes its place in the last word that is shown."""
+    inside = [index for index, mark in enumerate(marks) if box.holds(mark.x, mark.y)] if value else []
+    shown, words = [marks[index].text for index in inside], value.split()
+    rest = words[len(shown) - 1 :]
+    if (
+        not shown
+        or not rest
+        or shown == words
+        or shown[:-1] != words[: len(shown) - 1]
+        or not rest[0].startswith(shown[-1])
+    ):
+        return marks
+    last = marks[inside[-1]]
+    parts = [last.part(word, n / len(rest), (n + 1) / len(rest), tight=False) for n, word in enumerate(rest)]
+    return [*marks[: inside[-1]], *parts, *marks[inside[-1] + 1 :]]
 
 
 def _is_on(page: pymupdf.Page, widget: pymupdf.Widget) -> bool:

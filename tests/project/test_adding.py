@@ -124,3 +124,12 @@ def test_a_reader_that_has_grown_too_large_gives_its_result_and_makes_way_for_a_
     with Pool(1, most_bytes=300 << 20) as pool:
         first, second, third = (pool.submit(hoard, size).result() for size in (1, 300 << 20, 1))
     assert first == second != third
+
+
+@pytest.mark.skipif(os.name == "nt", reason="links need a privilege there")
+def test_a_linked_folder_is_gone_through_once(project, invoices, tmp_path):
+    (pile := tmp_path / "pile").mkdir()
+    for name, target in {"a": invoices[0].parent, "b": invoices[0].parent, "loop": pile}.items():
+        (pile / name).symlink_to(target)
+    [added] = store_files(project, [pile])
+    assert (len(added.documents), added.already) == (len(invoices), ())

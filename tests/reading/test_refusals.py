@@ -2,6 +2,7 @@ import io
 import socketserver
 import threading
 import zipfile
+import zlib
 
 import pymupdf
 import pytest
@@ -160,3 +161,35 @@ def test_without_libreoffice_a_word_file_is_to_be_saved_as_pdf(monkeypatch):
     monkeypatch.setattr(word_files, "libreoffice", lambda: None)
     with pytest.raises(UnreadableError, match="Save it as a PDF"):
         read(docx(), "letter.docx")
+
+
+def test_a_pdf_whose_last_save_is_cut_short_does_not_pass_for_the_one_before(tmp_path):
+    path, first = tmp_path / "a.pdf", three_pages()
+    path.write_bytes(first)
+    with pymupdf.open(path) as pdf:
+        pdf[0].insert_text((30, 100), "Paid")
+        pdf.saveIncr()
+    data = path.read_bytes()
+    assert "Paid" in lines(data + b"\0" * 99)
+    with pytest.raises(UnreadableError, match="cut short"):
+        read(data[: (len(first) + len(data)) // 2])
+
+
+def test_a_page_whose_contents_break_off_is_illegible():
+    pdf = pymupdf.open(stream=three_pages())
+    [contents] = pdf[1].get_contents()
+    pdf.update_stream(contents, zlib.compress(pdf.xref_stream(contents))[:30], compress=False)
+    pdf.xref_set_key(contents, "Filter", "/FlateDecode")
+    assert [page.illegible for page in read(pdf.tobytes()).pages] == [False, True, False]
+
+
+@pytest.mark.parametrize(
+    ("key", "value", "cause"), [("Collection", "<</View/D>>", "portfolio"), ("NeedsRendering", "true", "XFA")]
+)
+def test_a_pdf_that_only_asks_for_another_viewer_is_refused(key, value, cause):
+    page = sheet(["Please wait..."])
+    page.parent.embfile_add("inner.pdf", three_pages())
+    assert lines(page) == ["Please wait..."]
+    page.parent.xref_set_key(page.parent.pdf_catalog(), key, value)
+    with pytest.raises(UnreadableError, match=cause):
+        read(page)

@@ -122,3 +122,23 @@ def test_the_one_glyph_for_lam_alef_gives_its_letters_in_their_order(glyphs, wor
     page.insert_text((30, 40), glyphs)
     remapped(page, "5 beginbfchar <41> <0633> <42> <0627> <43> <0644> <44> <0645> <45> <06440627> endbfchar")
     assert lines(page) == [word]
+
+
+@pytest.mark.parametrize("rotation", [0, 90])
+def test_a_value_that_was_painted_over_and_a_sticky_note_are_not_read(rotation):
+    page = sheet()
+    page.draw_rect(page.rect, color=None, fill=(1, 1, 1))
+    page.insert_text((30, 40), "Total 100.00 EUR")
+    page.draw_rect((56, 28, 92, 44), color=None, fill=(1, 1, 1))
+    page.insert_text((57, 40), "250.00")
+    page.add_text_annot((200, 80), "Ask about this")
+    page.set_rotation(rotation)
+    assert read(page).text.split() == ["Total", "250.00", "EUR"]
+
+
+def test_a_form_field_gives_its_whole_value_although_its_box_cuts_it_off():
+    page, widget = sheet(), pymupdf.Widget()
+    widget.field_type, widget.field_name, widget.text_fontsize = pymupdf.PDF_WIDGET_TYPE_TEXT, "account", 10
+    widget.rect, widget.field_value = pymupdf.Rect(30, 30, 130, 45), "IBAN DE89370400440532013000 at Nordbank"
+    page.add_widget(widget)
+    assert lines(page) == [widget.field_value]
