@@ -24,10 +24,15 @@ def count_failures(schema: Schema, record: Record) -> int:
 def identity(schema: Schema, record: Record) -> str | None:
     """Is the same for documents that agree in all key fields, however they are spaced and punctuated."""
     answers = record.answers()
-    keys = [answers.get(name, ()) for name, field in schema.fields.items() if field.key]
-    if not keys or not all(keys):
+    keys = [(field, answers.get(name, ())) for name, field in schema.fields.items() if field.key]
+    if not keys or not all(answer for _, answer in keys):
         return None
-    return "|".join(re.sub(r"\W", "", value.canonical.casefold()) for answer in keys for value in answer)
+    # A credit note differs from its invoice by a minus.
+    return "|".join(
+        value.canonical if field.type in ("amount", "number") else re.sub(r"\W", "", value.canonical.casefold())
+        for field, answer in keys
+        for value in answer
+    )
 
 
 def trusted(field: Field, prediction: Prediction) -> bool:

@@ -39,9 +39,12 @@ class Twins(QWidget):
             if entry.duplicate_of
             else _("{name} ({state}) is likely a duplicate of this.")
         )
+        # Until both are finished, the values may be wrong predictions.
+        finished = {entry.state, other.state} <= {"confirmed", "accepted"}
+        alike = _("Both have the same {fields}.") if finished else _("Both seem to have the same {fields}.")
         sentences = [
             opening.format(name=other.name, state=reasons.state_name(other.state).lower()),
-            _("It is the very same file.") if same_file else _("Both have the same {fields}.").format(fields=keys),
+            _("It is the very same file.") if same_file else alike.format(fields=keys),
             *[_("There are more like it.")] * (len(twins) > 1),
         ]
         self.text.setText(" ".join(sentences))

@@ -163,7 +163,9 @@ def test_a_duplicate_is_named_in_the_list_and_on_the_document_and_a_key_leads_to
     assert clerk.bench.queue.documents.index(5).data() == "c.pdf, Likely a duplicate"
     clerk.press("Ctrl+D")
     assert clerk.name == "c.pdf"
-    assert clerk.bench.twins.text.text() == "Likely a duplicate of a.pdf (to review). Both have the same Number."
+    assert (
+        clerk.bench.twins.text.text() == "Likely a duplicate of a.pdf (to review). Both seem to have the same Number."
+    )
     clerk.press("Ctrl+D", "Ctrl+Return")
     assert (clerk.name, clerk.bench.twins.isVisible()) == ("d.pdf", False)
     clerk.drop(shutil.copy(_trees.with_name("d.pdf"), tmp_path / "again.pdf"))

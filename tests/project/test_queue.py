@@ -74,5 +74,13 @@ def test_the_same_key_fields_flag_the_document_that_is_added_or_finished_later(o
     assert orders.queue.entry(1).duplicate_of == 2
 
 
+def test_key_amounts_that_differ_in_their_sign_or_point_are_no_duplicates(tmp_path):
+    schema = replace(SCHEMA, fields={**SCHEMA.fields, "total": replace(SCHEMA.fields["total"], key=True)})
+    with Project.create(tmp_path / "keyed.fieldmark", schema) as project:
+        totals = enumerate(["12.50", "-12.50", "1.250", "12.50"])
+        records = [predicted(project, put(project, f"{n}.pdf"), number="A1", total=total) for n, total in totals]
+    assert [record.entry.duplicate_of for record in records] == [None, None, None, 1]
+
+
 def test_a_documents_key_leads_back_to_it(pile):
     assert pile.queue.keyed(pile.documents.words(3).key).name == "b.pdf"
