@@ -22,6 +22,9 @@ WORD_GAP = 0.85
 WIDEST_SPACE = 2.6
 TAB = 6.0
 NO_SPACE = 0.08
+COMB_CELL = 2.0
+
+SHORTEST_COMB = 5
 
 AMOUNT = re.compile(r"\D{0,4}\d{1,3}(?:[ .,']?\d{3})*[.,]\d{2,4}\D{0,4}")
 _MARKER = re.compile(r"\(?(?:\d{1,2}|[a-z]|[ivx]{1,4})[.)]|\d{1,2}(?:\.\d{1,2})+\.?|[•·▪■●◦☐☒]", re.IGNORECASE)
@@ -78,7 +81,7 @@ class Borders:
 
 def find_lines(marks: Sequence[Mark], angle: float, borders: Borders) -> list[Line]:
     """The lines from top to bottom, each with its words from left to right."""
-    chains = _chains(_phrases(marks, angle, borders), borders)
+    chains = _chains(_combed(_phrases(marks, angle, borders), borders), borders)
     gaps = [(b.x0 - a.x1) / max(a.height, b.height) for chain in chains for a, b in pairwise(chain)]
     # Typewriters and tills have wide spaces. Spaces inside phrases are narrow, and count as such.
     narrow = len(marks) - sum(map(len, chains))
@@ -176,6 +179,46 @@ def _phrases(marks: Sequence[Mark], angle: float, borders: Borders) -> list[Line
             last, run = Line([mark], x0, x1, y, height, y), mark.run
             phrases.append(last)
     return phrases
+
+
+def _combed(phrases: list[Line], borders: Borders) -> list[Line]:
+    """Characters in a row of narrow boxes, one in each, are one word."""
+    singles = [phrase for phrase in phrases if len(phrase.marks) == 1 and len(phrase.marks[0].text) == 1]
+    combs: list[list[Line]] = []
+    open_combs: list[list[Line]] = []
+    for cell in sorted(singles, key=attrgetter("x0")):
+        if cell.marks[0].text not in (TICKED, UNTICKED):
+            open_combs = [comb for comb in open_combs if cell.x0 - comb[-1].x0 < COMB_CELL * comb[-1].height]
+            comb = next((comb for comb in open_combs if _next_cell(comb[-1], cell, borders)), None)
+            if comb is None:
+                combs.append(comb := [])
+                open_combs.append(comb)
+            comb.append(cell)
+    combs = [comb for comb in combs if len(comb) >= SHORTEST_COMB]
+    joined: set[Line] = set()
+    for first, *rest in combs:
+        # Rows of such boxes straight under each other are a table of small numbers.
+        near = (other for other, *_ in combs if other is not first and abs(other.x0 - first.x0) < first.height)
+        if not any(abs(other.y - first.y) < 1.6 * first.height for other in near):
+            marks = [cell.marks[0] for cell in (first, *rest)]
+            first.x1 = rest[-1].x1
+            first.marks = [
+                marks[0]._replace(
+                    text="".join(mark.text for mark in marks),
+                    x=(marks[0].x + marks[-1].x) / 2,
+                    y=(marks[0].y + marks[-1].y) / 2,
+                    length=first.x1 - first.x0,
+                    confidence=min(mark.confidence for mark in marks),
+                )
+            ]
+            joined.update(rest)
+    return [phrase for phrase in phrases if phrase not in joined]
+
+
+def _next_cell(last: Line, cell: Line, borders: Borders) -> bool:
+    return abs(cell.y - last.y) < SAME_BASELINE * last.height and borders.between(
+        last.x1 - 0.5, cell.x0 + 0.5, cell.y, cell.height
+    )
 
 
 def _chains(phrases: list[Line], borders: Borders) -> list[list[Line]]:
