@@ -37,6 +37,10 @@ def other_number(read: str, known: str) -> bool:
     )
 
 
+def cuts_a_code(text: str, start: int, end: int) -> bool:
+    return text.startswith(("-", "/"), end) or text.endswith(("-", "/"), 0, start)
+
+
 def key_of(field: Field, canonical: str) -> str:
     """Equal for two spellings of one value."""
     if field.type in WORDED:

@@ -22,6 +22,7 @@ _STACK_GAP = 1.6
 _HEAD, _TAIL = 40_000, 10_000
 """In a longer document, phrases come from this many tokens at its start and at its end."""
 
+_ABBREVIATIONS = frozenset(("assn", "avda", "bldg", "blvd", "bros", "corp", "dept", "intl", "ltda", "prof"))
 _SEPARATORS = frozenset(":：,，;、|")
 _OPENERS = frozenset('(（[“‘«"')
 _CLOSERS = frozenset(')）]”’»"')
@@ -58,18 +59,19 @@ class _Edges:
         cut = spaced | self.line_end | (np.append(np.diff(tokens.word), 1) > 0)
         cut |= separator | _next(separator) | opener | _next(opener) | closer | (_next(closer) & ~_next(cut))
         # A full stop stays with an abbreviation, and is left off the word that ends a sentence.
-        sentence_end = _next(stop & cut) & ((lengths > 4) | (kind == NUMBER) | closer)
+        sizes = np.array([len(line) for line in layout.lines])[tokens.line]
+        self.short: Flags = sizes <= _SHORT_LINE
+        written_out = (lengths > 4) | ((lengths == 4) & ~self.short & ~tokens.among(_ABBREVIATIONS)[:-1])
+        sentence_end = _next(stop & cut) & (written_out | (kind == NUMBER) | closer)
         cut |= sentence_end
         mark = (kind == MARK) & (separator | opener | closer | stop | (dash & spaced))
         block_end = np.append(np.diff(tokens.block), 1) != 0
-        sizes = np.array([len(line) for line in layout.lines])[tokens.line]
-        self.short: Flags = sizes <= _SHORT_LINE
         capital = kind > LOWER
         self.marked_start = _previous(mark | block_end, True)
         self.marked_end = _next(mark, True) | block_end | stop | closer
         self.clear_start = self.marked_start | (capital & ~_previous(capital)) | ((kind == NUMBER) & _previous(small))
         self.clear_end = self.marked_end | ((kind != LOWER) & ~_next(capital))
-        self.starts = _previous(cut, True) & ((kind != MARK) | (opener & self.line_start))
+        self.starts = _previous(cut, True) & ((kind != MARK) | (opener & (self.line_start | _previous(self.colon))))
         self.ends = cut & ~separator & ~opener & ~(dash & spaced) & ~_previous(sentence_end)
         upper = capital & _previous(capital)
         self.plain_start = _previous(small) | self.line_start | upper

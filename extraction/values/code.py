@@ -1,4 +1,4 @@
-"""Identifiers, kept as they are printed: `INV-0042`, `DE89 3704 0044 0532 0130 00`."""
+"""Identifiers, kept as they are printed: `INV-0042`, `NWBKGBLL`, `DE89 3704 0044 0532 0130 00`."""
 
 import re
 from collections.abc import Iterator
@@ -16,6 +16,11 @@ _CORE = re.compile(r"[^\W_](?:.*[^\W_])?")
 _PARTS = re.compile(r"[^,;|()\[\]]+")
 _HALVES = re.compile(r"([\w.]{4,})[/-]([\w.]+)")
 _GROUPS = re.compile(r"(?<![^\s:#])[A-Z\d][A-Z\d./-]{0,11}(?:(?: |\s[/-]\s)[A-Z./-]{0,4}\d[A-Z\d./-]{0,15}){1,8}(?!\w)")
+_LAST_GROUP = re.compile(r" [A-Z]{1,3}(?!\S)")
+_LETTERS = re.compile(
+    r"(?:^|(?<=:)|(?<=: )|(?<=[a-z.] ))[A-Z]+(?:[/-][A-Z]+)*(?=[.,;)]?$|[.,;)]? (?![A-Z]{2}))", re.MULTILINE
+)
+"""A code without digits is in capitals, and stands apart from other words in capitals."""
 
 
 def _trimmed(text: str, start: int, end: int) -> tuple[int, int]:
@@ -49,12 +54,15 @@ def _stretches(text: str) -> Iterator[tuple[int, int]]:
                 yield from (_trimmed(simple, *part.span()) for part in parts)
     for groups in _GROUPS.finditer(text):
         yield _trimmed(simple, *groups.span())
+        if last := _LAST_GROUP.match(text, groups.end()):
+            yield groups.start(), last.end()
 
 
 @lru_cache(maxsize=4)
 def _all_codes(text: str) -> tuple[Found, ...]:
-    codes = (Found(start, end, text[start:end]) for start, end in sorted(set(_stretches(text))))
-    return tuple(code for code in codes if len(code.canonical) <= LONGEST and re.search(r"\d", code.canonical))
+    spans = {span for span in _stretches(text) if re.search(r"\d", text[slice(*span)])}
+    spans |= {letters.span() for letters in _LETTERS.finditer(text)}
+    return tuple(Found(start, end, text[start:end]) for start, end in sorted(spans) if end - start <= LONGEST)
 
 
 CODE = ValueType(

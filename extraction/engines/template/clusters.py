@@ -14,6 +14,7 @@ _SAME_X = 0.02
 _SAME_SPELLING = 0.7
 _COMMON = 0.35
 """A cluster that fewer of a layout's documents have is taken for a value, and dropped."""
+_SAME_SETTING = 0.75
 _HEAD, _TAIL = 2000, 1000
 _RUN = 4
 """So many words in a row are the same passage wherever they stand, as in flowing text or a stamp."""
@@ -53,6 +54,8 @@ class Diff:
     """How much larger the other is."""
     share: float
     """Of the form's own words, how many were matched."""
+    moved: frozenset[int]
+    """The words of the confirmed sheet that the other has in another place."""
 
 
 class Clusters:
@@ -68,8 +71,10 @@ class Clusters:
         self._cluster = self._cluster_at[np.argsort(order)]
         seen = np.zeros(len(order))
         for peer in peers:
-            found = self._classify(peer)[0]
-            seen[np.unique(found[found >= 0])] += 1
+            placed = np.isin(self._cluster, self._classify(peer)[0])
+            anywhere = np.isin(sheet.spelling, self._spelled(peer))
+            # A form that sets the same words out in another way still shows which words are keys.
+            seen[np.unique(self._cluster[placed if placed.sum() > _SAME_SETTING * anywhere.sum() else anywhere])] += 1
         self.printed = seen[self._cluster] >= _COMMON * len(peers)
         """Which of the sheet's words belong to the form itself."""
 
@@ -82,7 +87,15 @@ class Clusters:
         partner[ours[matched[0]]] = theirs[matched[1]]
         loose = plain[:, self.printed[plain[0]] & (partner[plain[0]] < 0) & ~np.isin(plain[1], partner)]
         partner[loose[0]] = loose[1]
-        return Diff(partner, scale, float((partner >= 0).sum()) / max(len(ours), 1))
+        share = float((partner >= 0).sum()) / max(len(ours), 1)
+        # A key that each sheet has once is the same key, even where the form has moved it.
+        spelling, own = self._spelled(other)[other.spelling], self._sheet.spelling
+        once = (np.bincount(own) == 1) & (np.bincount(spelling + 1, minlength=len(self._numbers) + 1)[1:] == 1)
+        moved = np.flatnonzero(self.printed & (partner < 0) & once[own])
+        place = np.zeros(len(once) + 1, dtype=np.intp)
+        place[spelling] = np.arange(len(spelling))
+        partner[moved] = place[own[moved]]
+        return Diff(partner, scale, share, frozenset(moved.tolist()))
 
     def _classify(self, other: Sheet) -> tuple[Ints, float, Ints]:
         """The cluster of each of the other's words, its scale, and the long runs of words that the two share."""

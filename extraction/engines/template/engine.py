@@ -17,6 +17,11 @@ _GUIDES = 4
 _PEERS = 6
 _MARKS = 6
 _LEAST_LIKENESS = 0.2
+_ADRIFT = 0.3
+"""How much an empty place still says where the value stands in a sentence, or its key has moved."""
+
+_Finds = tuple[Diff, dict[Mark, tuple[float, int, float]]]
+"""A document's diff against a guide, and what each of the guide's marks finds on it."""
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,7 @@ class TemplateEngine:
         self._documents: dict[str, Document] = {}
         self._sheets: dict[str, Sheet] = {}
         self._templates: dict[Lesson, _Template] = {}
-        self._diffs: dict[tuple[str, Lesson], Diff] = {}
+        self._diffs: dict[tuple[str, Lesson], _Finds] = {}
 
     def learn(self, lessons: Sequence[Lesson], pile: Sequence[Document]) -> None:
         self._lessons = {lesson.key: lesson for lesson in lessons}
@@ -77,34 +82,52 @@ class TemplateEngine:
     def _votes(self, study: Study, field: Field, lesson: Lesson) -> dict[tuple[str, str], tuple[float, int | None]]:
         if not lesson.example.fields[field.name]:
             return {(ABSENT, "guide has none"): (1.0, None)}
-        template, candidates, sheet = self._template(lesson), study.candidates(field), self._sheet(study)
-        diff = self._diff(study, lesson)
+        template, candidates = self._template(lesson), study.candidates(field)
+        diff, finds = self._finds(study, lesson)
         own, truth = study.document.key, None
         if own in self._lessons and (answer := self._lessons[own].example.fields.get(field.name)) is not None:
             truth = {candidates.keys[index] for value in answer for index in study.sightings(field, value)}
         shares: dict[tuple[str, str], float] = defaultdict(float)
         places: dict[str, int] = {}
         # Finding nothing means something only on a document that is plainly the same form.
-        same_form = min(max((diff.share - 0.3) / 0.35, 0.0), 1.0)
+        # There, most of the guide's other values have something in their places.
+        filled = [
+            any(finds[mark][0] * finds[mark][2] > 0.3 for mark in marks)
+            for name, values in template.marks.items()
+            for marks in values
+            if marks and name != field.name
+        ]
+        borne_out = (sum(filled) + 1) / (len(filled) + 1)
+        same_form = min(max(min((diff.share - 0.3) / 0.35, (borne_out - 0.4) / 0.3), 0.0), 1.0)
+        trusted = min(borne_out / 0.6, 1.0)
         for marks in template.marks[field.name]:
             weights = [mark.standing(own) for mark in marks]
             for mark, weight in zip(marks, weights, strict=True):
-                quality, candidate, fit = mark.find(study, sheet, diff, candidates, field.type)
+                quality, candidate, fit = finds[mark]
                 share = weight / sum(weights)
                 if fit > 0.05 and (key := candidates.keys[candidate]):
-                    shares[key, "guided"] += share * quality * fit
+                    shares[key, "guided"] += trusted * share * quality * fit
                     places.setdefault(key, candidate)
                     if truth is not None and quality * fit > 0.3:
                         mark.record[own] = key in truth
-                shares[ABSENT, "place is empty"] += same_form * share * quality**2 * max(0.0, 1 - 4 * fit)
-                shares[ABSENT, "key is missing"] += same_form * share * max(0.0, 1 - 2 * quality)
+                telling = same_form * share * (_ADRIFT if mark.flows or diff.moved.intersection(mark.keys[:1]) else 1)
+                shares[ABSENT, "place is empty"] += telling * quality**2 * max(0.0, 1 - 4 * fit)
+                shares[ABSENT, "key is missing"] += telling * max(0.0, 1 - 2 * quality)
         return {(key, kind): (vote, places.get(key)) for (key, kind), vote in shares.items()}
 
-    def _diff(self, study: Study, lesson: Lesson) -> Diff:
+    def _finds(self, study: Study, lesson: Lesson) -> _Finds:
         pair = study.document.key, lesson
         if pair not in self._diffs:
             self._diffs = {other: diff for other, diff in self._diffs.items() if other[0] == pair[0]}
-            self._diffs[pair] = self._template(lesson).clusters.diff(self._sheet(study))
+            template, sheet = self._template(lesson), self._sheet(study)
+            diff = template.clusters.diff(sheet)
+            finds = {
+                mark: mark.find(study, sheet, diff, study.candidates(field), field.type)
+                for field in self._fields
+                for marks in template.marks[field.name]
+                for mark in marks
+            }
+            self._diffs[pair] = diff, finds
         return self._diffs[pair]
 
     def _sheet(self, study: Study) -> Sheet:

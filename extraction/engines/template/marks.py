@@ -8,7 +8,7 @@ import numpy as np
 from fieldmark.extraction.document import TICKED
 from fieldmark.extraction.engines.template.clusters import Diff, Sheet
 from fieldmark.extraction.layout import Floats, Ints
-from fieldmark.extraction.study.candidates import WORDED, Candidates
+from fieldmark.extraction.study.candidates import WORDED, Candidates, cuts_a_code
 from fieldmark.extraction.study.study import Study
 from fieldmark.extraction.study.tokens import Flags
 
@@ -17,6 +17,7 @@ _MISLED = 0.15
 """What is left of a place's weight after it has pointed at a wrong value."""
 _OPTIONS = 8
 """How many text heights a list of options may reach."""
+_SENTENCE = 8
 _LINE_GAP = 1.0
 """A line further below than this many text heights does not continue a value."""
 
@@ -36,6 +37,8 @@ class Outline:
     ticked: Flags
     printed: Floats
     """How many of the form's own words it holds."""
+    partial: Flags
+    """It is only a part of a code, as "42" is of "42/7"."""
 
     @classmethod
     def of(cls, study: Study, candidates: Candidates, chosen: Ints, printed: Flags) -> "Outline":
@@ -54,7 +57,11 @@ class Outline:
         own = np.bincount(tokens.line, printed[:-1])[tokens.line[below]] > words / 2
         rows, ticked = tokens.row[last] - tokens.row[first], tokens.among(frozenset(TICKED))[left]
         strays = (rows > 0) & ((tokens.block[first] != tokens.block[last]) | printed[near.word_left[start]])
-        return cls(opens, closes, (below < 0) | apart | own, rows, strays, ticked, candidates.total(printed)[chosen])
+        bounds = np.stack([candidates.start[chosen], candidates.end[chosen]], axis=1).tolist()
+        partial = np.array([cuts_a_code(study.document.text, start, end) for start, end in bounds], dtype=bool)
+        return cls(
+            opens, closes, (below < 0) | apart | own, rows, strays, ticked, candidates.total(printed)[chosen], partial
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,6 +79,8 @@ class Mark:
     """Where its key occurs twice, the words of the heading that tells this one from the other."""
     form: Ints
     """The form's own words on the confirmed sheet, less any within this value."""
+    flows: bool
+    """It stands in a sentence, where a longer word before it is enough to move it."""
     record: dict[str, bool] = field(default_factory=dict)
     """Whether it pointed at the right value, on each other confirmed document where it pointed at any."""
 
@@ -117,6 +126,7 @@ class Mark:
             outline,
             heading,
             np.flatnonzero(printed & ~own),
+            len(study.layout.lines[tokens.line[first]]) - (last - first + 1) >= _SENTENCE,
         )
 
     def standing(self, document: str) -> float:
@@ -169,6 +179,7 @@ class Mark:
                 theirs.rows == ours.rows, 1, np.where(ours.ends, 0.85, 0.4)
             )
             fit *= np.where((theirs.printed > 0) & (ours.printed == 0), 0.5, 1)
+            fit *= np.where(theirs.partial == ours.partial, 1, 0.4)
             fit *= np.where(theirs.strays & (~ours.strays | (theirs.rows > ours.rows)), 0.3, 1)
         return quality, int(near[fit.argmax()]), float(fit.max())
 

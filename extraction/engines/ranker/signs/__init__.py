@@ -7,8 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldmark.extraction.engines.ranker import vocabulary
+from fieldmark.extraction.engines.ranker.captions import captions
 from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.engines.ranker.signs.labels import label_signs
+from fieldmark.extraction.engines.ranker.signs.places import FILLS, caption_signs
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.engines.ranker.signs.text import text_signs
 from fieldmark.extraction.engines.ranker.signs.typed import code_signs, date_signs, number_signs, tick_signs
@@ -16,6 +18,7 @@ from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.study.study import Study
 
+_LOOKS = ("lower case", "lines", "few letters", "no letters", "numbers", "short", "no digits", "is a date")
 _BY_TYPE = {
     "text": text_signs,
     "code": code_signs,
@@ -30,8 +33,26 @@ def signs(study: Study, field: Field, label: Label) -> tuple[Floats, NDArray[np.
     """The starting weights, and a row of signs for each candidate."""
 
     def build() -> tuple[Floats, NDArray[np.float32]]:
-        scene = Scene(study, field, label, study.candidates(field), label.matches(study.tokens))
-        found = label_signs(scene) | _place_signs(scene) | _BY_TYPE.get(field.type, tick_signs)(scene)
+        matches = label.matches(study.tokens)
+        for caption in captions(study, label):
+            if caption.trails:
+                # Such a label says nothing about what follows it.
+                matches[caption.words.first : caption.words.last + 1] = 0
+        scene = Scene(study, field, label, study.candidates(field), matches)
+        found = (
+            label_signs(scene)
+            | caption_signs(scene)
+            | _place_signs(scene)
+            | _BY_TYPE.get(field.type, tick_signs)(scene)
+        )
+        if not label.names_a_party:
+            # What fills its label's place is the value, however little it looks like a name.
+            loose = 1 - np.minimum(1.5 * found[FILLS][1].astype(float), 1)
+            found |= {name: (found[name][0], found[name][1] * loose) for name in _LOOKS if name in found}
+        elif field.type == "text":
+            # The letterhead is only a guess for where no label says who is meant.
+            weight, heads = found["heads the page"]
+            found["heads the page"] = weight, heads * (1 - found[FILLS][1].astype(float).max(initial=0))
         weights, columns = zip(*found.values(), strict=True)
         return np.array(weights), np.stack(columns, axis=1, dtype=np.float32, casting="unsafe")
 

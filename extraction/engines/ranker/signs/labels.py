@@ -3,10 +3,14 @@
 import numpy as np
 
 from fieldmark.extraction.engines.ranker import vocabulary
-from fieldmark.extraction.engines.ranker.signs.scene import COLON, Scene, Signs
+from fieldmark.extraction.engines.ranker.captions import COLON
+from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.neighbours import chain
 from fieldmark.extraction.study.tokens import NUMBER, Flags
+
+_BESIDE = 4
+"""In text heights."""
 
 
 def label_signs(scene: Scene) -> Signs:
@@ -16,6 +20,9 @@ def label_signs(scene: Scene) -> Signs:
     left, reach, passed = _left(scene, first)
     above, close = _above(scene, first, left[:, 0] < 0, passed)
     right = _on_one_line(scene, chain(near.word_right[last], near.word_right, 5), near.word_right[last])
+    # A box belongs to the words straight after it, and not to those in the next column.
+    tokens = scene.study.tokens
+    right[tokens.x0[right[:, 0]] - tokens.x1[last] > _BESIDE * scene.study.layout.text_height] = -1
     title = np.column_stack([chain(near.heading[first], near.word_right, 3), near.row_head[first]])
 
     cover, exact, rival = _named(scene, left)
@@ -23,6 +30,7 @@ def label_signs(scene: Scene) -> Signs:
     right_cover, right_exact, right_rival = _named(scene, right)
     read_cover = _named(scene, chain(near.word_before[first], near.word_before, 10))[0]
     next_cover = _named(scene, chain(near.word_after[last], near.word_after, 4))[0]
+    follows = scene.matches[near.word_after[last], :-1].max(axis=1) * (tokens.closing[last] < 0.3)
     titled = _named(scene, np.hstack([left, title]))[0] - cover
     ticked = scene.field.type == "checkbox"
     return {
@@ -39,6 +47,7 @@ def label_signs(scene: Scene) -> Signs:
         "just the label right": (4.0 if ticked else 0.0, right_exact[last_rows]),
         "rival right": (-4.0 if ticked else 0.0, right_rival[last_rows]),
         "label read before": (1.5, read_cover[rows]),
+        "label is the next word": (4.0 if scene.field.type == "measure" else 0.0, follows[last_rows]),
         "label read after": (0.5, next_cover[last_rows]),
     }
 
@@ -52,6 +61,10 @@ def _left(scene: Scene, first: Ints) -> tuple[Ints, Floats, Ints]:
     left = _on_one_line(scene, left, np.where(currency & (left[:, 1] >= 0), left[:, 1], left[:, 0]))
     numbers = np.cumsum(np.append(0, (tokens.kind[:-1] == NUMBER)[tokens.by_rows]))[np.argsort(tokens.by_rows)]
     passed = np.maximum(numbers[first] - numbers[near.word_left[first]], 0)
+    if scene.field.type in ("text", "measure"):
+        # In a sentence that lists several things, the words before a comma belong to an earlier one.
+        commas = np.cumsum(tokens.among(frozenset(",;")))
+        left = np.where(commas[left] == commas[left[:, :1]], left, -1)
     reach = np.array([1, 0.9, 0.5, 0.3] if scene.field.type in ("date", "amount") else [1, 0.4, 0.2, 0.1])
     reach = reach[np.minimum(passed, 3)]
     if scene.field.type == "text":
@@ -87,9 +100,7 @@ def _named(scene: Scene, words: Ints) -> tuple[Floats, Floats, Floats]:
     """Of rows of words: how much of the label they hold, how exactly they are it, and whether they name a rival."""
     found = scene.matches[words]
     best = found.max(axis=1)
-    cover = best[:, :-2] @ scene.label.weights
-    cover = np.maximum(cover, np.minimum(0.9, cover + 0.5 * best[:, -2]))
+    cover = scene.label.cover(best)
     counted = (words >= 0) & ~scene.study.tokens.among(vocabulary.FILLERS)[words]
     stray = (counted & (found[:, :, :-1].max(axis=2) < 0.3)).sum(axis=1)
-    including = scene.study.tokens.among(vocabulary.INCLUDING)[words].any(axis=1)
-    return cover, cover**2 / (1 + stray), np.where(including, scene.label.is_a_part, best[:, -1])
+    return cover, cover**2 / (1 + stray), scene.label.rivalled(scene.study.tokens, words, best)

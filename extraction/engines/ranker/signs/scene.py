@@ -15,8 +15,6 @@ from fieldmark.extraction.study.tokens import Flags
 Signs = dict[str, tuple[float, NDArray[np.generic]]]
 """By name: the weight that a sign starts from, and its strength for each candidate."""
 
-COLON = frozenset(":：")
-
 
 @dataclass(frozen=True)
 class Scene:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from fieldmark.extraction.engines.ranker import vocabulary
-from fieldmark.extraction.engines.ranker.signs.scene import COLON, Scene, Signs
+from fieldmark.extraction.engines.ranker.captions import COLON
+from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.study.tokens import LOWER, NUMBER, Flags
 
@@ -66,7 +67,7 @@ def _contents(scene: Scene, *, address: bool, party: bool) -> Signs:
         "holds another label": (0.0 if address else -2.5, holds(rival)),
         "holds a contact": (0.0 if contact else -3.5, holds(tokens.among(vocabulary.CONTACT))),
         "holds a heading": (-2.5, holds(_ending_in(scene, vocabulary.HEADING))),
-        "lower case": (0.0 if contact else -1.5, np.minimum(candidates.total(tokens.kind == LOWER), 4) / 2),
+        "lower case": (0.0 if contact else -1.5, np.minimum(candidates.total(_lower(scene)), 4) / 2),
         "few letters": (-2.5, np.array([len(key) < 4 for key in candidates.keys])),
         "no letters": (0.0 if contact else -4.0, ~holds(tokens.lettered)),
         "numbers": (
@@ -80,9 +81,16 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
     tokens, candidates, label = scene.study.tokens, scene.candidates, scene.label
     first, last, before = candidates.first, candidates.last, scene.study.neighbours.word_before
     firm, comma, capital = tokens.among(vocabulary.ORGANISATION), tokens.among(frozenset(",")), tokens.kind > LOWER
-    words, lower, firms = (candidates.total(flags) for flags in (tokens.lettered, tokens.kind == LOWER, firm))
+    words, lower, firms = (candidates.total(flags) for flags in (tokens.lettered, _lower(scene), firm))
     ends_firm = firm[last] | (firm[last - 1] & ~tokens.lettered[last] & (last > first))
     proper = capital[first] & (tokens.kind[first - 1] == LOWER) & ~capital[last + 1] & (lower <= 1) & (alone < 0.5)
+    link = _links(scene)
+    whole = proper & ~link[first - 1] & ~link[last + 1] & capital[last] & (lower == 0)
+    whole &= candidates.total(tokens.kind == NUMBER) + candidates.total(comma) == 0
+    filler = tokens.among(vocabulary.FILLERS | {"to", "as", "be", "will", "em", "na", "no"})
+    cue = before[first]
+    for _ in range(3):
+        cue = np.where(filler[cue], before[cue], cue)
     territory = tokens.among(vocabulary.TERRITORY)
     named_place = (
         proper & territory[before[before[first]]] & tokens.among(vocabulary.OF)[first - 1] & (words == last - first + 1)
@@ -99,6 +107,9 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
             proper & (defined | described) & (words > 1),
         ),
         "proper name in prose": (2.0, proper),
+        "whole name in prose": (0.0, whole),
+        "name after its label": (0.0 if party else 6.0, whole * scene.matches[cue, :-1].max(axis=1)),
+        "cuts a name at its link": (-2.0, link[first - 1] | link[last + 1]),
         "names a territory": (7.0 if label.means(vocabulary.LAW) else 0.0, named_place),
         "introduced as a party": (2.0 if label.means(vocabulary.PARTY) else 0.0, proper & introduced & (words > 1)),
         "runs past a comma": (-2.0 if party else 0.0, candidates.total(comma[:-1] & ~firm[1:]) > 0),
@@ -106,6 +117,19 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
         "names a firm": (3.0 if party else -3.0 if address else 0.5, (firms > 0) & (words > firms)),
         "ends as a firm": (1.5 if party else 0.0, ends_firm & (words > firms)),
     }
+
+
+def _links(scene: Scene) -> Flags:
+    """The small words inside a name, as in "Ana van der Berg" or "Juiz de Fora"."""
+    tokens = scene.study.tokens
+    small, capital = tokens.among(vocabulary.NAME_LINKS) & (tokens.kind == LOWER), tokens.kind > LOWER
+    before, after = (np.roll(capital, step) | (np.roll(small, step) & np.roll(capital, 2 * step)) for step in (1, -1))
+    return np.asarray(small & before & after)
+
+
+def _lower(scene: Scene) -> Flags:
+    lower: Flags = (scene.study.tokens.kind == LOWER) & ~_links(scene)
+    return lower
 
 
 def _addresses(scene: Scene, *, address: bool) -> Signs:

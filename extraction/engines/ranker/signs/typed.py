@@ -6,6 +6,8 @@ from fieldmark.extraction.document import TICKED, UNTICKED
 from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.study.candidates import cuts_a_code
+from fieldmark.extraction.study.tokens import Flags
 
 
 def code_signs(scene: Scene) -> Signs:
@@ -16,11 +18,10 @@ def code_signs(scene: Scene) -> Signs:
     return {
         "part of a word": (
             -1.5,
-            np.array(
-                [text.startswith(("-", "/"), end) or text.endswith(("-", "/"), 0, start) for start, end in bounds]
-            ),
+            np.array([cuts_a_code(text, start, end) for start, end in bounds]),
         ),
         "short": (-3.0, np.array([max(0, 5 - len(key)) / 2 for key in keys])),
+        "no digits": (-3.0, np.array([key.isalpha() for key in keys])),
         "is a date": (-4.0, dated[scene.candidates.first] | dated[scene.candidates.last]),
         "is an amount or a time": (-2.0, np.array([len(code) > 2 and code[-3] in ".,:" for code in printed])),
         "closes": (0.7, scene.candidates.last == tokens.line_last[scene.candidates.last]),
@@ -39,7 +40,11 @@ def date_signs(scene: Scene) -> Signs:
     opens, closes = np.append(ranged, False)[: len(days)], np.append(False, ranged)[: len(days)]
     start, end = scene.label.means(vocabulary.START), scene.label.means(vocabulary.END)
     middle = np.median(days) if len(days) else 0
+    near = scene.study.neighbours
+    dateline = (np.arange(len(days)) == 0) & (near.left[first] < 0) & (last == tokens.line_last[last])
+    own = (vocabulary.DATE | vocabulary.DOCUMENT).issuperset(scene.label.terms)
     return {
+        "first, and on a line of its own": (4.0 if own else 0.0, dateline & (tokens.row[first] < 12)),
         "opens a period": (3.5 if start else -3.0 if end else -1.0, opens),
         "closes a period": (3.5 if end else -3.0 if start else -1.0, closes),
         "far from the others": (-1.0, np.abs(days - middle) > 700),
@@ -53,7 +58,7 @@ def number_signs(scene: Scene) -> Signs:
     candidates, tokens, text = scene.candidates, scene.study.tokens, scene.study.document.text
     sizes = np.array([float(key.split()[0]) for key in candidates.keys])
     bounds = np.stack([candidates.start, candidates.end], axis=1).tolist()
-    marked = np.array([not text[start:end].isdigit() for start, end in bounds], dtype=bool)
+    marked = np.array([not text[start:end].replace(" ", "").isdigit() for start, end in bounds], dtype=bool)
     money = scene.field.type == "amount"
     total = money and scene.label.means(vocabulary.TOTAL) and not scene.label.means(vocabulary.NET)
     largest = np.unique(sizes[marked])[::-1]
@@ -65,10 +70,27 @@ def number_signs(scene: Scene) -> Signs:
         "zero": (-3.0 if total else -0.5, sizes == 0),
         "negative": (-1.0, sizes < 0),
         "percent": (-3.0 if money else 0.0, tokens.among(frozenset("%"))[candidates.last + 1]),
+        "part of a longer one": (-2.0, np.maximum.accumulate(np.append(-1, candidates.end))[:-1] >= candidates.end),
+        "in a row of items": (-3.0 if total else 0.0, _in_an_item(scene)),
         "closes its row": (0.7, scene.study.neighbours.right[candidates.last] < 0),
         "bias": (-2.0 if total else -4.0 if money else -1.0, np.ones(len(sizes))),
         **_sums(sizes * marked, tokens.row[candidates.first], total),
     }
+
+
+def _in_an_item(scene: Scene) -> Flags:
+    """Whether a value ends a row that has a count and a price that multiply to it."""
+    candidates, found = scene.candidates, np.zeros(len(scene.candidates), dtype=bool)
+    rows, sizes = scene.study.tokens.row[candidates.first], np.array([float(key.split()[0]) for key in candidates.keys])
+    for price in (1, 2):
+        for count in range(price + 1, price + 3):
+            product = (
+                np.abs(sizes[:-count] * sizes[count - price : -price] - sizes[count:]) < 0.011
+                if len(sizes) > count
+                else False
+            )
+            found[count:] |= product & (rows[:-count] == rows[count:]) & (sizes[count:] != 0)
+    return found
 
 
 def _sums(sizes: Floats, rows: Ints, total: bool) -> Signs:
