@@ -23,6 +23,7 @@ _SIGNS = {
     "guided": (0.3, 0.7),
     "known": (0.5, 0.7),
     "respelled": (-0.5, 0.7),
+    "unusual form": (-2.0, 0.5),
     "absent": (-0.5, 1.0),
     "repeats": (0.6, 0.5),
     "misread": (-5.0, 2.0),

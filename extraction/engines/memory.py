@@ -1,6 +1,7 @@
 """Names and codes that were confirmed before: they are likelier again, and a misread one is offered as it is known."""
 
 import math
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -44,6 +45,7 @@ class Memory:
             "respelled longer": -0.7,
             "respelled shorter": -0.7,
             "misread before": -2.0,
+            "unusual form": -3.0,
         }
     )
 
@@ -70,6 +72,8 @@ class Memory:
         }
         if field.type == "text":
             self._respell(study, field, known, ballot)
+        else:
+            _compare_forms(known, ballot)
         alike = self._likeness.of(study.document)
         for key in ballot.keys() & known.keys():
             option, uses = ballot[key], known[key]
@@ -126,6 +130,20 @@ class Memory:
             ballot[key] = Option(origin.candidate, key, evidence, origin.guide)
             if before and source not in known:
                 origin.evidence["misread before"] = 1.0
+
+
+def _form(key: str) -> str:
+    return re.sub(r"\d+", "0", re.sub(r"\D+", "a", key))
+
+
+def _compare_forms(known: dict[str, list[_Use]], ballot: Ballot) -> None:
+    """Where the codes so far are alike, such as all digits, one of a new form is suspect."""
+    forms = Counter(map(_form, known))
+    # The forms that were seen only once tell how often a new one turns up.
+    settled = max(0.0, 1 - 3 * (list(forms.values()).count(1) + 1) / (len(known) + 1))
+    for key, option in ballot.items():
+        if key != ABSENT and _form(key) not in forms:
+            option.evidence["unusual form"] = settled
 
 
 def _uses_in(lesson: Lesson) -> list[tuple[str, str, _Use]]:

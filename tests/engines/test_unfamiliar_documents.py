@@ -89,3 +89,12 @@ def test_a_guide_points_at_a_whole_code_and_not_at_its_first_half():
     schema = schema_of(ticket="code")
     first, second = (typeset(f"Harbour ferry service\nKeep this safe   {code}") for code in ("PO841528", "5142/15"))
     assert read(taught(schema, [example(schema, first, ticket="PO841528")], [second]), second) == {"ticket": "5142/15"}
+
+
+def test_a_code_of_a_new_form_is_less_certain():
+    schema = schema_of(account="code")
+    codes = [str(40_000_000 + 7919 * step) for step in range(12)]
+    pages = [typeset(f"Harbour savings bank\nAccount: {code}") for code in (*codes, "55512345", "EGGMGBGX")]
+    extractor = taught(schema, [example(schema, page, account=code) for page, code in zip(pages, codes, strict=False)])
+    usual, strange = (extractor.predict(page).fields["account"].confidence for page in pages[-2:])
+    assert strange < usual - 0.05

@@ -22,7 +22,7 @@ _CLEAR = 0.55
 _REACH = 2.2
 _LINE_GAP = 0.6
 """In text heights: from a label to a value over or under it, and between the lines of one value."""
-_HABIT = 2.0
+_HABIT = 1.8
 """So many labels with their values on one side show how the whole document is laid out."""
 _RIGHT, _BELOW, _ABOVE, _LEFT = range(4)
 
@@ -110,12 +110,16 @@ class _Form:
 
     def captions(self) -> list[Caption]:
         sides = [self._sides(words, self._labels[int(fits.argmax())]) for words, fits in self._found]
-        votes = np.zeros(4)
+        by_field = np.zeros((len(self._labels), 4))
         for (_, fits), around in zip(self._found, sides, strict=True):
             # Any words may be a text, so a date or an amount says more about where values stand.
-            votes[list(around)] += fits.max() * (0.4 if self._labels[int(fits.argmax())].field.type == "text" else 1)
+            vote = fits.max() * (0.4 if self._labels[int(fits.argmax())].field.type == "text" else 1)
+            by_field[fits.argmax(), list(around)] = np.maximum(by_field[fits.argmax(), list(around)], vote)
+        votes = by_field.sum(axis=0)
         usual = int(np.argmax(votes * (1, 1, 0.7, 0.7)))
         order = [_RIGHT, _BELOW] if votes[usual] < _HABIT or usual == _RIGHT else [usual]
+        # A document may well have most values under their labels, and a few beside them.
+        order += [_RIGHT] * (order == [_BELOW])
         found = []
         for (words, fits), around in zip(self._found, sides, strict=True):
             side = next((side for side in (*[_RIGHT] * int(self._colon[words.last]), *order) if side in around), None)
@@ -139,7 +143,16 @@ class _Form:
         if up < min(down, _REACH):
             around[_ABOVE] = above
         cells = {side: self._line(token) for side, token in around.items() if token >= 0}
-        return {side: cell for side, cell in cells.items() if self._may_hold(cell, label)}
+        cells = {side: cell for side, cell in cells.items() if self._may_hold(cell, label)}
+        # Beside a line in another type, a line in the label's own type is more likely the next label.
+        unlike = {side: cell for side, cell in cells.items() if not self._same_type(cell.first, words.first)}
+        telling = label.field.type == "text" and not self._study.document.pages[tokens.page[words.first]].scanned
+        return unlike if telling and unlike.keys() & {_RIGHT, _BELOW} else cells
+
+    def _same_type(self, one: int, other: int) -> bool:
+        tokens, words = self._tokens, self._study.document.words
+        ratio = (tokens.y1[one] - tokens.y0[one]) / max(tokens.y1[other] - tokens.y0[other], 1e-6)
+        return bool(0.9 < ratio < 1.1) and words[tokens.word[one]].bold == words[tokens.word[other]].bold
 
     def _may_hold(self, cell: Cell, label: Label) -> bool:
         if self._is_label[self._tokens.line[cell.first]]:

@@ -28,7 +28,7 @@ def _likeness(word: str, token: str) -> float:
     short, long = sorted((word, token), key=len)
     if len(short) >= 4 and long.startswith(short[:6]) and len(long) - len(short) <= 3:
         return 0.9
-    if len(short) >= 7 and Levenshtein.distance(word, token, score_cutoff=1) == 1:
+    if len(short) >= 7 and token not in vocabulary.LABELS and Levenshtein.distance(word, token, score_cutoff=1) == 1:
         return 0.85
     # Compounds, words that OCR ran together, and scripts without spaces.
     return 0.8 if word in token and (len(word) >= 5 or (len(word) >= 2 and word[0] > "\u2e80")) else 0.0

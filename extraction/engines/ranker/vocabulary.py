@@ -153,8 +153,10 @@ EXCLUDING = _words("excl excluding exclusive without before ohne exkl hors sin s
 ORGANISATION = _words(
     "inc incorporated corp corporation co company llc llp lp ltd limited plc pty pte gmbh ag kg ohg ug se sa sas sarl "
     "srl spa sl lda ltda bv nv ab oy aps sdn bhd pt kk group holdings partners enterprise enterprises trading bank "
-    "associates association 株式会社 주식회사 有限公司"
+    "associates association 株式会社 주식회사 주 有限公司"
 )
+JOINED_FIRMS = _words("株式会社 有限会社 合同会社 有限公司")
+"""These are written in one word with the firm's name."""
 STREET = _words(
     "street st road rd avenue ave lane ln drive dr boulevard blvd way square court suite floor level unit lot block "
     "building box park estate industrial strasse str weg platz allee gasse postfach rue chemin place cedex calle "

@@ -52,7 +52,8 @@ def signs(study: Study, field: Field, label: Label) -> tuple[Floats, NDArray[np.
         elif field.type == "text":
             # The letterhead is only a guess for where no label says who is meant.
             weight, heads = found["heads the page"]
-            found["heads the page"] = weight, heads * (1 - found[FILLS][1].astype(float).max(initial=0))
+            named = found[FILLS][1].astype(float) * found["names a firm"][1]
+            found["heads the page"] = weight, heads * (1 - named.max(initial=0))
         weights, columns = zip(*found.values(), strict=True)
         return np.array(weights), np.stack(columns, axis=1, dtype=np.float32, casting="unsafe")
 

@@ -31,6 +31,7 @@ def label_signs(scene: Scene) -> Signs:
     read_cover = _named(scene, chain(near.word_before[first], near.word_before, 10))[0]
     next_cover = _named(scene, chain(near.word_after[last], near.word_after, 4))[0]
     follows = scene.matches[near.word_after[last], :-1].max(axis=1) * (tokens.closing[last] < 0.3)
+    follows *= ~tokens.among(vocabulary.DURATION)[near.word_after[last]]
     titled = _named(scene, np.hstack([left, title]))[0] - cover
     ticked = scene.field.type == "checkbox"
     return {

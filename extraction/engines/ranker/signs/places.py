@@ -6,7 +6,7 @@ from fieldmark.extraction.document import TICKED, UNTICKED
 from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.captions import Caption, captions
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
-from fieldmark.extraction.study.tokens import MARK, Flags
+from fieldmark.extraction.study.tokens import LOWER, MARK, Flags
 
 FILLS = "fills the label's place"
 _TIE = 0.1
@@ -21,8 +21,10 @@ def caption_signs(scene: Scene) -> Signs:
     labels, others = np.zeros((2, tokens.count))
     empty = 0.0
     for caption in captions(scene.study, scene.label):
-        own, best = caption.fits[name], max(caption.fits.values())
+        own, best = (_strength(fit) for fit in (caption.fits[name], max(caption.fits.values())))
         labels[caption.words.first : caption.words.last + 1] = caption.clear
+        if scene.label.means(vocabulary.LAW) and caption.lines and np.ptp(caption.lines[0]) > _SENTENCE:
+            continue
         if not caption.lines:
             empty = max(empty, own * (own >= best and caption.clear))
             continue
@@ -39,7 +41,8 @@ def caption_signs(scene: Scene) -> Signs:
     placed = opens.max(initial=0)
     # The label of a party may head a whole block, and a till prints several totals. Other signs know those better.
     party = scene.label.names_a_party and not scene.label.means(vocabulary.ADDRESS)
-    trust = 0.0 if scene.field.type == "amount" and scene.label.means(vocabulary.TOTAL) else 0.6 if party else 1.0
+    total = scene.field.type == "amount" and scene.label.means(vocabulary.TOTAL)
+    trust = 0.0 if total else 0.3 if party else 1.0
     return {
         "opens the label's place": (2.0 * trust, opens),
         FILLS: ((5.0 if text else 2.0) * trust, fills),
@@ -47,10 +50,15 @@ def caption_signs(scene: Scene) -> Signs:
         "in another's place": (-4.0, others[candidates.first]),
         "holds a printed label": (-3.0, candidates.total(labels) > 0),
         "the label's place is empty": (
-            0.0 if scene.field.type == "checkbox" else -1.0,
+            0.0 if scene.field.type == "checkbox" else -0.5,
             np.full(len(candidates), empty * (not placed)),
         ),
     }
+
+
+def _strength(fit: float) -> float:
+    """A label that shares only a plain word such as "number" says next to nothing."""
+    return min(max(fit - 0.25, 0) / 0.6, 1)
 
 
 def _fills(scene: Scene, caption: Caption, within: Flags) -> Flags:
@@ -59,7 +67,12 @@ def _fills(scene: Scene, caption: Caption, within: Flags) -> Flags:
     if scene.field.type != "text":
         opening: Flags = within & (candidates.start == candidates.start[within].min())
         return np.asarray(opening & (candidates.end == candidates.end[opening].max()))
-    end, whole = caption.lines[-1].last, sum(line.last - line.first + 1 for line in caption.lines)
+    lines = caption.lines
+    # Notes and addresses go on for several lines. What stands under a name is mostly its address.
+    kinds = np.concatenate([tokens.kind[first : last + 1] for first, last in lines])
+    if not scene.label.means(vocabulary.ADDRESS) and (kinds == LOWER).sum() < (kinds > LOWER).sum() / 2:
+        lines = lines[:1]
+    end, whole = lines[-1].last, sum(line.last - line.first + 1 for line in lines)
     stop = (candidates.last == end - 1) & (tokens.kind[end] == MARK)
     return np.asarray(
         within & (candidates.last + stop == end) & (candidates.total(np.ones(tokens.count)) + stop == whole)

@@ -82,12 +82,13 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
     first, last, before = candidates.first, candidates.last, scene.study.neighbours.word_before
     firm, comma, capital = tokens.among(vocabulary.ORGANISATION), tokens.among(frozenset(",")), tokens.kind > LOWER
     words, lower, firms = (candidates.total(flags) for flags in (tokens.lettered, _lower(scene), firm))
+    joined = candidates.total(tokens.each(lambda word: any(form in word for form in vocabulary.JOINED_FIRMS))) > 0
     ends_firm = firm[last] | (firm[last - 1] & ~tokens.lettered[last] & (last > first))
     proper = capital[first] & (tokens.kind[first - 1] == LOWER) & ~capital[last + 1] & (lower <= 1) & (alone < 0.5)
     link = _links(scene)
     whole = proper & ~link[first - 1] & ~link[last + 1] & capital[last] & (lower == 0)
     whole &= candidates.total(tokens.kind == NUMBER) + candidates.total(comma) == 0
-    filler = tokens.among(vocabulary.FILLERS | {"to", "as", "be", "will", "em", "na", "no"})
+    filler = tokens.among(vocabulary.FILLERS - vocabulary.AND | {"to", "as", "be", "will", "em", "na", "no"})
     cue = before[first]
     for _ in range(3):
         cue = np.where(filler[cue], before[cue], cue)
@@ -108,13 +109,16 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
         ),
         "proper name in prose": (2.0, proper),
         "whole name in prose": (0.0, whole),
-        "name after its label": (0.0 if party else 6.0, whole * scene.matches[cue, :-1].max(axis=1)),
+        "name after its label": (
+            0.0 if party or label.means(vocabulary.LAW) else 6.0,
+            whole * scene.matches[cue, :-1].max(axis=1),
+        ),
         "cuts a name at its link": (-2.0, link[first - 1] | link[last + 1]),
         "names a territory": (7.0 if label.means(vocabulary.LAW) else 0.0, named_place),
         "introduced as a party": (2.0 if label.means(vocabulary.PARTY) else 0.0, proper & introduced & (words > 1)),
         "runs past a comma": (-2.0 if party else 0.0, candidates.total(comma[:-1] & ~firm[1:]) > 0),
         "stops short of a firm": (-1.5, firm[last + 1] | (comma[last + 1] & firm[np.minimum(last + 2, tokens.count)])),
-        "names a firm": (3.0 if party else -3.0 if address else 0.5, (firms > 0) & (words > firms)),
+        "names a firm": (3.0 if party else -3.0 if address else 0.5, ((firms > 0) & (words > firms)) | joined),
         "ends as a firm": (1.5 if party else 0.0, ends_firm & (words > firms)),
     }
 
