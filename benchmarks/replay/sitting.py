@@ -62,6 +62,7 @@ def replay(project: Path, folder: Path, true: Mapping[str, Values], thinking: fl
     settle_in()
     window.activateWindow()
     watch = Stopwatch(window.bench)
+    window.desk.said.listen(lambda message: print(message.text, file=sys.stderr) if message.trouble else None)
     hands = Hands(window.bench.pages, watch, thinking / KEYS_A_LOOK)
     try:
         while not window.isActiveWindow():
