@@ -23,6 +23,10 @@ _CURRENCY = rf"(?:(?:{LETTER}{{0,3}}{_SIGN}(?: ?(?:us|ca|au)\b)?|{LETTER}{{1,4}}
 _NO_CENTS = r"[.,] ?-{1,2}|[.,]=|/[-=]|:-"
 _YEN_CLOSED = re.compile(r"(¥ ?\d[\d,]*)-(?!\w)")
 """A Japanese receipt ends its sum with a dash, so that no digit can be added."""
+_ANGLED = re.compile(rf"<((?:{_SIGN} ?)?\d[\d,.]*[.,]\d\d)>")
+"""Older accounting programs print a negative amount so."""
+_EURO_AS_COMMA = re.compile(r"(?<=\d)€(?=\d\d(?![\d.,]))")
+_COLON_AS_COMMA = re.compile(r"(?<![\d:])(\d+):(?=\d\d(?![\d:]))")
 _BEFORE = re.compile(rf"(?P<open>\( ?)?(?P<minus>-(?P<gap> )?)?(?:(?P<currency>{_CURRENCY}) ?)?(?P<inner>- ?|\( ?)?\Z")
 _AFTER = re.compile(
     rf"(?P<whole>{_NO_CENTS})?(?: ?(?P<scale>{'|'.join(SCALES)})(?![a-z]))?"
@@ -33,8 +37,15 @@ _DECORATION = re.compile(rf"{_NO_CENTS}|{_SIGN}|[-+()*@=.,:]|(?<!{LETTER})(?:cr|
 _NAME_BEFORE = re.compile(rf"({LETTER}+)\s\Z")
 
 
+def _usual(text: str, conventions: Conventions) -> str:
+    """With rarer spellings changed into common ones of the same length."""
+    text = _ANGLED.sub(r"(\1)", _YEN_CLOSED.sub(r"\1 ", plain(text)))
+    text = _EURO_AS_COMMA.sub(",", text)
+    return _COLON_AS_COMMA.sub(r"\1,", text) if conventions.locale.startswith("sv") else text
+
+
 def _read(field: Field, text: str, conventions: Conventions) -> str | None:
-    text = _YEN_CLOSED.sub(r"\1 ", plain(text))
+    text = _usual(text, conventions)
     match = _ALONE.fullmatch(text)
     if not match or not (digits := digits_of(match["numeral"], conventions.decimal)):
         return None
@@ -68,7 +79,7 @@ def _find(field: Field, text: str, conventions: Conventions) -> tuple[Found, ...
 
 @lru_cache(maxsize=4)
 def _all_amounts(text: str, conventions: Conventions, credits_positive: bool) -> tuple[Found, ...]:
-    text = _YEN_CLOSED.sub(r"\1 ", plain(text))
+    text = _usual(text, conventions)
     found: list[Found] = []
     for start, end, numeral in numerals(text):
         reference = numeral.isdigit() and (len(numeral) > LONGEST_WHOLE or (len(numeral) > 2 and numeral[0] == "0"))
