@@ -81,11 +81,6 @@ class Schema:
         return json.dumps(self.described(), ensure_ascii=False)
 
     @classmethod
-    def from_json(cls, text: str) -> "Schema":
-        """The way back from `to_json`."""
-        return cls.from_described(json.loads(text))
-
-    @classmethod
     def from_described(cls, top: dict[str, Any]) -> "Schema":
         """The way back from `described`. What a person wrote goes through `fields_file.check_schema` instead."""
         tables = {name: _fields(columns) for name, columns in top["tables"].items()}

@@ -35,12 +35,6 @@ class History:
         step: int | None = self._store.value("SELECT max(id) FROM steps")
         return step
 
-    def can_undo(self) -> bool:
-        return self._top(undone=False) is not None
-
-    def can_redo(self) -> bool:
-        return self._top(undone=True) is not None
-
     def undo(self) -> Reversal | None:
         return self._reverse(undone=False)
 

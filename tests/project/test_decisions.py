@@ -80,12 +80,12 @@ def test_undo_never_takes_away_what_another_person_has_built_on(orders, record, 
     orders.decisions.decide(record, {"total": answer("12.00")})
     with monkeypatch.context() as patch:
         patch.setattr("getpass.getuser", lambda: "colleague")
-        assert not orders.history.can_undo()
+        assert orders.history.undo() is None
         orders.decisions.decide(orders.record(1), confirm=True)
     with pytest.raises(ConflictError, match="someone else"):
         orders.history.undo()
     assert settled(orders.record(1))["total"] == ("12.00", "fixed")
-    assert not orders.history.can_undo()
+    assert orders.history.undo() is None
 
 
 def test_a_draft_is_kept_until_its_field_is_decided(orders, record):

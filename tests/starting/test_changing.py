@@ -77,7 +77,7 @@ def test_a_value_that_does_not_fit_is_not_exported_and_returns_with_its_type(con
         assert export_values(project, tmp_path / "out.csv").documents == 0
         assert before.fields["supplier"] in [change.before for change in project.history.of(1)]
         assert list(project.lessons.teachers(9)) == [1]
-        assert not project.history.can_undo()
+        assert project.history.undo() is None
     change(confirmed, lambda plan, slots: plan.retype(slots["Supplier"], "text"))
     assert (record(confirmed).fields, record(confirmed).entry.state) == (before.fields, "confirmed")
 

@@ -1,4 +1,5 @@
 import contextlib
+import json
 
 import pytest
 from hypothesis import given, settings
@@ -50,7 +51,9 @@ def test_a_fields_file_is_read_however_notepad_saved_it(tmp_path, encoding):
 
 def test_fields_come_back_whole_from_the_project_file(tmp_path):
     schema = load(tmp_path, GOOD)
-    assert Schema.from_json(schema.to_json()) == schema == check_schema(schema.described(), "The fields")
+    assert (
+        Schema.from_described(json.loads(schema.to_json())) == schema == check_schema(schema.described(), "The fields")
+    )
 
 
 def test_a_project_may_have_no_fields(tmp_path):
@@ -123,5 +126,5 @@ FIELD = st.builds(lambda kind, keys: {"type": kind} | keys, LEAVES, st.dictionar
 def test_any_description_is_either_refused_or_usable(top):
     with contextlib.suppress(FieldsError):
         schema = check_schema(top, "The fields")
-        assert Schema.from_json(schema.to_json()) == schema
+        assert Schema.from_described(json.loads(schema.to_json())) == schema
         assert check(schema, {}, {}) == []
