@@ -106,8 +106,11 @@ def _begins(field: Field, text: str, typed: str) -> bool:
     if fold(text).startswith(typed):
         return True
     # Separators may be left out, but those that she does type, and a minus sign, count.
-    digits = field.type != "text" and typed.isalnum()
-    return digits and _bare(fold(text)).startswith(typed)
+    if field.type == "text" or not typed.isalnum():
+        return False
+    # A figure's decimal mark may not, or 300 would stand for 30.00.
+    figure = field.type in ("amount", "number", "measure")
+    return (text.lstrip("-") if figure else _bare(fold(text))).startswith(typed)
 
 
 def _found(printed: Print, field: Field, typed: str, meant: str | None, level: Place | None) -> Iterator[Value]:

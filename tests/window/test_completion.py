@@ -32,6 +32,8 @@ def offered(kind, text, readings=(), earlier=(), locale="en_GB"):
     [
         ("amount", "12", "12.00"),
         ("amount", "125", "125.00"),
+        ("amount", "1200", "1200.00"),
+        ("amount", "12500", "12500.00"),
         ("amount", "-12", "-12.00"),
         ("amount", "12.5", "12.50"),
         ("code", "A-77", "A-77"),
