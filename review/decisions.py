@@ -58,7 +58,8 @@ class Decisions:
     def _reopened(self, shown: Record, current: Record, tables: Mapping[str, SettledTable]) -> Changes:
         """A document that is finished goes back to the queue when a decision would leave it partly settled."""
         accepted_meanwhile = current.entry.state == "accepted" and shown.entry.state != "accepted"
-        unfinished = current.entry.state in ("accepted", "confirmed") and not all(one.whole for one in tables.values())
+        filled_in = all(one.whole and all(any(row.values()) for row in one.answers) for one in tables.values())
+        unfinished = current.entry.state in ("accepted", "confirmed") and not filled_in
         return _back_to_review(current) if accepted_meanwhile or unfinished else {}
 
     def set_aside(self, record: Record, note: str) -> Record:

@@ -38,13 +38,25 @@ class Spot(NamedTuple):
         return f"{self.name}/{self.row}/{self.column}" if self.in_table else self.name
 
 
+def _passed_on_the_way(record: Record) -> set[Spot]:
+    """An edit stores all rows above its own. In a table that was left unfinished, nobody has looked at those."""
+    return {
+        Spot(name, row, column)
+        for name, table in record.tables.items()
+        if not table.whole
+        for row, cells in enumerate(table.rows)
+        for column, cell in cells.items()
+        if cell.how == "passed"
+    }
+
+
 class Sheet:
     def __init__(self, schema: Schema, record: Record, printed: Print) -> None:
         self.schema, self.printed, self.document = schema, printed, printed.document
         self.drafts = dict(record.drafts)
         self.overridden: set[tuple[str, Spot]] = set()
         """A rule's text with a spot that she has looked at while the rule failed."""
-        self.owed: set[Spot] = set()
+        self.owed = _passed_on_the_way(record)
         """Spots that are stored but still need a look, such as the cells beside one that she fixed."""
         self.update(record)
 

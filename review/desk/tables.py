@@ -130,10 +130,18 @@ def reshape(desk: Desk, how: Reshaping) -> None:
     # Rows from hers down are renumbered, so what was noted about them by number no longer holds.
     moved = [other for other in sheet.spots if other.name == spot.name and other.row >= spot.row]
     owed = [cell for cell in _unchecked(sheet, spot) if cell.row < spot.row]
+    # Her own row and the one that takes a deleted row's place are stored too, without her having confirmed them.
+    shift = len(edited.rows) + len(edited.below) - len(sheet.grids[spot.name])
+    gone = {"delete": [spot.row], "merge": [spot.row, below.row]}.get(how, [])
+    for cell in _unchecked(sheet, sheet.end_of(spot.name)):
+        row = cell.row + shift * (cell.row > spot.row)
+        if cell.row >= spot.row and cell.row not in gone and row < len(edited.rows):
+            owed.append(cell._replace(row=row))
+    owed += sheet.row_of(below) if shift > 0 else []
     sheet.owed -= set(moved)
     for other in moved:
         desk.set_draft(other, "")
-    _edit(desk, spot.name, edited, [], owed + (sheet.row_of(below) if how == "add" else []), stay=True)
+    _edit(desk, spot.name, edited, [], owed, stay=True)
     if how == "add":
         desk.go_to(below)
 

@@ -152,3 +152,29 @@ def test_arrows_move_in_the_grid_and_rows_are_merged_split_added_and_deleted(ite
     clerk.press("Shift+F5")
     assert [row[0] for row in clerk.rows()] == [row[0] for row in ROWS]
     assert clerk.bench.fields.lines["total"].mark == "failing"
+
+
+@pytest.mark.parametrize(("key", "doubtful"), [("Shift+F5", {0, 1}), ("F6", {0, 1, 2, 3}), ("Shift+F6", {1})])
+def test_reshaping_a_row_confirms_no_other(items, key, doubtful):
+    clerk = items([[(text, UNSURE) for text in row] for row in ROWS])
+    clerk.press(key)
+    sheet = clerk.desk.sheet
+    cells = (spot for spot in sheet.spots if spot.column == "price" and not sheet.is_end(spot))
+    assert {spot.row for spot in cells if sheet.mark(spot) == "doubtful"} == doubtful
+
+
+def test_rows_above_a_fix_still_need_a_look_when_she_comes_back(items):
+    clerk = items([[(text, UNSURE) for text in row] for row in ROWS])
+    clerk.press("Down", "Down", "F4")
+    clerk.window.open_project(clerk.desk.project.path)
+    assert {"items/0/price", "items/1/price"} <= {spot.key for spot in clerk.desk.sheet.stops()}
+
+
+def test_an_empty_row_added_to_a_confirmed_document_keeps_it_out_of_the_export(items):
+    clerk = items(ROWS)
+    clerk.press("Ctrl+Return", "Ctrl+PgDown")
+    clerk.tab_to("items/0/description")
+    clerk.press("F5")
+    assert clerk.desk.entry.state == "to review"
+    clerk.press("Ctrl+Return")
+    assert stored_rows(clerk) == ROWS
