@@ -6,7 +6,7 @@ from fieldmark.extraction.answers import Answer
 from fieldmark.review import columns
 from fieldmark.review.columns import Verdict
 from fieldmark.review.desk import listed, steps
-from fieldmark.review.desk.reasons import expected
+from fieldmark.review.desk.reasons import expected, reversed_steps
 from fieldmark.review.desk.screenful import Screenful, number_of
 from fieldmark.review.desk.sheet import Sheet
 from fieldmark.review.desk.wording import _, ngettext
@@ -164,8 +164,9 @@ def reverse(screen: Screenful, redo: bool) -> bool:
         return True
     places = list(history.next_steps(undone=redo).values())
     name = places[0].name if places else None
+    news = reversed_steps(screen.project, redo=redo)
     if not places:
-        screen.say(_("There is nothing to redo.") if redo else _("There is nothing to undo."))
+        screen.say(news)
         return True
     if name is None or name not in screen.project.schema.fields:
         return False
@@ -177,5 +178,5 @@ def reverse(screen: Screenful, redo: bool) -> bool:
         screen.reload([place.document for place in places])
         screen.queue_changed.send()
         screen.relearn()
-    screen.say(_("Redone.") if redo else _("Undone."))
+    screen.say(news)
     return True

@@ -1,11 +1,9 @@
 """What her keys do to whole documents, and to her own last steps."""
 
-from collections.abc import Callable
-
-from fieldmark.review.desk import steps
+from fieldmark.review.desk import reasons, steps
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _, ngettext
-from fieldmark.review.records import Entry, Reversal
+from fieldmark.review.desk.wording import _
+from fieldmark.review.records import Entry
 
 MOST_TWINS = 100
 
@@ -90,22 +88,21 @@ def undo(desk: Desk) -> None:
     if desk.typing and desk.typing.touched:
         steps.revert(desk)
     else:
-        count = len(desk.project.history.next_steps())
-        done = ngettext("Undone on {n} document.", "Undone on {n} documents.", count) if count > 1 else _("Undone.")
-        _show(desk, desk.project.history.undo, done, _("There is nothing to undo."))
+        _reverse(desk, redo=False)
 
 
 def redo(desk: Desk) -> None:
-    _show(desk, desk.project.history.redo, _("Redone."), _("There is nothing to redo."))
+    _reverse(desk, redo=True)
 
 
-def _show(desk: Desk, reverse: Callable[[], Reversal | None], done: str, impossible: str) -> None:
-    last = desk.project.queue.last_id()
-    if reversal := reverse():
+def _reverse(desk: Desk, *, redo: bool) -> None:
+    last, history = desk.project.queue.last_id(), desk.project.history
+    news = reasons.reversed_steps(desk.project, redo=redo)
+    if reversal := (history.redo if redo else history.undo)():
         parts = desk.project.splitting.parts(reversal.document)
         desk.lineup.put_under(reversal.document, [part for part in parts if part > last])
         desk.open_afresh(reversal.document, reversal.name)
-    desk.say(done if reversal else impossible)
+    desk.say(news)
 
 
 def accept_by_machine(desk: Desk, wanted: bool) -> None:

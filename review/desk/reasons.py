@@ -2,10 +2,11 @@
 
 from fieldmark.extraction import values
 from fieldmark.extraction.answers import Answer, Prediction
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import Field, Schema
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
 from fieldmark.review.desk.typing import Typing
 from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.project import Project
 from fieldmark.review.records import Change, Decided, Entry, How, Settled, SettledTable, State
 
 
@@ -15,6 +16,22 @@ def shown(answer: Answer) -> str:
 
 def table_label(name: str) -> str:
     return Field(name, "text").label
+
+
+def name_label(schema: Schema, name: str) -> str:
+    return schema.fields[name].label if name in schema.fields else table_label(name)
+
+
+def reversed_steps(project: Project, *, redo: bool) -> str:
+    """What the next undo or redo is about. It may lie on another document, or further back than she thinks."""
+    places = list(project.history.next_steps(undone=redo).values())
+    if not places:
+        return _("There is nothing to redo.") if redo else _("There is nothing to undo.")
+    what = name_label(project.schema, places[0].name) if places[0].name else _("the last step")
+    where = ngettext("{n} document", "{n} documents", len(places))
+    if len(places) == 1:
+        where = project.queue.entry(places[0].document).name
+    return (_("Redone: {what} on {where}.") if redo else _("Undone: {what} on {where}.")).format(what=what, where=where)
 
 
 def spot_label(sheet: Sheet, spot: Spot) -> str:
@@ -135,7 +152,7 @@ def what_enter_does(sheet: Sheet, spot: Spot | None) -> str:
         return _("A rule fails. Fix the value, or press Enter to let it stand.")
     if spot and sheet.is_end(spot):
         return _("Enter says that no row follows.") if spot.row else _("Enter says that there are no rows.")
-    if others := {stop[:2] for stop in stops if stop not in here}:
+    if others := {stop.name for stop in stops if stop not in here}:
         if spot and spot.in_table:
             return _("Enter confirms this row. Shift+Enter confirms all rows.")
         return ngettext("Enter goes on. {n} more needs a look.", "Enter goes on. {n} more need a look.", len(others))
@@ -148,8 +165,7 @@ def what_enter_does(sheet: Sheet, spot: Spot | None) -> str:
 
 def told(sheet: Sheet, change: Change) -> list[str]:
     """A line of a document's history: who, what, how, before and after."""
-    field = sheet.schema.fields.get(change.name or "")
-    what = field.label if field else table_label(change.name) if change.name else _("Document")
+    what = name_label(sheet.schema, change.name) if change.name else _("Document")
     reversal = {"undo": _("Undone"), "redo": _("Redone"), "split": _("Split"), "join": _("Joined")}.get(change.action)
     how = how_name(change.after.how) if isinstance(change.after, Settled | SettledTable) else ""
     before = _described(change.before)

@@ -139,6 +139,7 @@ def test_undo_and_redo_cross_documents_and_survive_a_restart(sit, bills):
     assert (clerk.name, clerk.bench.fields.card.editor.toPlainText()) == ("b.pdf", "")
     clerk.press("Ctrl+Z")
     assert (clerk.name, clerk.at, clerk.values(), clerk.desk.entry.state) == ("a.pdf", "number", {}, "to review")
+    assert clerk.said == "Undone: Number on a.pdf."
     clerk.press("Ctrl+Y")
     assert (clerk.values()["number"], clerk.desk.entry.state) == (("INV-4711", "fixed"), "confirmed")
 
