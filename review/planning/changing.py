@@ -98,6 +98,7 @@ def foresee(project: Project, plan: Plan, progress: Progress | None = None) -> O
 def create(path: Path, plan: Plan) -> None:
     with Project.create(path, check_schema(plan.schema().described(), path.name)) as project:
         project.lists.replace_all(_links(plan))
+        exports.arrange_like_hers(project, plan)
 
 
 def change_fields(path: Path, plan: Plan, progress: Progress | None = None) -> Outcome:

@@ -8,7 +8,17 @@ from fieldmark.review.batches import Values
 from fieldmark.review.planning.plan import Plan, Slot, kept
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, SETTING, Choice, remember, remembered
+from fieldmark.review.spreadsheets.notation import FILE
 from fieldmark.review.store import Store
+
+
+def arrange_like_hers(project: Project, plan: Plan) -> None:
+    """Her own columns come first, so that the rows can be pasted under those that she has."""
+    if plan.like_hers:
+        hers = {slot.field.name: slot.heading for slot in plan.fields() if slot.heading}
+        choices = (Choice(one.name, hers.get(one.name, one.name)) for one in remembered(project).sheets[DOCUMENTS])
+        columns = tuple(sorted(choices, key=lambda one: one.name == FILE))
+        remember(project, replace(plan.like_hers, sheets={DOCUMENTS: columns}))
 
 
 def carry_arrangement(project: Project, plan: Plan) -> None:

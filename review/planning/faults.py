@@ -44,9 +44,9 @@ def slot_faults(plan: Plan, slot: Slot) -> Iterator[str]:
     elif renamed and field.label.casefold() in (other.label.casefold() for other in others):
         yield _("Another is called {label} already. Choose another name.").format(label=field.label)
     elif bare(field.name) in (bare(other.name) for other in others):
-        yield _("Another has the heading {name} in exports. Choose another heading.").format(name=field.name)
+        yield _("Another has the standard heading {name}. Choose another heading.").format(name=field.name)
     elif not _fit_for_a_heading(slot):
-        yield _("That cannot be a heading in exports. Use letters, digits and _, and not file, row or status.")
+        yield _("That cannot be a standard heading. Use letters, digits and _, and not file, row or status.")
     if slot.is_table and not kept(slot.columns):
         yield _("A table needs a column. Add one, or remove the table.")
     if field.type == "choice" and not field.choices:

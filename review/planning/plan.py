@@ -10,6 +10,7 @@ from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.fields_file import LONGEST_NAME, ONLY_FOR
 from fieldmark.extraction.values.characters import bare
 from fieldmark.review.lists.listing import Listing
+from fieldmark.review.spreadsheets.arrangement import Arrangement
 
 TABLE = "table"
 """Stands in the place of a type, for a slot that has columns."""
@@ -35,6 +36,8 @@ class Slot:
     backing: "Backing | None" = None
     unread: dict[str, str] = dataclasses.field(default_factory=dict)
     """What she typed for a key and is no value for it."""
+    heading: str = ""
+    """In the spreadsheet that it was taken from."""
 
     @property
     def is_table(self) -> bool:
@@ -103,6 +106,8 @@ class Plan:
     """Of the project's fields when the editing began."""
     from_now_on: bool = False
     """Finished documents stay finished without the new fields, which are then not known on them."""
+    like_hers: Arrangement | None = None
+    """The format and the marks of the spreadsheet that the fields were taken from."""
 
     @classmethod
     def of(cls, schema: Schema) -> Self:

@@ -10,6 +10,7 @@ from fieldmark.app.window.planning.editor import FieldEditor
 from fieldmark.app.window.planning.marking import MarkingScreen
 from fieldmark.app.window.planning.sheets import HeadingsScreen
 from fieldmark.extraction.fields import load_schema
+from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, remembered
 from tests.samples import invoice_lines, invoice_values, make_pdf
 from tests.starting.screens import choose, file, keys, through, words
 from tests.starting.spreadsheets import workbook
@@ -69,6 +70,16 @@ def test_her_spreadsheet_gives_the_fields_and_their_kinds(sit, tmp_path):
         "Approved": "checkbox",
         "<b>Notes</b>": "text",
     }
+
+
+def test_the_export_looks_like_the_spreadsheet_that_the_fields_came_from(sit, tmp_path):
+    (tmp_path / "ledger.csv").write_text("Invoice no.;Gross amount\nA-1;1.234,50\nA-2;99,00\n", encoding="utf-8")
+    clerk = sit()
+    steps = (HeadingsScreen, keys("Return")), (FieldEditor, keys("Ctrl+Return"))
+    through(clerk, "new", source("spreadsheet"), file(tmp_path / "ledger.csv"), *steps, file(tmp_path / "March"))
+    hers = remembered(clerk.desk.project)
+    assert [choice.heading for choice in hers.sheets[DOCUMENTS]] == ["Invoice no.", "Gross amount", "file"]
+    assert (hers.suffix, *hers.marks) == (".csv", ";", ",")
 
 
 def test_a_file_that_is_no_spreadsheet_is_explained_and_she_can_choose_again(sit, tmp_path):

@@ -60,7 +60,7 @@ def _from_spreadsheet(parent: QWidget, locale: str) -> Plan | None:
     screen = HeadingsScreen(parent, sheets)
     headed = screen.preview.headed if screen.asked() else None
     screen.deleteLater()
-    return plan_from_sheet(headed, Path(sheets[0].file).stem, locale) if headed else None
+    return plan_from_sheet(headed, Path(sheets[0].file).stem, locale, sheets[0].separator) if headed else None
 
 
 def _checked(parent: QWidget, plan: Plan) -> Path | None:

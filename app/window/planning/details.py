@@ -74,7 +74,7 @@ class Details(QWidget):
             (_("Ask me unless"), self.threshold),
             ("", self._more),
             (_("Put as a question"), self.question),
-            (_("Heading in exports"), self.heading),
+            (_("Standard heading"), self.heading),
         ]
         for caption, widget in rows:
             form.addRow(widget) if widget in (self._checks, self._more) else form.add(caption, widget)
