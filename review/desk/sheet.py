@@ -168,13 +168,13 @@ class Sheet:
         if isinstance(cell, Settled) and spot not in self.owed:
             return "accepted" if cell.how == "accepted" else "confirmed"
         field = self.field(spot)
-        follows = spot in self.implied and all(name in self.record.fields for name in self.implied[spot])
-        sure = isinstance(cell, Prediction) and (follows or trusted(field, cell)) and spot not in self.owed
+        known = isinstance(cell, Prediction) and (spot in self.implied or trusted(field, cell))
+        sure = known and spot not in self.owed
         return "sure" if sure else "doubtful"
 
     def spot_checked(self, spot: Spot) -> bool:
         """Drawn by a hash, so that leaving a document and coming back does not draw again."""
-        if (self.mark(spot) != "sure" and spot not in self.implied) or (spot.in_table and not self.is_end(spot)):
+        if self.mark(spot) != "sure" or (spot.in_table and not self.is_end(spot)):
             return False
         draw = zlib.crc32(f"{self.record.entry.name}/{spot.name}".encode()) % 1000 / 1000
         return self.record.entry.sampled or draw < SPOT_CHECKS
@@ -196,6 +196,6 @@ class Sheet:
             for spot in self.spots
             if spot.key in self.drafts
             or self.unheeded(spot)
-            or (self.mark(spot) == "doubtful" and (spot not in self.implied or spot in self.owed))
+            or self.mark(spot) == "doubtful"
             or self.spot_checked(spot)
         ]

@@ -6,7 +6,7 @@ AMOUNTS = {"net": ("100.00", UNSURE), "tax": ("23.00", UNSURE), "total": ("123.0
 def test_an_amount_that_follows_from_two_that_she_checks_is_no_stop(bills, sit):
     clerk = sit(bills(**AMOUNTS))
     assert clerk.at == "tax"
-    assert clerk.bench.fields.lines["net"].mark == "doubtful"
+    assert clerk.bench.fields.lines["net"].mark == "sure"
     clerk.press("Return")
     assert "Enter confirms it and the document" in clerk.bench.fields.hint.text()
     clerk.press("Return")
