@@ -1,6 +1,7 @@
 """Why a value was chosen or doubted, in a clerk's words."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Mapping
 
@@ -50,4 +51,6 @@ def _label(study: Study, first: int) -> str:
     if last < 0:
         return ""
     word = max(tokens.word[tokens.line_first[last]], tokens.word[last] - _LABEL_WORDS + 1)
-    return " ".join(study.document.text[study.document.starts[word] : tokens.end[last]].split())
+    # A ruled line ends what stands before it.
+    pieces = re.split(r"[-_.]{4,}", study.document.text[study.document.starts[word] : tokens.end[last]])
+    return next((" ".join(piece.split()) for piece in reversed(pieces) if piece.strip()), "")
