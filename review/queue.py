@@ -110,12 +110,19 @@ class Queue:
             "+id IN (SELECT value FROM json_each(:hits))": (query := search.query(selection.search)),
         }
         where = " AND ".join(condition for condition, wanted in conditions.items() if wanted)
-        hits = self._store.column("SELECT rowid FROM search WHERE search MATCH ? ORDER BY 1", [query]) if query else []
+        hits = self._hits(query, selection.search) if query else []
         for low in range(1, self.last_id() + 1, CHUNK):
             some = hits[bisect_left(hits, low) : bisect_left(hits, low + CHUNK)]
             given = {"low": low, "high": low + CHUNK - 1, "states": listed(selection.states), "hits": listed(some)}
             if some or not query:
                 yield self._store.rows(f"SELECT {_SORTED_BY} FROM documents AS this WHERE {where}", given)
+
+    def _hits(self, query: str, typed: str) -> list[int]:
+        """A document enters the index when it is read. Until then it is found by its name."""
+        not_read = self._store.rows("SELECT id, name FROM documents WHERE state IN ('unread', 'locked', 'unreadable')")
+        words = typed.casefold().split()
+        named = (id for id, name in not_read if all(word in name.casefold() for word in words))
+        return sorted({*named, *self._store.column("SELECT rowid FROM search WHERE search MATCH ?", [query])})
 
     def last_id(self) -> int:
         """There are no more documents than this, and it takes no counting."""

@@ -89,7 +89,10 @@ class Blank(QWidget):
             headline = ngettext("{n} document is waiting", "{n} documents are waiting", counts["to review"])
             return "to review", headline, _("Press Enter to go on."), ("next_to_review",)
         done = counts["confirmed"] + counts["accepted"]
-        advice = ngettext("{n} document is ready to export.", "{n} documents are ready to export.", done)
+        new = len(self._desk.project.batches.new())
+        advice = ngettext("{n} document is ready to export.", "{n} documents are ready to export.", new)
+        if done and not new:
+            advice = _("Every confirmed document has been exported.")
         if left := counts.total() - done:
             more = ngettext(
                 "{n} more is set aside or could not be read. Choose it in the list to see why.",
@@ -101,7 +104,7 @@ class Blank(QWidget):
             "confirmed" if done else "to review",
             _("Nothing left to review"),
             advice,
-            ("export",) * bool(done) + ("add_folder",),
+            ("export" if new else "add_files", "add_folder"),
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:

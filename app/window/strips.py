@@ -13,6 +13,7 @@ from fieldmark.review.desk import reasons
 from fieldmark.review.desk.activity import Activity
 from fieldmark.review.desk.desk import Desk, Message
 from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.records import READ
 
 MESSAGE_TIME = 7000
 
@@ -76,7 +77,8 @@ class Trouble(QWidget):
 
     def __init__(self, desk: Desk) -> None:
         super().__init__()
-        self.messages: list[str] = []
+        self._desk = desk
+        self.messages: list[Message] = []
         self.text, self._more = parts.label(wrap=True), parts.button("", self._show_all, "quiet", focus=False)
         self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         close = parts.button(_("Close (Esc)"), self.dismiss, "quiet", focus=False)
@@ -85,21 +87,30 @@ class Trouble(QWidget):
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
         desk.said.listen(self._hear)
+        desk.queue_changed.listen(parts.soon(self, self._drop_mended, 250))
 
     def _hear(self, message: Message) -> None:
         if message.trouble:
-            self.messages = [*(text for text in self.messages if text != message.text), message.text]
-            self.text.setText(message.text)
-            self._more.setText(ngettext("{n} more…", "{n} more…", len(self.messages) - 1))
-            self._more.setVisible(len(self.messages) > 1)
-            self.show()
+            self._show([*(other for other in self.messages if other != message), message])
+
+    def _drop_mended(self) -> None:
+        if named := [message.held_up for message in self.messages if message.held_up]:
+            with self._desk.attempt():
+                still = {entry.id for entry in self._desk.project.queue.entries(named) if entry.state not in READ}
+                self._show([message for message in self.messages if message.held_up in (None, *still)])
+
+    def _show(self, messages: list[Message]) -> None:
+        self.messages = messages
+        self.text.setText(messages[-1].text if messages else "")
+        self._more.setText(ngettext("{n} more…", "{n} more…", len(messages) - 1))
+        self._more.setVisible(len(messages) > 1)
+        self.setVisible(bool(messages))
 
     def _show_all(self) -> None:
-        parts.tell(self, _("The latest troubles"), "\n\n".join(self.messages[-10:]))
+        parts.tell(self, _("The latest troubles"), "\n\n".join(message.text for message in self.messages[-10:]))
 
     def dismiss(self) -> None:
-        self.messages = []
-        self.hide()
+        self._show([])
 
 
 class StatusLine(QStatusBar):

@@ -2,7 +2,7 @@
 
 from fieldmark.review import events
 from fieldmark.review.desk import tables
-from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.desk import Desk, Message
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import READ
 
@@ -35,10 +35,8 @@ class Activity:
                     desk.open(desk.entry.id)
                 elif not (desk.entry or desk.away or desk.lineup.browsing):
                     desk.open_next()
-            case events.Refused(message, document):
-                desk.say(message, trouble=True)
-                if desk.entry and desk.entry.id == document:
-                    desk.open(document)
+            case events.Refused():
+                self._refused(event)
             case events.Warned(message):
                 desk.say(message, trouble=True)
             case events.Learning():
@@ -55,6 +53,18 @@ class Activity:
                 self.learning = False
                 desk.say(message, trouble=True)
         desk.queue_changed.send()
+
+    def _refused(self, event: events.Refused) -> None:
+        desk, text = self.desk, event.message
+        entries = desk.project.queue.entries([event.document] if event.document else [])
+        held_up = next((entry for entry in entries if entry.state not in READ), None)
+        if held_up and event.needs_password:
+            text = _("{name} needs its password. Choose it in the list, and type it.").format(name=held_up.name)
+        on_screen = desk.entry is not None and desk.entry.id == event.document
+        if not (on_screen and event.needs_password):
+            desk.said.send(Message(text, trouble=True, held_up=held_up.id if held_up else None))
+        if on_screen:
+            desk.open(event.document)
 
     def _added(self, event: events.Added) -> None:
         self.to_read += len(event.documents)

@@ -30,6 +30,8 @@ class Message:
     text: str
     trouble: bool = False
     """It stays until she has seen it."""
+    held_up: int | None = None
+    """A document that is locked or cannot be read. The message goes once that is put right."""
 
 
 class Desk:

@@ -2,10 +2,12 @@ import openpyxl
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocument
+from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
 from fieldmark.app.window import theme
 from fieldmark.review.project import Project
+from fieldmark.review.queue import Selection
 from tests.samples import invoice_lines, make_pdf
 from tests.window.clerk import pressing
 from tests.window.piles import RIGHT, UNSURE, make_pile, predict, typeset
@@ -66,11 +68,12 @@ def test_a_step_that_cannot_be_stored_leaves_her_and_her_text_where_they_were(si
 def test_a_password_is_asked_for_each_time_and_never_stored(sit, project, tmp_path, home):
     clerk = sit(project.path)
     clerk.drop(make_pdf(tmp_path / "secret.pdf", invoice_lines(0), password="sesame-77"))
-    clerk.wait(lambda: project.queue.counts()["locked"])
+    clerk.wait(clerk.bench.trouble.isVisible)
+    assert project.queue.ids(Selection(search="secret")) == [1]
     clerk.press("Ctrl+PgDown")
     clerk.type("sesame-77")
     clerk.press("Return")
-    clerk.wait(lambda: clerk.desk.sheet)
+    clerk.wait(lambda: clerk.desk.sheet and not clerk.bench.trouble.isVisible())
     clerk.window.close()
 
     clerk = sit(project.path)
@@ -132,6 +135,25 @@ def test_the_export_can_be_a_workbook_and_says_what_was_left(sit, bills, tmp_pat
     assert "2" in clerk.said.replace(str(tmp_path), "")
     _, row = openpyxl.load_workbook(tmp_path / "out.xlsx").active.values
     assert (row[0], row[-1]) == ("a.pdf", 123)
+
+
+def test_a_finished_pile_offers_to_export_only_what_has_not_gone_out(sit, bills, tmp_path):
+    clerk = sit(bills())
+    clerk.press("Return", "Return", "Return")
+    assert clerk.bench.blank.advice.text() == "3 documents are ready to export."
+    clerk.export(tmp_path / "out.csv")
+    clerk.wait(lambda: clerk.bench.blank.advice.text() == "Every confirmed document has been exported.")
+
+
+def test_the_click_that_fetches_the_window_from_behind_another_takes_no_value(sit, bills):
+    clerk = sit(bills(number=(None, UNSURE)))
+    sit()
+    QTest.mouseMove(clerk.bench.pages.viewport(), clerk.rect_of("123.00").center().toPoint())
+    clerk.activate()
+    clerk.click("123.00")
+    assert clerk.values() == {}
+    clerk.click("INV-4711")
+    assert clerk.values("a.pdf")["number"] == ("INV-4711", "fixed")
 
 
 def test_accepted_documents_are_told_apart_and_the_sample_gives_an_error_rate(sit, bills):

@@ -29,6 +29,8 @@ class Mouse(QObject):
         self._start: QPointF | None = None
         self._drawn: QRectF | None = None
         self._pick: Pick | None = None
+        self._behind = False
+        """The pointer came here while another window was in front, so its click only fetches this one."""
         view.viewport().setMouseTracking(True)
         view.viewport().installEventFilter(self)
         view.painted.listen(self._paint)
@@ -46,7 +48,7 @@ class Mouse(QObject):
             # The second half of a double click is let pass, or it would give the same word to the next field too.
             if event.type() == QEvent.Type.MouseButtonPress and event.button() == Qt.MouseButton.LeftButton:
                 QGuiApplication.inputMethod().commit()
-                self._start = point
+                self._start, self._behind = None if self._behind else point, False
             elif event.type() == QEvent.Type.MouseMove:
                 self._move(point, event.modifiers())
             elif event.type() == QEvent.Type.MouseButtonRelease and self._start is not None:
@@ -78,8 +80,9 @@ class Mouse(QObject):
         return pointing.pick_words(desk, words, region if region.box.width and region.box.height else None)
 
     def _move(self, point: QPointF, keys: Qt.KeyboardModifier) -> None:
+        self._behind = self._start is None and not self._view.isActiveWindow()
         on_chip = self._start is None and self._view.outlines and self._view.outlines.chip_at(point)
-        self._show(None if on_chip else self._pick_at(point, keys))
+        self._show(None if on_chip or self._behind else self._pick_at(point, keys))
         hand = on_chip or (self._pick and not self._drawn)
         self._view.viewport().setCursor(Qt.CursorShape.PointingHandCursor if hand else Qt.CursorShape.CrossCursor)
         if self._drawn:
