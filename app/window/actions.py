@@ -45,7 +45,7 @@ MENUS = {
         "new": Action(_("New project…"), "Ctrl+N", "nothing", projects.new),
         "open": Action(_("Open a project…"), "Ctrl+O", "nothing", projects.choose),
         "demo": Action(_("Try the demo"), "", "nothing", projects.demo),
-        "add_files": Action(_("Add documents…"), "Ctrl+I", "project", asking.add_files, _("Add files…"), parted=True),
+        "add_files": Action(_("Add files…"), "Ctrl+I", "project", asking.add_files, parted=True),
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
         "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", daily.export, _("Export…")),

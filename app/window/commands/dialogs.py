@@ -8,6 +8,9 @@ from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 from fieldmark.app.window import parts
 from fieldmark.review.desk.wording import _
 
+INCOMING, HER_OWN = "folders/incoming", "folders/own"
+"""Remembered apart, so that a project or an export is not offered a place in the scanner's shared folder."""
+
 
 def ask(parent: QWidget, title: str, *body: QWidget | QLayout, agree: str = "", width: int = 460) -> bool:
     """Without words for `agree`, it only shows something. The body's widgets can still be read when it returns."""
@@ -25,22 +28,24 @@ def ask(parent: QWidget, title: str, *body: QWidget | QLayout, agree: str = "", 
     return agreed
 
 
-def choose_files(parent: QWidget, title: str, kinds: str, mode: QFileDialog.FileMode) -> list[Path]:
-    chooser = QFileDialog(parent, title, _folder(), kinds)
+def choose_files(
+    parent: QWidget, title: str, kinds: str, mode: QFileDialog.FileMode, folder: str = INCOMING
+) -> list[Path]:
+    chooser = QFileDialog(parent, title, _folder(folder), kinds)
     chooser.setFileMode(mode)
-    return _chosen(chooser)
+    return _chosen(chooser, folder)
 
 
 def choose_new_file(parent: QWidget, title: str, name: str, kinds: dict[str, str], *, replaces: bool) -> Path | None:
     """`kinds` gives the words for each suffix. A name that is typed without one gets that of the kind chosen."""
     suffixes = {f"{words} (*.{suffix})": suffix for suffix, words in kinds.items()}
-    chooser = QFileDialog(parent, title, _folder(), ";;".join(suffixes))
+    chooser = QFileDialog(parent, title, _folder(HER_OWN), ";;".join(suffixes))
     chooser.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     chooser.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     chooser.setDefaultSuffix(next(iter(kinds)))
     chooser.filterSelected.connect(lambda words: chooser.setDefaultSuffix(suffixes[words]))
     chooser.selectFile(name)
-    path = next(iter(_chosen(chooser)), None)
+    path = next(iter(_chosen(chooser, HER_OWN)), None)
     # Qt takes the end of "Invoices 1.2027" for a suffix.
     if path and path.suffix.lower()[1:] not in kinds:
         path = path.with_name(f"{path.name}.{chooser.defaultSuffix()}")
@@ -53,14 +58,14 @@ def choose_new_file(parent: QWidget, title: str, name: str, kinds: dict[str, str
     return path
 
 
-def _folder() -> str:
+def _folder(which: str) -> str:
     documents = QStandardPaths.writableLocation(QStandardPaths.StandardLocation.DocumentsLocation)
-    return str(QSettings().value("folder", documents))
+    return str(QSettings().value(which, documents))
 
 
-def _chosen(chooser: QFileDialog) -> list[Path]:
+def _chosen(chooser: QFileDialog, folder: str) -> list[Path]:
     paths = [Path(name) for name in chooser.selectedFiles()] if chooser.exec() else []
     chooser.deleteLater()
     if paths:
-        QSettings().setValue("folder", str(paths[0].parent))
+        QSettings().setValue(folder, str(paths[0].parent))
     return paths

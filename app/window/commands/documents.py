@@ -17,9 +17,7 @@ if TYPE_CHECKING:
 def add_files(window: "MainWindow") -> None:
     patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
     kinds = f"{_('Documents')} ({patterns});;{_('All files')} (*)"
-    window.desk.background.add(
-        dialogs.choose_files(window, _("Add documents"), kinds, QFileDialog.FileMode.ExistingFiles)
-    )
+    window.desk.background.add(dialogs.choose_files(window, _("Add files"), kinds, QFileDialog.FileMode.ExistingFiles))
 
 
 def add_folder(window: "MainWindow") -> None:

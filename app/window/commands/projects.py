@@ -17,7 +17,8 @@ ONE_FILE = QFileDialog.FileMode.ExistingFile
 
 
 def choose(window: "MainWindow") -> None:
-    for path in dialogs.choose_files(window, _("Open a project"), _("Projects") + " (*.fieldmark)", ONE_FILE):
+    kinds = _("Projects") + " (*.fieldmark)"
+    for path in dialogs.choose_files(window, _("Open a project"), kinds, ONE_FILE, dialogs.HER_OWN):
         window.open_project(path)
 
 

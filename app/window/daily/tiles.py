@@ -133,7 +133,7 @@ class Tile(QWidget):
         paint_crop(painter, tiles.pictures, area, tiles.frame(sheet), sheet, places, evidence if own else (), taken=own)
         tiles.note_painted(sheet)
         if not own:
-            note, font = _("Passed over") if evidence else _("Top of the first page"), theme.font(0.8)
+            note, font = _("Not taken") if evidence else _("Top of the first page"), theme.font(0.8)
             metrics = QFontMetrics(font)
             tag = QRectF(4, 4, metrics.horizontalAdvance(note) + 12, metrics.height() + 2)
             painter.setPen(marks.pen(colours.line, 1))
