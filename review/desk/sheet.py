@@ -12,7 +12,7 @@ from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.implied import implied
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.doubts import trusted
-from fieldmark.review.records import Cell, Record, Settled
+from fieldmark.review.records import FIELDS_CHANGED, Cell, Record, Settled
 from fieldmark.review.settling import LOOKED_AT
 
 SPOT_CHECKS = 0.04
@@ -40,10 +40,12 @@ class Spot(NamedTuple):
 
 def _passed_on_the_way(record: Record) -> set[Spot]:
     """An edit stores all rows above its own. In a table that was left unfinished, nobody has looked at those."""
+    # Deleting the last row ends the table, though she has not been through it.
+    in_hand = record.entry.state in ("to review", "set aside") and record.entry.note != FIELDS_CHANGED
     return {
         Spot(name, row, column)
         for name, table in record.tables.items()
-        if not table.whole
+        if not table.whole or (in_hand and table.how == "fixed")
         for row, cells in enumerate(table.rows)
         for column, cell in cells.items()
         if cell.how == "passed"

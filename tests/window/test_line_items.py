@@ -163,9 +163,10 @@ def test_reshaping_a_row_confirms_no_other(items, key, doubtful):
     assert {spot.row for spot in cells if sheet.mark(spot) == "doubtful"} == doubtful
 
 
-def test_rows_above_a_fix_still_need_a_look_when_she_comes_back(items):
+@pytest.mark.parametrize("key", ["F4", "Shift+F5"])
+def test_rows_above_a_fix_still_need_a_look_when_she_comes_back(items, key):
     clerk = items([[(text, UNSURE) for text in row] for row in ROWS])
-    clerk.press("Down", "Down", "F4")
+    clerk.press("Down", "Down", key)
     clerk.window.open_project(clerk.desk.project.path)
     assert {"items/0/price", "items/1/price"} <= {spot.key for spot in clerk.desk.sheet.stops()}
 
