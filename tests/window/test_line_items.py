@@ -179,3 +179,12 @@ def test_an_empty_row_added_to_a_confirmed_document_keeps_it_out_of_the_export(i
     assert clerk.desk.entry.state == "to review"
     clerk.press("Ctrl+Return")
     assert stored_rows(clerk) == ROWS
+
+
+def test_the_editor_keeps_to_its_cell_when_the_columns_change_width(items):
+    clerk = items(ROWS)
+    clerk.tab_to("items/0/description")
+    grid, before = clerk.bench.grid, clerk.bench.grid.editor.width()
+    clerk.window.resize(1200, 768)
+    cell = grid.rows.index(0, 0)
+    clerk.wait(lambda: grid.editor.width() == grid.table.visualRect(cell).width() < before)

@@ -105,8 +105,9 @@ class ItemGrid(QWidget):
         table.pressed.connect(lambda index: desk.go_to(self.rows.spot(index)))
         self.editor = Editor(desk, cells=True)
         self.editor.setParent(table.viewport())
-        for moved in (table.horizontalHeader().sectionResized, table.verticalScrollBar().valueChanged):
-            moved.connect(self._place_editor)
+        # A stretched column announces its new width before it has it.
+        table.horizontalHeader().sectionResized.connect(parts.soon(self, self._place_editor, 0))
+        table.verticalScrollBar().valueChanged.connect(self._place_editor)
         self._title = parts.label(bold=True)
         links = map(link, ("add_row", "delete_row", "split_row", "merge_rows", "confirm_table"))
         head = parts.styled(QWidget(), "strip", parts.row(self._title, parts.STRETCH, *links, margins=(10, 2), gap=2))
