@@ -87,3 +87,12 @@ def test_a_mixed_pile_is_sorted_into_layouts_and_the_unconfirmed_one_is_novel(go
     assert len({one.layout for one in of_notes}) == len({one.layout for one in of_forms}) == 1
     assert of_notes[0].layout != of_forms[0].layout
     assert min(one.novelty for one in of_notes) > 0.8 > 0.4 > max(one.novelty for one in of_forms)
+
+
+@pytest.mark.parametrize("copies", [0, 4])
+def test_another_name_at_the_head_of_a_known_form_is_read_and_not_taken_for_none(copies):
+    schema = schema_of(supplier="text", total="amount")
+    slip = "{}\n\n\n\n\nThank you for shopping with us today\nPlease keep this slip for your records\nTotal   9.50"
+    first = example(schema, typeset(slip.format("Alder Timber Ltd")), supplier="Alder Timber Ltd", total="9.50")
+    extractor = taught(schema, [first], [typeset(slip.format("Alder Timber Ltd")) for _ in range(copies)])
+    assert read(extractor, typeset(slip.format("Birch Paper Company")))["supplier"] == "Birch Paper Company"

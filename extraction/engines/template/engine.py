@@ -112,7 +112,7 @@ class TemplateEngine:
                         mark.record[own] = key in truth
                 telling = same_form * share * (_ADRIFT if mark.flows or diff.moved.intersection(mark.keys[:1]) else 1)
                 shares[ABSENT, "place is empty"] += telling * quality**2 * max(0.0, 1 - 4 * fit)
-                shares[ABSENT, "key is missing"] += telling * max(0.0, 1 - 2 * quality)
+                shares[ABSENT, "key is missing"] += telling * max(0.0, 1 - 2 * quality) * (not mark.own_key)
         return {(key, kind): (vote, places.get(key)) for (key, kind), vote in shares.items()}
 
     def _finds(self, study: Study, lesson: Lesson) -> _Finds:

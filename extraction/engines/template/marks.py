@@ -81,6 +81,8 @@ class Mark:
     """The form's own words on the confirmed sheet, less any within this value."""
     flows: bool
     """It stands in a sentence, where a longer word before it is enough to move it."""
+    own_key: bool
+    """Its own words are among its keys, so that their absence means another value, and not none."""
     record: dict[str, bool] = field(default_factory=dict)
     """Whether it pointed at the right value, on each other confirmed document where it pointed at any."""
 
@@ -127,6 +129,7 @@ class Mark:
             heading,
             np.flatnonzero(printed & ~own),
             len(study.layout.lines[tokens.line[first]]) - (last - first + 1) >= _SENTENCE,
+            bool(own[keys].any()),
         )
 
     def standing(self, document: str) -> float:
