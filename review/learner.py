@@ -28,7 +28,7 @@ class Learner:
     def __init__(self, project: Project, report: Report) -> None:
         self._project, self._lessons = project, project.lessons
         self._report = report
-        self._worker = Worker()
+        self._worker = Worker(low_priority=True)
         self._upcoming: Sequence[int] = ()
         self._rows: deque[tuple[Record, str]] = deque(maxlen=1)
         self._lesson: int | None = None

@@ -59,9 +59,13 @@ class Lessons:
 
 
 def teaches(record: Record) -> bool:
-    """A document teaches once it is confirmed, or while it is in the queue with imported values or for a new field."""
+    """A document teaches once it is confirmed, or while it is in the queue with imported values or for a new field.
+
+    A fix teaches at once too. The next document is shown before its confirmation can be learned, and then holds still.
+    """
     hows = [one.how for one in record.fields.values()] + [one.how for one in record.tables.values()]
-    partly = "imported" in hows or record.entry.note == FIELDS_CHANGED
+    fixed = any(one.how == "fixed" for one in record.fields.values())
+    partly = fixed or "imported" in hows or record.entry.note == FIELDS_CHANGED
     return record.entry.state == "confirmed" or (record.entry.state == "to review" and partly)
 
 

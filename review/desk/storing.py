@@ -9,6 +9,7 @@ from fieldmark.review.desk import listed
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.wording import _
+from fieldmark.review.lessons import teaches
 from fieldmark.review.records import Settled, SettledTable
 
 
@@ -47,7 +48,7 @@ def store(
         desk.go_to(spot if stay else next_stop(sheet, spot))
     if news:
         desk.say(news)
-    if record.entry.state == "confirmed":
+    if teaches(record):
         desk.relearn()
 
 

@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 
 from fieldmark.app.window.planning.beginning import Beginning
 from fieldmark.app.window.planning.editor import FieldEditor
+from fieldmark.review.desk.reasons import shown
 from fieldmark.review.project import Project
 from tests.samples import invoice_lines, invoice_values, make_pdf, make_scan
 from tests.starting.screens import file, keys, through
@@ -95,6 +96,20 @@ def test_a_file_that_is_no_project_is_refused_with_the_cause(sit, tmp_path):
 
     clerk.through_dialogs("Ctrl+O", typing(tmp_path / "junk.fieldmark"), read)
     assert clerk.opened is None
+
+
+def test_a_fix_reaches_the_very_next_document(sit, read_project):
+    read_project.close()
+    clerk = sit(read_project.path)
+    clerk.wait_for_values()
+    clerk.tab_to("total")
+    clerk.click("110.25")
+    goods = {f"invoice-{n}.pdf": f"{110 + 37 * n}.25" for n in range(1, 6)}
+    clerk.wait(lambda: all(shown(clerk.stored(name).answers().get("total", ())) == goods[name] for name in goods))
+    assert clerk.name == "invoice-0.pdf"
+    clerk.press("Ctrl+Return")
+    clerk.wait_for_values()
+    assert shown(clerk.desk.sheet.record.answers()["total"]) == goods[clerk.name]
 
 
 def test_the_window_loads_no_reading_or_learning_library(bills):
