@@ -48,7 +48,7 @@ def test_values_and_rows_go_with_their_pages(orders):
     assert states(orders) == ["to review"] * 4
     assert orders.documents.words(parts[2]).text == "sheetccc\nsheetddd\n"
     assert orders.queue.ids(Selection(search="sheetddd")) == orders.queue.ids(Selection(search="p3-4")) == [parts[2]]
-    assert not orders.lessons.teachers(9)
+    assert set(orders.lessons.teachers(9)) == {parts[0], parts[2]}, "only the parts that hold a fix still teach"
 
 
 def test_a_confirmed_document_that_keeps_all_its_values_stays_confirmed(orders):

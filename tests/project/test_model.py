@@ -111,7 +111,10 @@ class Desk(RuleBasedStateMachine):
             }
             assert table_of(record) == self.shown_rows(id)
         assert set(self.project.lessons.teachers(9)) == {
-            id for id in self.model if self.model[id]["state"] == "confirmed"
+            id
+            for id, one in self.model.items()
+            if one["state"] == "confirmed"
+            or (one["state"] == "to review" and any(how == "fixed" for _, how in one["fields"].values()))
         }
 
     @invariant()
