@@ -4,6 +4,8 @@ from PySide6.QtGui import QImage
 from PySide6.QtTest import QTest
 
 from fieldmark.app.window.pages import pictures
+from fieldmark.app.window.pages.chips import place_chip
+from fieldmark.review.desk.sheet import Spot
 from tests.window.clerk import LEFT, PLAIN
 from tests.window.piles import BILL, BILL_FIELDS, RIGHT, UNSURE, make_pile, predict, typeset
 
@@ -140,3 +142,16 @@ def test_in_prose_a_click_takes_the_name_and_its_sentence_is_tinted(sit, tmp_pat
 
     assert tinted("agreement is") or tinted("standing")
     assert not tinted("wish") and not tinted("binds")
+
+
+def test_a_chip_does_not_stand_beside_the_value_of_another_line(qapp):
+    tax, net = QRectF(600, 130, 45, 12), QRectF(590, 107, 55, 12)
+    taken = [
+        net,
+        QRectF(400, 107, 60, 12),
+        QRectF(400, 130, 135, 12),
+        QRectF(400, 150, 250, 60),
+        QRectF(0, 0, 650, 100),
+    ]
+    chip = place_chip(Spot("tax"), "sure", "Tax", "149.07", tax, taken, QRectF(0, 0, 650, 900))
+    assert chip.rect.top() < tax.center().y() < chip.rect.bottom()

@@ -17,6 +17,8 @@ NO_VALUE = 120
 """How many pixels nearer a chip must come, to make up for leaving out its value."""
 NO_LABEL = 330
 BESIDE = 10
+MISLEADING = 150
+"""The cost of standing beside another line's print, which the chip would seem to name."""
 
 
 @dataclass(frozen=True)
@@ -71,11 +73,15 @@ class _Gaps:
             if 3 * off > min(worth, best[0]):
                 continue
             in_the_way = [(x0, x1) for x0, x1, y0, y1 in self._near if y1 > top and y0 < bottom]
+            middle = top + self._height / 2
+            others = [(x0, x1) for x0, x1, y0, y1 in self._near if y0 < middle < y1] if off > 4 else []
             for x0, x1 in (*in_the_way, (self._edges[1], self._edges[1])):
                 if x0 - start >= width + 2 * GAP:
                     left = min(max(self._right + BESIDE if off <= 4 else self._left, start + GAP), x0 - GAP - width)
                     apart = max(left - self._right, self._left - left - width, 0)
-                    best = min(best, (apart + 3 * off + 15 * (left + width < self._left), left, top))
+                    misleads = any(max(a - left - width, left - b) < 4 * BESIDE for a, b in others)
+                    cost = apart + 3 * off + 15 * (left + width < self._left) + MISLEADING * misleads
+                    best = min(best, (cost, left, top))
                 start = max(start, x1)
         return best
 
