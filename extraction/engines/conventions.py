@@ -16,6 +16,7 @@ from fieldmark.extraction.fields import Field
 from fieldmark.extraction.study.candidates import bare
 from fieldmark.extraction.study.study import Study
 
+_FAR_BEHIND = 3.0
 _FIRST, _LAST, _ANY = "first", "last", "any"
 
 
@@ -89,8 +90,11 @@ def _offer(study: Study, field: Field, ballot: Ballot, origin: Option, text: str
     if odds < -1.5 or not (key := bare(text)):
         return
     evidence = origin.evidence | {"her way": 1.0, "her way mostly": min(odds, 3.0)}
-    if key in ballot and ballot[key].evidence.get("ranked", 0) > evidence.get("ranked", 0):
-        return
+    if own := ballot.get(key):
+        # It has the better of its own evidence and the printed form's, unless that form is hardly in the running.
+        if own.evidence.get("ranked", 0) > evidence.get("ranked", 0) + _FAR_BEHIND:
+            return
+        evidence |= {name: max(amount, evidence.get(name, amount)) for name, amount in own.evidence.items()}
     candidates = study.candidates(field)
     assert origin.candidate is not None
     first, last = candidates.first[origin.candidate], candidates.last[origin.candidate]
