@@ -5,8 +5,11 @@ import pytest
 
 from fieldmark.extraction.answers import SURE, Value
 from fieldmark.extraction.engines.calibration import Calibration
+from fieldmark.extraction.engines.conventions import Conventions
+from fieldmark.extraction.engines.interface import Lesson, Option
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.locating import locate
+from fieldmark.extraction.study.study import Study
 from tests.engines.pages import example, read, schema_of, taught, typeset
 
 SHOP = schema_of(shop="text")
@@ -157,3 +160,17 @@ def test_an_imported_value_that_repeats_is_placed_beside_its_label():
     page = typeset("Cash   9.50\nTotal   9.50\nPlanks   9.50")
     (found,) = locate(page, schema_of(total="amount"), {"total": (Value("9.50"),)})["total"]
     assert page.words_at(found.places) == [3]
+
+
+def test_a_habit_speaks_for_a_reading_that_is_on_the_ballot_already():
+    field, page = SHOP.fields["shop"], Study(slip("The Quince Works"), "en_GB")
+    habits = Conventions([field])
+    habits.learn([Lesson(example(SHOP, slip("The Alder Mill"), shop="Alder Mill"), 0)], [])
+    found = page.candidates(field).by_key
+    ballot = {
+        "thequinceworks": Option(found["thequinceworks"][0], evidence={"ranked": -1.2, "guided": 0.9}),
+        "quinceworks": Option(found["quinceworks"][0], evidence={"ranked": -0.4}),
+    }
+    habits.propose(page, field, ballot)
+    evidence = ballot["quinceworks"].evidence
+    assert (evidence["ranked"], evidence["guided"], evidence["her way"]) == (-0.4, 0.9, 1)
