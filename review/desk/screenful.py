@@ -102,6 +102,7 @@ class Screenful(Desk):
             self.room, self._resized = room, True
             if self.name:
                 self.come_again(map(number_of, self.sheets[room:]))
+                self.ahead = None  # Those that no longer fit are to come first.
                 self.show(self.sheets, self.at)
 
     def reload(self, documents: Sequence[int] = ()) -> None:
