@@ -2,7 +2,7 @@
 
     python benchmarks/clerk.py CORPUS --documents 100
 
-A corpus is a folder with fields.toml, documents/ and the true values in truth.csv, like resources/samples. She drops
+A corpus is a folder with fields.toml, documents/ and the true values in truth.csv, like the demos. She drops
 the files on the window and starts at once, while they are read and learned from. She looks only where Enter stops, and
 fixes what is wrong there in the cheapest way. A true value of `?` is not known: she lets it stand, unscored.
 

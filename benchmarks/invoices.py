@@ -1,4 +1,4 @@
-"""Make the demo's made-up invoices, with their true values: python benchmarks/invoices.py resources/samples"""
+"""Make the demo's made-up invoices, with their true values: python benchmarks/invoices.py resources/samples/invoices"""
 
 import argparse
 from collections.abc import Iterator

@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python benchmarks/learning.py CORPUS --after 0 1 10 50 --ablate 10
 
-A corpus is a folder with fields.toml, documents/ and the true values in truth.csv, like resources/samples. For each of
+A corpus is a folder with fields.toml, documents/ and the true values in truth.csv, like the demos. For each of
 three shuffles, the first documents are confirmed and the last `--test` are scored. Text counts as right whatever its
 case, spaces and punctuation. Each line printed is JSON, and benchmarks/curves.py draws them.
 """

@@ -23,19 +23,20 @@ from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets import import_values
 
 IMAGES = Path(__file__).with_name("images")
+INVOICES = SAMPLES / "invoices"
 CONFIRMED = 12
 """So many of the demo's documents are done, so that the pictures show what Fieldmark has learned."""
 
 
 def demo_under_way(folder: Path) -> Path:
-    files = sorted((SAMPLES / "documents").iterdir())
+    files = sorted((INVOICES / "documents").iterdir())
     done = {file.name for file in files[:CONFIRMED]}
-    for truth in SAMPLES.glob("truth*.csv"):
+    for truth in INVOICES.glob("truth*.csv"):
         with truth.open(encoding="utf-8-sig", newline="") as source:
             heading, *rows = csv.reader(source)
         with (folder / truth.name).open("w", encoding="utf-8", newline="") as target:
             csv.writer(target).writerows([heading, *(row for row in rows if row[0] in done)])
-    with Project.create(folder / "Demo invoices.fieldmark", load_schema(SAMPLES / "fields.toml")) as project:
+    with Project.create(folder / "Demo invoices.fieldmark", load_schema(INVOICES / "fields.toml")) as project:
         add_files(project, files)
         import_values(project, folder / "truth.csv")
         extract(project)

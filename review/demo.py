@@ -1,29 +1,46 @@
-"""A project of made-up invoices, to try Fieldmark on."""
+"""Projects of made-up documents, to try Fieldmark on."""
 
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from platformdirs import user_data_path
 
-from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.fields import Schema, load_schema
+from fieldmark.extraction.errors import FieldmarkError, WrongCallError
+from fieldmark.extraction.fields import Schema, load_schema, nearest
 from fieldmark.resources import SAMPLES
 from fieldmark.review.adding import store_files
+from fieldmark.review.desk.wording import _
 from fieldmark.review.events import Refused
 from fieldmark.review.project import Project
 
 _OWN_FILES = "demo files"
 
 
-def make_demo() -> Path:
+class Demo(NamedTuple):
+    title: str
+    """In the menu and on the first screen."""
+    note: str
+
+
+DEMOS = {
+    "invoices": Demo(_("Try the demo"), _("Twenty made-up invoices. It takes two minutes.")),
+}
+"""By the name of their folder in `resources/samples`."""
+
+
+def make_demo(name: str = "invoices") -> Path:
     """The documents are stored but not read, so that the window can open at once and read them in the background.
 
-    The latest demo serves again unless someone has worked in it.
+    The latest demo of that name serves again unless someone has worked in it.
     """
-    parent, schema = user_data_path("Fieldmark", appauthor=False), load_schema(SAMPLES / "fields.toml")
+    if name not in DEMOS:
+        raise WrongCallError(f'There is no demo "{name}". {nearest(name, DEMOS)}')
+    parent, schema = user_data_path("Fieldmark", appauthor=False), load_schema(SAMPLES / name / "fields.toml")
     free = next(number for number in count(1) if not (parent / f"Demo {number}").exists())
-    latest, path = (parent / f"Demo {number}" / "Demo invoices.fieldmark" for number in (free - 1, free))
-    if _is_untouched(latest, schema):
+    path, *earlier = (parent / f"Demo {number}" / f"Demo {name}.fieldmark" for number in range(free, 0, -1))
+    latest, documents = next(filter(Path.exists, earlier), None), SAMPLES / name / "documents"
+    if latest and _is_untouched(latest, schema, documents):
         return latest
     try:
         path.parent.mkdir(parents=True)
@@ -32,7 +49,7 @@ def make_demo() -> Path:
             f"{path.parent} cannot be made: {error.strerror}. Check that you may write there."
         ) from None
     with Project.create(path, schema) as project:
-        for event in store_files(project, [SAMPLES / "documents"]):
+        for event in store_files(project, [documents]):
             if isinstance(event, Refused):
                 raise FieldmarkError(event.message)
     return path
@@ -47,14 +64,13 @@ def _files_beside(path: Path) -> dict[str, int]:
     return {file.name: file.stat().st_mtime_ns for file in path.parent.iterdir() if file.is_file() and file != path}
 
 
-def _is_untouched(path: Path, schema: Schema) -> bool:
+def _is_untouched(path: Path, schema: Schema, documents: Path) -> bool:
     try:
         with Project.open(path) as project:
             records = list(project.records(project.queue.ids(), predicted=False))
             return (
                 project.schema.described() == schema.described()
-                and {record.entry.name for record in records}
-                == {file.name for file in (SAMPLES / "documents").iterdir()}
+                and {record.entry.name for record in records} == {file.name for file in documents.iterdir()}
                 and project.history.latest_step() is None
                 and not any(record.drafts for record in records)
                 and _files_beside(path).items() <= project.settings.get(_OWN_FILES, {}).items()

@@ -81,18 +81,20 @@ def _open_window(project: Path | None) -> int:
 
 
 @commands.command
-def demo() -> int:
+@click.argument("name", default="invoices")
+def demo(name: str) -> int:
     """Try Fieldmark on sample documents.
 
-    Opens the window on a sample project. With no display, it prints the predicted values and writes a CSV.
+    Opens the window on a sample project: invoices, unless you NAME another, such as property. With no display, it
+    prints the predicted values and writes a CSV.
     """
     from fieldmark.review.demo import make_demo
 
     if has_display(seen=True):
-        return _open_window(make_demo())
+        return _open_window(make_demo(name))
     from fieldmark.app.cli.demo import show_values
 
-    return show_values(make_demo())
+    return show_values(make_demo(name))
 
 
 @commands.command

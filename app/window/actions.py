@@ -8,6 +8,7 @@ from fieldmark.app.window.commands import daily, history, keys, pages, projects,
 from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
+from fieldmark.review.demo import DEMOS, make_demo
 from fieldmark.review.desk import documents, recutting, steps, tables
 from fieldmark.review.desk.wording import _
 
@@ -33,6 +34,10 @@ def _reading(number: int) -> Action:
     return Action(title, f"Ctrl+{number}", "field", run, listed=number == 1)
 
 
+def _demo(name: str) -> Action:
+    return Action(DEMOS[name].title, "", "nothing", lambda window: window.open_project(make_demo(name)))
+
+
 def _appearance(name: theme.Appearance, title: str) -> Action:
     def choose(window: "MainWindow") -> None:
         theme.choose_appearance(name)
@@ -44,7 +49,7 @@ MENUS = {
     _("&File"): {
         "new": Action(_("New project…"), "Ctrl+N", "nothing", projects.new),
         "open": Action(_("Open a project…"), "Ctrl+O", "nothing", projects.choose),
-        "demo": Action(_("Try the demo"), "", "nothing", projects.demo),
+        **{f"demo_{name}": _demo(name) for name in DEMOS},
         "add_files": Action(_("Add files…"), "Ctrl+I", "project", asking.add_files, parted=True),
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QPushButton, QWidget
 from fieldmark.app.window import memory, parts
 from fieldmark.app.window.parts import Links
 from fieldmark.resources import ICON
+from fieldmark.review.demo import DEMOS
 from fieldmark.review.desk.wording import _
 
 WIDTH = 300
@@ -25,7 +26,7 @@ class Welcome(QWidget):
         notes = {
             "new": _("Say which fields you need, then drop in your documents."),
             "open": _("Go on with a .fieldmark file."),
-            "demo": _("Twenty made-up invoices. It takes two minutes."),
+            **{f"demo_{name}": demo.note for name, demo in DEMOS.items()},
         }
         self.begin = [_choice(link(name), note) for name, note in notes.items()]
         self.recent = [

@@ -13,8 +13,9 @@ from fieldmark.review.packing import pack_page
 from fieldmark.review.project import Project
 from tests.demo.corpus import generate, rows
 
-SCHEMA = load_schema(SAMPLES / "fields.toml")
-TRUTH = rows(SAMPLES / "truth.csv")
+INVOICES = SAMPLES / "invoices"
+SCHEMA = load_schema(INVOICES / "fields.toml")
+TRUTH = rows(INVOICES / "truth.csv")
 
 
 @pytest.fixture(scope="module")
@@ -24,7 +25,7 @@ def pile():
     for row in TRUTH:
         name = row["file"]
         if "scan" not in name:
-            pages = read_file((SAMPLES / "documents" / name).read_bytes(), name, locale=SCHEMA.locale)
+            pages = read_file((INVOICES / "documents" / name).read_bytes(), name, locale=SCHEMA.locale)
             document = Document(name, tuple(pages))
             typed = {field: (Value(row[field]),) if row[field] else () for field in SCHEMA.fields}
             examples.append(Example(document, locate(document, SCHEMA, typed)))
@@ -102,4 +103,4 @@ def _read(project):
 def test_the_shipped_samples_are_the_generators(tmp_path):
     generate("invoices.py", tmp_path)
     for name in "fields.toml", "truth.csv", "truth.items.csv":
-        assert (tmp_path / name).read_text(encoding="utf-8") == (SAMPLES / name).read_text(encoding="utf-8")
+        assert (tmp_path / name).read_text(encoding="utf-8") == (INVOICES / name).read_text(encoding="utf-8")

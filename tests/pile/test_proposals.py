@@ -81,7 +81,7 @@ def test_a_page_like_the_first_of_another_document_is_proposed():
 
 
 def test_the_sample_invoices_are_told_apart():
-    files = [path for path in sorted((SAMPLES / "documents").glob("*.pdf")) if "scan" not in path.name]
+    files = [path for path in sorted((SAMPLES / "invoices/documents").glob("*.pdf")) if "scan" not in path.name]
     documents = [read_file(path.read_bytes(), path.name) for path in files]
     pages = [(number, one) for document in documents for number, one in enumerate(document)]
     assert starts(*(one for _, one in pages)) == [at for at, (number, _) in enumerate(pages) if at and not number]

@@ -7,7 +7,6 @@ from PySide6.QtWidgets import QApplication, QFileDialog
 from fieldmark.app.window import parts
 from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.commands import dialogs
-from fieldmark.review.demo import make_demo
 from fieldmark.review.desk.wording import _
 
 if TYPE_CHECKING:
@@ -20,10 +19,6 @@ def choose(window: "MainWindow") -> None:
     kinds = _("Projects") + " (*.fieldmark)"
     for path in dialogs.choose_files(window, _("Open a project"), kinds, ONE_FILE, dialogs.HER_OWN):
         window.open_project(path)
-
-
-def demo(window: "MainWindow") -> None:
-    window.open_project(make_demo())
 
 
 def new(window: "MainWindow") -> None:
