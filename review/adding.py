@@ -14,6 +14,7 @@ from fieldmark.review.packing import unpack_page
 from fieldmark.review.parts import Part, broke_the_reader, read_part, split
 from fieldmark.review.project import Project
 from fieldmark.review.reader import Passwords, Reader
+from fieldmark.review.records import REVIEWED
 from fieldmark.review.workers import BYTES_A_READER, Pool, WorkerError, readers
 
 BATCH_FILES = 100
@@ -24,11 +25,16 @@ _LITTER = re.compile(r"\.|~\$|thumbs\.db$|desktop\.ini$|__macosx$", re.IGNORECAS
 
 
 def add_files(
-    project: Project, paths: Iterable[Path], report: Report = lambda event: None, password: str | None = None
+    project: Project,
+    paths: Iterable[Path],
+    report: Report = lambda event: None,
+    password: str | None = None,
+    *,
+    reference: bool = False,
 ) -> None:
     """Stores files and folders, and reads them and whatever else is still unread. Those that it refuses stay out."""
     added: list[int] = []
-    for event in store_files(project, paths):
+    for event in store_files(project, paths, reference=reference):
         added += event.documents if isinstance(event, Added) else ()
         report(event)
     with Pool(readers(), most_bytes=BYTES_A_READER) as pool:
@@ -37,7 +43,8 @@ def add_files(
         project.files.drop_refused(added)
 
 
-def store_files(project: Project, paths: Iterable[Path]) -> Iterator[Added | Refused]:
+def store_files(project: Project, paths: Iterable[Path], *, reference: bool = False) -> Iterator[Added | Refused]:
+    """With `reference` they are approved contracts, and so become those of them that the project holds already."""
     batch: list[Incoming] = []
     skipped: list[str] = []
     for found in _files(paths, skipped):
@@ -48,26 +55,35 @@ def store_files(project: Project, paths: Iterable[Path]) -> Iterator[Added | Ref
         except UnreadableError as error:
             yield Refused(str(error))
         if len(batch) >= BATCH_FILES or sum(len(one.data) for one in batch) >= PIECE:
-            yield _keep(project, batch)
+            yield _keep(project, batch, reference)
             batch = []
-    yield _keep(project, batch, skipped)
+    yield _keep(project, batch, reference, skipped)
     project.files.drop_unfinished()
 
 
-def _keep(project: Project, batch: list[Incoming], skipped: Iterable[str] = ()) -> Added:
-    stored = []
+def _keep(project: Project, batch: list[Incoming], reference: bool, skipped: Iterable[str] = ()) -> Added:
+    stored, approved = [], []
     for one in batch:
         if len(one.data) > PIECE:
             project.files.keep_bytes(one)
     if batch:
         with project.store.writing():
             stored = [(one.name, project.files.keep(one)) for one in batch]
+            approved = [name for name, one in stored if reference and _approve(project, one.document)]
     return Added(
         documents=tuple(one.document for _, one in stored if one.new),
-        already=tuple(name for name, one in stored if not one.new),
+        already=tuple(name for name, one in stored if not one.new and name not in approved),
+        approved=tuple(approved),
         renamed=tuple((name, one.name) for name, one in stored if one.new and one.name != name),
         skipped=tuple(skipped),
     )
+
+
+def _approve(project: Project, document: int) -> bool:
+    """Says whether that took a document out of the queue."""
+    project.files.await_as_reference(document)
+    parts = project.records(project.splitting.parts(document), predicted=False)
+    return bool([project.decisions.make_reference(part) for part in parts if part.entry.state in REVIEWED])
 
 
 def _files(paths: Iterable[Path], skipped: list[str]) -> Iterator[Path | OSError]:

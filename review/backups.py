@@ -11,7 +11,7 @@ from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.store import APPLICATION_ID, BUSY_SECONDS, StorageError, Store
 
 DAYS_KEPT = 7
-_LEFT_EMPTY = {"originals", "conversions", "pages", "predictions", "search"}
+_LEFT_EMPTY = {"originals", "conversions", "pages", "predictions", "search", "contracts"}
 
 
 def folder(project: Path) -> Path:

@@ -66,6 +66,11 @@ class Decisions:
         with self._current(record) as current:
             return self._step(current, "set aside", {**_back_to_review(current), None: Standing("set aside", note)})
 
+    def make_reference(self, record: Record) -> Record:
+        """Takes an approved contract out of the queue. Reopening brings it back, with all that people settled."""
+        with self._current(record) as current:
+            return self._step(current, "reference", {**_back_to_review(current), None: Standing("reference")})
+
     def reopen(self, record: Record) -> Record:
         with self._current(record) as current:
             return self._step(current, "reopen", _back_to_review(current))

@@ -30,6 +30,8 @@ class Added:
     """Files whose name was taken by other bytes, and the names that they got instead."""
     skipped: tuple[str, ...] = ()
     """Files in folders that are of no kind that Fieldmark reads."""
+    approved: tuple[str, ...] = ()
+    """Files that the project held before, and that have now left the queue to be reference contracts."""
 
 
 @dataclass(frozen=True)

@@ -84,6 +84,10 @@ class Files:
             self._store.write("UPDATE files SET to_read = 1 WHERE id = ?", [file])
             return Stored(document, name, new=True)
 
+    def await_as_reference(self, document: int) -> None:
+        """A document that is not read yet becomes a reference contract when it is, and never enters the queue."""
+        self._store.write(f"UPDATE documents SET added_as_reference = 1 WHERE id = ? AND {_NOT_READ}", [document])
+
     def drop_refused(self, documents: Iterable[int]) -> None:
         """Takes out those of the documents that could not be read."""
         with self._store.writing():
@@ -168,8 +172,8 @@ class Files:
             pages = self._store.value("SELECT count(*) FROM pages WHERE file_id = ?", [file])
             self._store.write("UPDATE files SET to_read = 0 WHERE id = ?", [file])
             self._store.write(
-                f"""UPDATE documents SET state = 'to review', note = '', page_count = ?
-                    WHERE file_id = ? AND {_NOT_READ}""",
+                f"""UPDATE documents SET state = iif(added_as_reference, 'reference', 'to review'), note = '',
+                    page_count = ? WHERE file_id = ? AND {_NOT_READ}""",
                 [pages, file],
             )
             documents = self._store.column(f"SELECT id FROM documents WHERE file_id = ? AND {_LACKS_WORDS}", [file])

@@ -1,10 +1,11 @@
 """Looking back through the log: undo and redo, who changed what, and how well the predictions served."""
 
 from fieldmark.extraction.answers import Answer, Prediction
+from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.log import KINDS, Log, person, standing_in
 from fieldmark.review.packing import unpack
 from fieldmark.review.queue import Queue
-from fieldmark.review.records import Change, Decided, Figures, Reversal
+from fieldmark.review.records import CLAUSE, Change, Decided, Figures, Reversal, Ruling
 from fieldmark.review.splitting import Splitting
 from fieldmark.review.store import ConflictError
 
@@ -13,6 +14,10 @@ RECENT_DOCUMENTS = 20
 
 def _decided(kind: str, text: str | None) -> Decided | None:
     return unpack(KINDS[kind], text) if text else None
+
+
+def _logged(kind: str, text: str | None) -> Decided | Ruling | None:
+    return unpack(Ruling, text) if text and kind == "clause" else _decided(kind, text)
 
 
 def _guess(kind: str, text: str | None) -> Answer | None:
@@ -67,6 +72,8 @@ class History:
     def _reverse_step(self, step: int, where: Reversal, undone: bool) -> bool:
         if self._store.rows("SELECT 1 FROM recuts WHERE step_id = ?", [step]):
             return Splitting(self._log).reverse(step, where.document, redo=undone)
+        if where.name and where.name.startswith(CLAUSE):
+            return Rulings(self._store).reverse(step, where.document, where.name, redo=undone)
         action, start, end = ("redo", "before", "after") if undone else ("undo", "after", "before")
         record = self._log.record(where.document)
         decisions = self._store.rows(f"SELECT name, kind, {start}, {end} FROM decisions WHERE step_id = ?", [step])
@@ -88,7 +95,7 @@ class History:
     def of(self, id: int) -> list[Change]:
         """A document's changes, oldest first."""
         return [
-            Change(at, who, action, name, _decided(kind, before), _decided(kind, after), _guess(kind, predicted))
+            Change(at, who, action, name, _logged(kind, before), _logged(kind, after), _guess(kind, predicted))
             for at, who, action, name, kind, before, after, predicted in self._store.rows(
                 """SELECT at, who, action, decisions.name, kind, before, after, predicted
                    FROM steps JOIN decisions ON step_id = steps.id WHERE document_id = ? ORDER BY decisions.id""",

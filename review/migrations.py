@@ -17,6 +17,12 @@ def format_1(db: Database) -> None:
         db.execute(statement)
 
 
+@migrations()
+def format_2(db: Database) -> None:
+    for statement in _FORMAT_2.split(";"):
+        db.execute(statement)
+
+
 # Bulky columns have tables of their own, so that going through `documents` or `answers` touches few pages.
 # AUTOINCREMENT keeps the id of what was removed from passing to something else, which a worker may still hold.
 _FORMAT_1 = """
@@ -178,4 +184,30 @@ CREATE INDEX withheld_by_document ON withheld (document_id);
 CREATE TABLE lists (name TEXT PRIMARY KEY, fills TEXT NOT NULL, listing TEXT NOT NULL);
 
 PRAGMA user_version = 1
+"""
+
+# In format 1, a project without fields was one whose fields were still to be marked on its first document.
+_FORMAT_2 = """
+ALTER TABLE documents ADD COLUMN added_as_reference INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE contracts (
+    document_id INTEGER PRIMARY KEY REFERENCES documents ON DELETE CASCADE,
+    edition INTEGER NOT NULL,
+    version INTEGER NOT NULL,
+    clauses BLOB NOT NULL
+);
+CREATE TABLE rulings (
+    document_id INTEGER NOT NULL REFERENCES documents ON DELETE CASCADE,
+    name TEXT NOT NULL,
+    step_id INTEGER NOT NULL,
+    page INTEGER NOT NULL,
+    key TEXT,
+    verdict TEXT NOT NULL,
+    ruling TEXT NOT NULL,
+    PRIMARY KEY (document_id, name)
+);
+CREATE INDEX rulings_by_key ON rulings (key, step_id, verdict) WHERE key IS NOT NULL;
+INSERT INTO settings SELECT 'fields to mark', 'true' FROM settings
+WHERE key = 'fields' AND json_extract(value, '$.fields') = '{}' AND json_extract(value, '$.tables') = '{}';
+
+PRAGMA user_version = 2
 """

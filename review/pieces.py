@@ -13,6 +13,7 @@ from fieldmark.review.settling import LOOKED_AT, same
 Decision = Settled | SettledTable
 Rows = tuple[Mapping[str, Settled], ...]
 TO_REVIEW = Standing("to review")
+REFERENCE = Standing("reference")
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def split(whole: Piece, starts: Sequence[int]) -> list[Piece]:
     parts = [_part(whole, range(first, end)) for first, end in pairwise([whole.first, *starts, whole.end])]
     if whole.standing.state == "confirmed" and parts[0].decisions == whole.decisions:
         parts[0] = replace(parts[0], standing=whole.standing)
-    return parts
+    return [replace(part, standing=REFERENCE) for part in parts] if whole.standing == REFERENCE else parts
 
 
 def _part(whole: Piece, pages: range) -> Piece:
@@ -115,7 +116,8 @@ def join(parts: Sequence[Piece], schema: Schema) -> Piece:
             for index, (part, one) in enumerate(zip(parts, given, strict=True))
             if one and (index not in taken or not pages_of(one))
         ]
-    return Piece(parts[0].first, parts[-1].end, TO_REVIEW, decisions, tuple(shelved))
+    standing = REFERENCE if all(part.standing == REFERENCE for part in parts) else TO_REVIEW
+    return Piece(parts[0].first, parts[-1].end, standing, decisions, tuple(shelved))
 
 
 def _joined_field(given: Sequence[Decision | None], many: bool) -> tuple[Decision | None, Sequence[int]]:

@@ -12,6 +12,7 @@ from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema
 from fieldmark.review import backups
 from fieldmark.review.batches import Batches
+from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.decisions import Decisions
 from fieldmark.review.documents import Documents
 from fieldmark.review.files import Files
@@ -48,6 +49,7 @@ class Project:
         self.lessons = Lessons(store)
         self.predictions = Predictions(self._log)
         self.decisions = Decisions(self._log)
+        self.rulings = Rulings(store)
         self.history = History(self._log)
         self.splitting = Splitting(self._log)
         self.turning = Turning(store, self.schema.locale)

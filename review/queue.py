@@ -53,7 +53,7 @@ Order = Literal["added", "name", "teaching"]
 @dataclass(frozen=True)
 class Selection:
     states: tuple[State, ...] = ()
-    """Any state, when empty."""
+    """When empty, any state but that of a reference contract."""
     doubtful: bool = False
     failing: bool = False
     duplicate: bool = False
@@ -104,6 +104,7 @@ class Queue:
         conditions = {
             "id BETWEEN :low AND :high": True,
             "+state IN (SELECT value FROM json_each(:states))": selection.states,
+            "+state != 'reference'": not selection.states,
             "doubts > 0": selection.doubtful,
             "failures > 0": selection.failing,
             f"{_DUPLICATE_OF} IS NOT NULL": selection.duplicate,
@@ -167,7 +168,12 @@ class Queue:
         return next(iter(self._entries("id = ?", key.partition("-")[0])), None)
 
     def counts(self) -> Counter[State]:
-        return Counter(dict(self._store.rows("SELECT state, count(*) FROM documents GROUP BY state")))
+        """Without the reference contracts."""
+        sql = "SELECT state, count(*) FROM documents WHERE state != 'reference' GROUP BY state"
+        return Counter(dict(self._store.rows(sql)))
+
+    def count_references(self) -> int:
+        return int(self._store.value("SELECT count(*) FROM documents WHERE state = 'reference'"))
 
     def next_to_review(self, after: int | None, count: int = 1) -> list[int]:
         """The documents that follow, and then those from the start that were skipped."""

@@ -5,9 +5,13 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from fieldmark.extraction.answers import Answer, Extraction, Prediction, Row, TablePrediction
+from fieldmark.extraction.clauses.findings import Kind
+from fieldmark.extraction.geometry import Place
 
-State = Literal["unread", "locked", "unreadable", "to review", "set aside", "accepted", "confirmed"]
-READ: tuple[State, ...] = ("to review", "set aside", "accepted", "confirmed")
+State = Literal["unread", "locked", "unreadable", "to review", "set aside", "accepted", "confirmed", "reference"]
+REVIEWED: tuple[State, ...] = ("to review", "set aside", "accepted", "confirmed")
+"""The states of a document that is read and in the queue. An approved contract is a reference, and is not in it."""
+READ: tuple[State, ...] = (*REVIEWED, "reference")
 """The states of a document whose words are in the project."""
 
 FIELDS_CHANGED = "the fields changed"
@@ -131,6 +135,26 @@ class Standing:
     note: str = ""
 
 
+Verdict = Literal["accepted", "flagged"]
+CLAUSE = "clause "
+"""Begins the name under which a ruling is logged. No field's name has a space."""
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """A decision on a finding. It holds what she saw, since later contracts may change what is found."""
+
+    verdict: Verdict
+    kind: Kind
+    score: float
+    key: str
+    text: str
+    places: tuple[Place, ...]
+    reason: str = ""
+    suggestion: str = ""
+    note: str = ""
+
+
 Decided = Settled | SettledTable | Standing
 
 
@@ -150,11 +174,11 @@ class Change:
     """ISO 8601, in UTC."""
     who: str
     action: str
-    """decide, confirm, by column, set aside, reopen, import, accept, change fields, undo or redo."""
+    """decide, confirm, by column, set aside, reopen, reference, rule, import, accept, change fields, undo or redo."""
     name: str | None
-    """The field or table, or None when the document's state changed."""
-    before: Decided | None
-    after: Decided | None
+    """The field, table or ruling, or None when the document's state changed."""
+    before: Decided | Ruling | None
+    after: Decided | Ruling | None
     predicted: Answer | None = None
     """For a field, the prediction that stood there at the time."""
 

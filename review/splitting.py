@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review import pieces, search
+from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.documents import Documents
 from fieldmark.review.files import Files
 from fieldmark.review.log import KINDS, Log, person
@@ -162,12 +163,14 @@ class Splitting:
             self._store.write("UPDATE documents SET name = ? WHERE id = ?", [name, parts[-1]])
             Documents(self._store).renew(parts[-1])
             self._settle(action, parts[-1], piece)
+        Rulings(self._store).follow_pages(parts)
         return parts
 
     def _dissolve(self, document: int, into: int) -> None:
         """Its history goes on as that of the document that it is joined to, and so does what she has typed."""
         self._forget_steps(document)
-        self._store.write("UPDATE steps SET document_id = ? WHERE document_id = ?", [into, document])
+        for table in ("steps", "rulings"):
+            self._store.write(f"UPDATE {table} SET document_id = ? WHERE document_id = ?", [into, document])
         sql = "UPDATE OR IGNORE drafts SET document_id = ? WHERE document_id = ? AND key NOT LIKE '%/%'"
         self._store.write(sql, [into, document])
         self._store.write("DELETE FROM documents WHERE id = ?", [document])

@@ -13,7 +13,7 @@ from typing import Any
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 
 APPLICATION_ID = int.from_bytes(b"FMRK")
-FORMAT = 1
+FORMAT = 2
 BUSY_SECONDS = 30
 SMALL_BYTES = 64 << 20
 

@@ -28,6 +28,7 @@ _SIGNS: dict[Sign, tuple[Shape, str, tuple[Points, ...]]] = {
     "to review": ("ring", "faint", ()),
     "unread": ("dots", "faint", ()),
     "set aside": ("ring", "doubtful", (((6.4, 5.7), (6.4, 10.3)), ((9.6, 5.7), (9.6, 10.3)))),
+    "reference": ("square", "sure", (((5.8, 11), (5.8, 5), (10.2, 5), (10.2, 11), (8, 9), (5.8, 11)),)),
     "locked": ("square", "doubtful", (((7.4, 6.2), (8, 5.5), (8.6, 6.2), (8, 6.9), (8, 10.6)),)),
     "unreadable": ("ring", "failing", (((5.7, 5.7), (10.3, 10.3)), ((10.3, 5.7), (5.7, 10.3)))),
 }

@@ -19,6 +19,7 @@ FILTERS = {
     _("Confirmed"): Selection(states=("confirmed",)),
     _("Accepted by the machine"): Selection(states=("accepted",)),
     _("Not read"): Selection(states=("unread", "locked", "unreadable")),
+    _("Reference contracts"): Selection(states=("reference",)),
 }
 ORDERS: dict[Order, str] = {"teaching": _("New layouts first"), "added": _("As added"), "name": _("By name")}
 

@@ -7,7 +7,7 @@ from fieldmark.review.desk.sheet import Mark, Sheet, Spot
 from fieldmark.review.desk.typing import Typing
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.project import Project
-from fieldmark.review.records import Change, Decided, Entry, How, Settled, SettledTable, State
+from fieldmark.review.records import CLAUSE, Change, Decided, Entry, How, Ruling, Settled, SettledTable, State
 
 
 def shown(answer: Answer) -> str:
@@ -19,6 +19,8 @@ def table_label(name: str) -> str:
 
 
 def name_label(schema: Schema, name: str) -> str:
+    if name.startswith(CLAUSE):
+        return _("Clause")
     return schema.fields[name].label if name in schema.fields else table_label(name)
 
 
@@ -60,6 +62,7 @@ def state_name(state: State) -> str:
         "set aside": _("Set aside"),
         "accepted": _("Accepted by the machine"),
         "confirmed": _("Confirmed"),
+        "reference": _("Reference contract"),
     }[state]
 
 
@@ -168,13 +171,22 @@ def told(sheet: Sheet, change: Change) -> list[str]:
     what = name_label(sheet.schema, change.name) if change.name else _("Document")
     reversal = {"undo": _("Undone"), "redo": _("Redone"), "split": _("Split"), "join": _("Joined")}.get(change.action)
     how = how_name(change.after.how) if isinstance(change.after, Settled | SettledTable) else ""
+    if isinstance(change.after, Ruling):
+        how = verdict_name(change.after)
     before = _described(change.before)
     if change.before is None and change.predicted is not None and not reversal:
         before = shown(change.predicted) or _("Not on this document")
     return [change.who, what, reversal or how, before, _described(change.after)]
 
 
-def _described(decided: Decided | None) -> str:
+def verdict_name(ruling: Ruling) -> str:
+    name = _("Accepted") if ruling.verdict == "accepted" else _("Flagged")
+    return f"{name}: {ruling.note}" if ruling.note else name
+
+
+def _described(decided: Decided | Ruling | None) -> str:
+    if isinstance(decided, Ruling):
+        return f"{verdict_name(decided)} – {decided.text}"
     if isinstance(decided, Settled):
         return shown(decided.answer) or _("Not on this document")
     if isinstance(decided, SettledTable):

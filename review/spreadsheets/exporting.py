@@ -9,7 +9,7 @@ from fieldmark.review.batches import FINISHED, Kind, Outgoing, Sent, values_of
 from fieldmark.review.packing import pack, unpack
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
-from fieldmark.review.records import READ, Progress
+from fieldmark.review.records import REVIEWED, Progress
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, has_status, standard_sheets
 from fieldmark.review.spreadsheets.csv_writer import Sheets, csv_writer
 from fieldmark.review.spreadsheets.document_rows import Rows, packed, rows_of, unpacked
@@ -88,7 +88,7 @@ def export_values(
     _refuse_unknown_format(path)
     sending = Sending(project, kind)
     ahead = outlook(project)
-    states = READ if everything else FINISHED if project.queue.counts()["accepted"] else ("confirmed",)
+    states = REVIEWED if everything else FINISHED if project.queue.counts()["accepted"] else ("confirmed",)
     chosen = {"new": ahead.new, "changed": ahead.changed, "all": project.queue.ids(Selection(states))}[kind]
     ids = [id for id in chosen if id not in held_back]
     status = len(states) > 1 or bool(arrangement and has_status(project))

@@ -48,6 +48,10 @@ class Names:
             alike = self.alike(name)
             hint = f', or write "{alike.name}" if that is meant' if alike else ""
             raise CellError(f'column "file" has "{name[:200]}", which is not in the project. Add that file first{hint}')
+        if meant[0].state == "reference":
+            raise CellError(
+                f'column "file" has "{name}", which is a reference contract and takes no values. Drop the row'
+            )
         if meant[0].state not in READ:
             raise CellError(f'column "file" has "{name}", which has not been read. Add that file again first')
         return meant[0]

@@ -9,7 +9,7 @@ from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from fieldmark.review.spreadsheets import export_again
 from fieldmark.review.store import FORMAT
-from tests.project.formats import kept_file
+from tests.project.formats import FLAG, kept_file
 from tests.project.piles import SCHEMA, answer, settled, table_of
 
 
@@ -44,6 +44,12 @@ def test_a_kept_file_opens_whole(kept):
         assert hashlib.sha256(kept.files.source(file).data).hexdigest() == sha256
     assert kept.history.redo() == (4, "number")
     assert settled(kept.record(4)) == {"number": ("", "fixed")}
+
+
+def test_a_kept_file_of_format_2_has_its_reference_contract_and_its_ruling(tmp_path):
+    with Project.open(shutil.copy(kept_file(2), tmp_path / "kept.fieldmark")) as kept:
+        assert kept.queue.named("approved.pdf").state == "reference"
+        assert list(kept.rulings.of(3).values()) == [FLAG]
 
 
 def test_a_kept_file_knows_what_went_out_and_writes_it_again(kept, tmp_path):

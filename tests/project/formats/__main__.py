@@ -15,7 +15,7 @@ from fieldmark.review.spreadsheets import export_values
 from fieldmark.review.spreadsheets.arrangement import Arrangement
 from fieldmark.review.spreadsheets.notation import Marks
 from fieldmark.review.store import FORMAT
-from tests.project.formats import kept_file
+from tests.project.formats import FLAG, kept_file
 from tests.project.piles import SCHEMA, answer, predicted
 from tests.samples import make_pdf
 
@@ -24,7 +24,9 @@ NAMES = ["confirmed", "imported", "aside", "begun", "sampled", "accepted"]
 
 def fill(project, folder):
     add_files(project, [make_pdf(folder / f"{name}.pdf", [[f"Order {name}"], ["Total 10.00"]]) for name in NAMES])
+    add_files(project, [make_pdf(folder / "approved.pdf", ["Order approved"])], reference=True)
     list(store_files(project, [make_pdf(folder / "unread.pdf", ["Order unread"])]))
+    project.rulings.give(3, FLAG, {})
     decisions = project.decisions
     typed = (Value("B-7", source="typed"),)
     decisions.decide(predicted(project, 1), {"number": typed, "total": answer("10.00")}, confirm=True)

@@ -1,0 +1,1 @@
+"""Checking the clauses of contracts against each other, and what people decide about the findings."""
