@@ -9,6 +9,10 @@ from fieldmark.extraction.geometry import Place
 
 SURE = 0.98
 """The confidence from which a value needs no look."""
+MOST_EXAMPLES = 400
+"""Only the latest examples are learned from, which bounds the time and memory that learning takes."""
+MOST_PILE = 300
+"""So many unconfirmed documents are enough to tell a form's own words from its values."""
 
 
 @dataclass(frozen=True)

@@ -2,18 +2,13 @@
 
 from collections.abc import Sequence
 
-from fieldmark.extraction.answers import Example, Extraction
+from fieldmark.extraction.answers import MOST_EXAMPLES, MOST_PILE, Example, Extraction
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import FOLDS, Lesson
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.panel import Panel
 from fieldmark.extraction.engines.tables.engine import TableEngine
 from fieldmark.extraction.fields import Schema
-
-MOST_EXAMPLES = 400
-"""Only the latest examples are learned from, which bounds the time and memory that learning takes."""
-MOST_PILE = 300
-"""So many unconfirmed documents are enough to tell a form's own words from its values."""
 
 
 class Extractor:

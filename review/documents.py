@@ -1,6 +1,7 @@
 """A document's words, and its removal."""
 
 import zlib
+from typing import NamedTuple
 
 from fieldmark.extraction.document import Document
 from fieldmark.review import backups, search
@@ -8,11 +9,25 @@ from fieldmark.review.files import Files
 from fieldmark.review.lessons import Lessons
 from fieldmark.review.packing import unpack_page
 from fieldmark.review.queue import gone
-from fieldmark.review.store import Settings, Store
+from fieldmark.review.store import Settings, StorageError, Store
 
 _TO_SCRUB = "to scrub"
 _FILED = "FROM documents JOIN files ON files.id = file_id"
 _ON_ITS_PAGES = "sha256 = ?1 AND file_name = ?2 AND first_page >= ?3 AND (first_page < ?3 + ?4 OR documents.id = ?5)"
+
+
+class Packed(NamedTuple):
+    """A document's words as they are stored, which is also the cheap way to send them."""
+
+    key: str
+    pages: list[bytes]
+    if_damaged: StorageError
+
+    def unpacked(self) -> Document:
+        try:
+            return Document(self.key, tuple(map(unpack_page, self.pages)))
+        except (zlib.error, ValueError) as error:
+            raise self.if_damaged from error
 
 
 class Documents:
@@ -26,18 +41,14 @@ class Documents:
             return f"{id}-{edition}-{sha256[:12]}"
         raise gone()
 
-    def words(self, id: int) -> Document:
+    def packed(self, id: int) -> Packed:
+        sql = """SELECT words FROM documents JOIN pages USING (file_id)
+                 WHERE id = ? AND number >= first_page AND number < first_page + page_count ORDER BY number"""
         with self._store.reading():
-            key = self.key(id)
-            pages = self._store.column(
-                """SELECT words FROM documents JOIN pages USING (file_id)
-                   WHERE id = ? AND number >= first_page AND number < first_page + page_count ORDER BY number""",
-                [id],
-            )
-        try:
-            return Document(key, tuple(map(unpack_page, pages)))
-        except (zlib.error, ValueError) as error:
-            raise self._store.damaged() from error
+            return Packed(self.key(id), self._store.column(sql, [id]), self._store.damaged())
+
+    def words(self, id: int) -> Document:
+        return self.packed(id).unpacked()
 
     def renew(self, id: int) -> None:
         """Its pages or their words have changed, so it is indexed, predicted and learned from afresh."""

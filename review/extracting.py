@@ -2,10 +2,12 @@
 
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from functools import lru_cache, partial
 
 from fieldmark.extraction.answers import Extraction
 from fieldmark.review import pupil
 from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report
+from fieldmark.review.material import gather, papers
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from fieldmark.review.teaching import Course, teach
@@ -27,9 +29,10 @@ def extract(project: Project, report: Report = lambda event: None) -> None:
 
 def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:
     lesson, left, editions = project.lessons.latest, len(ids), project.predictions.editions(ids)
+    material = lru_cache(1)(partial(gather, project))
 
     def learn(course: Course) -> None:
-        for learning in wait([pool.submit(pupil.learn, project.path, course) for _ in range(workers)]).done:
+        for learning in wait([pool.submit(pupil.learn_from, material(course)) for _ in range(workers)]).done:
             learning.result()
 
     report(Learning())
@@ -40,7 +43,7 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
     while waiting or under_way:
         while waiting and len(under_way) < 2 * workers:
             job = waiting.popleft()
-            under_way[pool.submit(pupil.predict, project.path, course, job[0])] = job
+            under_way[pool.submit(pupil.predict_from, material(course), papers(project, job[0]))] = job
         for future in wait(under_way, return_when=FIRST_COMPLETED).done:
             batch, second_try = under_way.pop(future)
             try:

@@ -1,15 +1,22 @@
-"""What runs in a learning process: an extractor that lives on, and reads the project without writing to it."""
+"""What runs in a learning process: an extractor that lives on between calls.
+
+The window's process reads the project for itself, since little changes from one lesson to the next. The workers of
+`extract` are sent all that they need.
+"""
 
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from fieldmark.extraction.answers import Extraction, TablePrediction
+from fieldmark.extraction.answers import MOST_EXAMPLES, MOST_PILE, Extraction, TablePrediction
 from fieldmark.extraction.document import Document
+from fieldmark.extraction.fields import Schema
 from fieldmark.review.lessons import example, known
+from fieldmark.review.lists.catalogue import Lists
 from fieldmark.review.lists.predicting import with_lists
+from fieldmark.review.material import Material, Papers
 from fieldmark.review.packing import pack, unpack
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
@@ -21,7 +28,46 @@ SECONDS_A_DOCUMENT = 600
 """After that, predicting is taken to hang."""
 
 
-class _Pupil:
+class Pupil:
+    def __init__(self, schema: Schema, lists: Lists) -> None:
+        from fieldmark.extraction.extractor import Extractor
+
+        self._schema, self._lists = schema, lists
+        self.extractor = Extractor(schema)
+
+    def learn(self, teachers: Sequence[tuple[Record, Document]], pile: Sequence[Document]) -> None:
+        self.extractor.learn([example(record, document) for record, document in teachers], pile)
+
+    def predict(self, record: Record, document: Document) -> Extraction:
+        with time_limit(SECONDS_A_DOCUMENT):
+            extraction = self.extractor.predict(document, known(record, document))
+        settled = {name: one.answer for name, one in record.fields.items()}
+        extraction = with_lists(self._lists, self._schema, extraction, document, settled)
+        # What could not be loaded again, such as a NaN, is to fail here and not in the project file.
+        return unpack(Extraction, pack(extraction))
+
+
+@lru_cache(1)
+def _taught(material: Material) -> tuple[Pupil, dict[str, Document]]:
+    """Also gives the pile, whose documents the extractor has studied already."""
+    pupil, pile = Pupil(material.schema, material.lists), {words.key: words.unpacked() for words in material.pile}
+    pupil.learn([(record, words.unpacked()) for record, words in material.teachers], list(pile.values()))
+    return pupil, pile
+
+
+def learn_from(material: Material) -> None:
+    _taught(material)
+
+
+def predict_from(material: Material, papers: Papers) -> dict[int, Extraction]:
+    """A process that is new to the material learns it first."""
+    pupil, pile = _taught(material)
+    return {record.entry.id: pupil.predict(record, pile.get(words.key) or words.unpacked()) for record, words in papers}
+
+
+class _Follower:
+    """Keeps a pupil up with a project, which it reads without writing to it."""
+
     def __init__(self, path: Path) -> None:
         self.project = Project(Store(path))
         self.course: Course | None = None
@@ -39,59 +85,48 @@ class _Pupil:
         return {id: document for id, document in documents.items() if document.pages}  # A backup has none at first.
 
     def learn(self, course: Course) -> None:
-        from fieldmark.extraction.extractor import MOST_EXAMPLES, MOST_PILE, Extractor
-
         if course == self.course:
             return
         if self.course is None:  # The last attempt may have broken off half way.
-            self.extractor = Extractor(self.project.schema)
+            self.pupil = Pupil(self.project.schema, self.project.lists)
         self.course = None
         revisions = self.project.lessons.teachers(MOST_EXAMPLES)
-        teachers, pile = (
-            self._loaded([id for id in ids if id not in course.without])
-            for ids in (revisions, self.project.lessons.pile(MOST_PILE))
-        )
+        teachers, pile = (self._loaded(course.among(ids)) for ids in (revisions, self.project.lessons.pile(MOST_PILE)))
         self._documents = {document.key: document for document in (*teachers.values(), *pile.values())}
         self._records = {id: record for id, record in self._records.items() if record.revision == revisions.get(id)}
         changed = self.project.records([id for id in teachers if id not in self._records], predicted=False)
         self._records.update((record.entry.id, record) for record in changed)
-        examples = [example(self._records[id], teachers[id]) for id in teachers if id in self._records]
-        self.extractor.learn(examples, list(pile.values()))
+        taught = [(self._records[id], teachers[id]) for id in teachers if id in self._records]
+        self.pupil.learn(taught, list(pile.values()))
         self.course = course
 
     def predict(self, record: Record) -> Extraction:
-        document = self.words(record.entry.id)
-        with time_limit(SECONDS_A_DOCUMENT):
-            extraction = self.extractor.predict(document, known(record, document))
-        settled = {name: one.answer for name, one in record.fields.items()}
-        extraction = with_lists(self.project.lists, self.project.schema, extraction, document, settled)
-        # What could not be loaded again, such as a NaN, is to fail here and not in the project file.
-        return unpack(Extraction, pack(extraction))
+        return self.pupil.predict(record, self.words(record.entry.id))
 
 
 @cache
-def _pupil(path: Path) -> _Pupil:
-    return _Pupil(path)
+def _follower(path: Path) -> _Follower:
+    return _Follower(path)
 
 
 def learn(path: Path, course: Course) -> None:
-    _pupil(path).learn(course)
+    _follower(path).learn(course)
 
 
-def predict(path: Path, course: Course, ids: Sequence[int], seconds: float | None = None) -> dict[int, Extraction]:
+def predict(path: Path, course: Course, ids: Sequence[int], seconds: float) -> dict[int, Extraction]:
     """Stops after the document with which `seconds` run out. A process that is new to the course learns it first."""
-    pupil = _pupil(path)
-    pupil.learn(course)
+    follower = _follower(path)
+    follower.learn(course)
     start, extractions = time.monotonic(), {}
-    for record in pupil.project.records(ids, predicted=False):
+    for record in follower.project.records(ids, predicted=False):
         with suppress(ConflictError):
-            extractions[record.entry.id] = pupil.predict(record)
-        if seconds is not None and time.monotonic() - start > seconds:
+            extractions[record.entry.id] = follower.predict(record)
+        if time.monotonic() - start > seconds:
             break
     return extractions
 
 
 def follow_rows(path: Path, course: Course, record: Record, table: str) -> TablePrediction | None:
-    pupil = _pupil(path)
-    pupil.learn(course)
-    return pupil.predict(record).tables.get(table)
+    follower = _follower(path)
+    follower.learn(course)
+    return follower.predict(record).tables.get(table)

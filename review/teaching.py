@@ -1,7 +1,7 @@
 """Has a process learn a lesson. A document that learning fails on is found and left out, so that the rest are not."""
 
 from bisect import bisect_left
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
 from fieldmark.extraction.errors import FieldmarkError
@@ -23,6 +23,9 @@ class Course(NamedTuple):
 
     lesson: int
     without: frozenset[int] = frozenset()
+
+    def among(self, ids: Iterable[int]) -> list[int]:
+        return [id for id in ids if id not in self.without]
 
 
 def teach(project: Project, course: Course, learn: Callable[[Course], object], report: Report) -> Course:

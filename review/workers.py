@@ -8,13 +8,14 @@ import signal
 import sys
 import threading
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import ParamSpec, TypeVar, cast
+from typing import Any, ParamSpec, TypeVar, cast
 
 from fieldmark.extraction.errors import FieldmarkError
 
@@ -45,6 +46,14 @@ class NoWorkerError(FieldmarkError):
             "Fieldmark cannot start the processes that do its work. Close other programs and try again. In a Python "
             'script, put the calls under `if __name__ == "__main__":`.'
         )
+
+
+@dataclass(frozen=True, eq=False)
+class Parcel:
+    """A first argument that many calls have in common. Each process is sent it once, and keeps the latest."""
+
+    folders: Mapping[str, Path]
+    """What the calls read from the disk. A worker on another machine is given copies."""
 
 
 def cores() -> int:
@@ -83,6 +92,7 @@ class Worker:
         self._low_priority, self._most_bytes = low_priority, most_bytes
         self._lock = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
+        self._parcel: Parcel | None = None
         self._closed = False
 
     def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
@@ -91,7 +101,7 @@ class Worker:
         if pipe is None:
             raise NoWorkerError
         try:
-            pipe.send((function, args, kwargs))
+            pipe.send((*self._lightened(function, args), kwargs))
             result, error, size = pipe.recv()
         except (EOFError, OSError):
             self._end()
@@ -103,6 +113,12 @@ class Worker:
         if error:
             raise error
         return cast(T, result)
+
+    def _lightened(self, function: Callable[..., object], args: tuple[Any, ...]) -> tuple[object, tuple[Any, ...]]:
+        if not args or not isinstance(args[0], Parcel):
+            return function, args
+        held, self._parcel = self._parcel, args[0]
+        return _with_parcel, (None if args[0] is held else args[0], function, *args[1:])
 
     def _started(self) -> Connection | None:
         """None if a new process did not get as far as saying that it is ready."""
@@ -117,7 +133,7 @@ class Worker:
                 process = context.Process(target=_serve, args=(theirs, self._low_priority), daemon=True)
                 process.start()
                 theirs.close()
-                self._running = process, ours
+                self._running, self._parcel = (process, ours), None
             ours.recv()
         except (EOFError, OSError):
             self._end()
@@ -141,6 +157,7 @@ class Pool(ThreadPoolExecutor):
     """An executor of workers. In `ProcessPoolExecutor`, one dead process would fail the calls of all."""
 
     def __init__(self, size: int, low_priority: bool = False, most_bytes: int | None = None) -> None:
+        self.size = size
         self._workers = [Worker(low_priority, most_bytes) for _ in range(size)]
         self._own = threading.local()
         idle = list(self._workers)
@@ -182,6 +199,15 @@ def _answer(pipe: Connection) -> tuple[object, Exception | None]:
         return None, error
     except Exception as error:
         return None, WorkerError(trace(error))
+
+
+_held: list[Parcel] = []
+
+
+def _with_parcel(new: Parcel | None, function: Callable[..., T], /, *args: object, **kwargs: object) -> T:
+    if new:
+        _held[:] = [new]
+    return function(_held[0], *args, **kwargs)
 
 
 def _end_with_parent() -> None:

@@ -50,6 +50,11 @@ class Lists:
         for name in self.fills:
             self.listing(name)
 
+    def __getstate__(self) -> dict[str, object]:
+        """They travel to a worker whole, and without the project."""
+        self.load()
+        return {**vars(self), "_store": None}
+
     def replace_all(self, links: Mapping[str, Link]) -> bool:
         """Says whether anything has changed."""
         rows = [(name, json.dumps(link.fills), _packed(link.listing)) for name, link in sorted(links.items())]

@@ -11,15 +11,15 @@ from tests.project.piles import text_of
 from tests.samples import invoice_values
 
 
-def predict_or_crash(path, lesson, ids):
-    if 3 in ids:
+def predict_or_crash(material, papers):
+    if any(record.entry.id == 3 for record, _ in papers):
         os._exit(70)
-    return pupil.predict(path, lesson, ids)
+    return pupil.predict_from(material, papers)
 
 
 class RoughPool(Pool):
     def submit(self, fn, /, *args):
-        return super().submit(predict_or_crash if fn is pupil.predict else fn, *args)
+        return super().submit(predict_or_crash if fn is pupil.predict_from else fn, *args)
 
 
 def test_a_document_that_crashes_the_predicting_costs_only_its_own_values(read_project, monkeypatch):
@@ -33,7 +33,7 @@ def test_a_document_that_crashes_the_predicting_costs_only_its_own_values(read_p
         assert text_of(read_project.record(id).answers()["date"]) == invoice_values(id - 1)["date"]
 
 
-def learn_or_fail(path, course):
+def learn_or_fail(material):
     from fieldmark.extraction.extractor import Extractor
 
     def learn(extractor, examples, pile, learn=Extractor.learn):
@@ -43,12 +43,12 @@ def learn_or_fail(path, course):
             raise ZeroDivisionError
 
     with patch.object(Extractor, "learn", learn):
-        pupil.learn(path, course)
+        pupil.learn_from(material)
 
 
 class PoorLearners(Pool):
     def submit(self, fn, /, *args):
-        return super().submit(learn_or_fail if fn is pupil.learn else fn, *args)
+        return super().submit(learn_or_fail if fn is pupil.learn_from else fn, *args)
 
 
 def test_a_document_that_learning_fails_on_is_named_and_all_are_still_predicted(read_project, monkeypatch):
