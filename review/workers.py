@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from multiprocessing.connection import Connection
 from multiprocessing.process import BaseProcess
@@ -26,6 +27,8 @@ MOST_WORKERS = 16
 BYTES_A_READER = 900 << 20
 """OCR's caches level off below this. A reader that a huge picture has left larger makes way for a new one."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+
+_to_caller: ContextVar[Connection] = ContextVar("to caller")
 
 logger = logging.getLogger(__name__)
 
@@ -88,8 +91,15 @@ def time_limit(seconds: float) -> Iterator[None]:
 class Worker:
     """A process that starts with the first call, and again with the next call after it has died."""
 
-    def __init__(self, low_priority: bool = False, most_bytes: int | None = None) -> None:
-        self._low_priority, self._most_bytes = low_priority, most_bytes
+    def __init__(
+        self,
+        low_priority: bool = False,
+        most_bytes: int | None = None,
+        all_cores: bool = False,
+        hear: Callable[[object], None] = lambda news: None,
+    ) -> None:
+        """`hear` is given what a call `tell`s on its way. If it raises an error, the call is ended."""
+        self._low_priority, self._most_bytes, self._all_cores, self._hear = low_priority, most_bytes, all_cores, hear
         self._lock = threading.Lock()
         self._running: tuple[BaseProcess, Connection] | None = None
         self._parcel: Parcel | None = None
@@ -102,10 +112,15 @@ class Worker:
             raise NoWorkerError
         try:
             pipe.send((*self._lightened(function, args), kwargs))
-            result, error, size = pipe.recv()
+            while len(answer := pipe.recv()) == 1:
+                self._hear(*answer)
+            result, error, size = answer
         except (EOFError, OSError):
             self._end()
             raise WorkerDiedError from None
+        except BaseException:
+            self._end()
+            raise
         if self._most_bytes and size > self._most_bytes:
             self._end()
         if isinstance(error, WorkerError):
@@ -130,7 +145,9 @@ class Worker:
                     return self._running[1]
                 context = multiprocessing.get_context("spawn")
                 ours, theirs = context.Pipe()
-                process = context.Process(target=_serve, args=(theirs, self._low_priority), daemon=True)
+                process = context.Process(
+                    target=_serve, args=(theirs, self._low_priority, self._all_cores), daemon=True
+                )
                 process.start()
                 theirs.close()
                 self._running, self._parcel = (process, ours), None
@@ -174,12 +191,22 @@ class Pool(ThreadPoolExecutor):
         super().shutdown(wait)
 
 
-def _serve(pipe: Connection, low_priority: bool) -> None:
+def tell(news: object) -> None:
+    """Sends word of how a call is getting on, from its worker to the caller."""
+    _to_caller.get().send((news,))
+
+
+def _serve(pipe: Connection, low_priority: bool, all_cores: bool) -> None:
     import psutil
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches all of a terminal's processes. The parent answers it.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Standard output is for results, and some libraries print there.
-    os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
+    if all_cores:  # A core's second thread only slows matrix products down. A limit that the user has set holds.
+        os.environ.setdefault("OMP_NUM_THREADS", str(min(cores(), psutil.cpu_count(logical=False) or cores())))
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    else:
+        os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
+    _to_caller.set(pipe)
     if low_priority:
         _lower_priority()
     threading.Thread(target=_end_with_parent, daemon=True).start()
