@@ -13,6 +13,8 @@ from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 INTERRUPTED = 130
 
 _PATH = click.Path(path_type=Path, readable=False)
+_KIND = click.Choice(["layout", "seq2seq", "question"], case_sensitive=False)
+_DEVICE = click.Choice(["auto", "cuda", "mps", "cpu"], case_sensitive=False)
 _project = click.argument("project", type=_PATH)
 _password = click.option("--password", metavar="P", help="Opens PDFs that ask for one. It is never stored.")
 
@@ -150,6 +152,47 @@ def extract(project: Path, accept: bool | None) -> int:
 
     with Project.open(project) as open_project:
         return extract_in(open_project, accept)
+
+
+@commands.command
+@_project
+@click.option("--layout", metavar="MODEL", help="The LayoutLM or LiLT model to train on forms and tables.")
+@click.option("--text", metavar="MODEL", help="The text model of your language, to join LiLT to.")
+@click.option("--seq2seq", metavar="MODEL", help="The T5 model to train on prose.")
+@click.option("--question", metavar="MODEL", help="The model that gives first answers in prose.")
+@click.option("--back", type=_KIND, help="Go back to the model of this kind that was in use before, or to none.")
+@click.option("--forward", type=_KIND, help="Undo --back.")
+def models(project: Path, back: str | None, forward: str | None, **typed: str | None) -> int:
+    """Download the pretrained models that a project can use.
+
+    MODEL is a name on the Hugging Face hub, a folder, or `default`. The project remembers it.
+    """
+    from fieldmark.app.cli.training import get_models, step
+    from fieldmark.review.project import Project
+
+    chosen = {role: name for role, name in typed.items() if name is not None}
+    if bool(back) + bool(forward) + bool(chosen) > 1:
+        raise WrongCallError("Give --back or --forward by itself.")
+    with Project.open(project) as open_project:
+        if kind := back or forward:
+            step(open_project, kind, 1 if back else -1)
+            return 0
+        return get_models(open_project, chosen)
+
+
+@commands.command
+@_project
+@click.option("--device", type=_DEVICE, help="Where models are trained and run. The project remembers the choice.")
+def train(project: Path, device: str | None) -> int:
+    """Train a model on the confirmed documents.
+
+    It is used only if it improves the result. If training is stopped, it goes on from there the next time.
+    """
+    from fieldmark.app.cli.training import train_in
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        return train_in(open_project, device)
 
 
 @commands.command

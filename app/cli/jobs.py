@@ -93,7 +93,7 @@ def add_to(project: Project, paths: Iterable[Path], password: str | None) -> int
     return int(tally.refused > 0)
 
 
-def _finish_reading(project: Project) -> int:
+def finish_reading(project: Project) -> int:
     """Takes up an `add` that was interrupted."""
     return add_to(project, [], None) if project.files.count_unread() else 0
 
@@ -101,7 +101,7 @@ def _finish_reading(project: Project) -> int:
 def extract_in(project: Project, accept: bool | None = None) -> int:
     if accept is not None:
         project.settings.set(ACCEPT, accept)
-    code = _finish_reading(project)
+    code = finish_reading(project)
     accepted = project.queue.counts()["accepted"]
     with _followed() as tally:
         extract(project, tally)
@@ -124,7 +124,7 @@ def extract_in(project: Project, accept: bool | None = None) -> int:
 def import_into(project: Project, values: Path) -> int:
     from fieldmark.review.spreadsheets import import_values
 
-    code = _finish_reading(project)
+    code = finish_reading(project)
     with progress_bar() as show:
         report = import_values(project, values, partial(show, "Importing"))
     for message in (*report.refusals, *report.messages):

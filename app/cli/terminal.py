@@ -53,3 +53,33 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
             bars.update(task_id, completed=done, total=total)
 
         yield show
+
+
+@contextmanager
+def share_bar() -> Iterator[Callable[[str, float | None], None]]:
+    """For work that takes many minutes. A log gets a line for each tenth of it."""
+    if not sys.stderr.isatty():
+        tenths = 0
+
+        def note(doing: str, share: float | None) -> None:
+            nonlocal tenths
+            before, tenths = tenths, int(10 * (share or 0))
+            if share and before < tenths < 10:
+                say(f"  {share:.0%}: {doing}")
+
+        yield note
+        return
+    from rich.console import Console
+    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
+
+    columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
+    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+
+        def show(doing: str, share: float | None) -> None:
+            for task in bars.tasks:
+                if (task.total is None) != (share is None):
+                    bars.remove_task(task.id)
+            task_id = bars.task_ids[0] if bars.task_ids else bars.add_task(doing, total=None if share is None else 1)
+            bars.update(task_id, description=doing, completed=share)
+
+        yield show

@@ -1,0 +1,1 @@
+"""Pretrained models, training them on the confirmed documents, and which of them a project uses."""

@@ -1,0 +1,94 @@
+"""What a project has chosen: the pretrained models to start from, and the device."""
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+
+from fieldmark.extraction.errors import WrongCallError
+from fieldmark.extraction.neural.hub import Config, Found, is_folder
+from fieldmark.extraction.neural.kinds import DEVICES, KINDS, ModelError
+from fieldmark.review.project import Project
+
+DEFAULT = "default"
+_MODELS, _DEVICE = "models", "device"
+_ON_THE_HUB = re.compile(r"(?:https://huggingface\.co/)?((?:\w[\w.-]*/)?\w[\w.-]*)/?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class Role:
+    """A place for one pretrained model."""
+
+    kind: str
+    default: str | None
+    wanted: str
+    fits: Callable[[Config], bool]
+
+
+def _is(*types: str) -> Callable[[Config], bool]:
+    return lambda config: config["model_type"] in types
+
+
+ROLES = {
+    "layout": Role("layout", KINDS["layout"].default, "a LayoutLM or LiLT model", _is("layoutlm", "lilt")),
+    "text": Role(
+        "layout", None, "a BERT or RoBERTa model", _is("bert", "roberta", "xlm-roberta", "camembert", "electra")
+    ),
+    "seq2seq": Role("seq2seq", KINDS["seq2seq"].default, "a T5 model", _is("t5", "mt5", "umt5")),
+    "question": Role(
+        "question",
+        KINDS["question"].default,
+        "a model trained for extractive question answering",
+        lambda config: any(name.endswith("ForQuestionAnswering") for name in config.get("architectures") or ()),
+    ),
+}
+
+
+def check(role: str, found: Found) -> None:
+    """A mirror may not tell a model's type before it is downloaded, or only a part of it."""
+    known = "model_type" in found.config and (found.folder or role != "question" or "architectures" in found.config)
+    if known and not ROLES[role].fits(found.config):
+        raise ModelError(f"{found.name} is not {ROLES[role].wanted}, as the {role} model has to be. Choose another.")
+
+
+def understood(typed: str) -> str | None:
+    """A name on the hub, or a folder's whole path. None stands for the default."""
+    typed = typed.strip().strip('"')
+    if typed.lower() in ("", DEFAULT):
+        return None
+    if (folder := Path(typed).expanduser()).is_dir():
+        return str(folder.resolve())
+    if name := _ON_THE_HUB.fullmatch(typed):
+        return name[1]
+    raise WrongCallError(f"There is no folder {typed}. Name a model's folder, or a model on the hub as OWNER/NAME.")
+
+
+class Choices:
+    def __init__(self, project: Project) -> None:
+        self._project, self._settings = project, project.settings
+        self._beside = project.path.resolve().parent
+
+    def name(self, role: str) -> str | None:
+        name: str | None = self._settings.get(_MODELS, {}).get(role, ROLES[role].default)
+        return str(self._beside / name) if name and name.startswith("./") else name
+
+    def names(self, kind: str) -> dict[str, str]:
+        """By role, in the order in which the kind's engine takes them."""
+        return {role: name for role in ROLES if ROLES[role].kind == kind and (name := self.name(role))}
+
+    def choose(self, role: str, name: str | None) -> None:
+        """A folder under the project's own is kept relative to it, so that the two can be moved together."""
+        if name and is_folder(name) and Path(name).is_relative_to(self._beside):
+            name = f"./{Path(name).relative_to(self._beside).as_posix()}"
+        with self._project.store.writing():
+            others = {other: chosen for other, chosen in self._settings.get(_MODELS, {}).items() if other != role}
+            self._settings.set(_MODELS, others | ({role: name} if name else {}))
+
+    @property
+    def device(self) -> str:
+        device: str = self._settings.get(_DEVICE)
+        return device if device in DEVICES else "auto"
+
+    def choose_device(self, device: str) -> None:
+        """The learning process takes it up with the next lesson."""
+        self._settings.set(_DEVICE, device)

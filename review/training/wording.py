@@ -1,0 +1,87 @@
+"""What the window and the command line both say about models."""
+
+from datetime import datetime
+
+from fieldmark.extraction.neural.kinds import FEWEST, KINDS
+from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.training.coach import Step
+from fieldmark.review.training.folder import Shelf, Verdict
+
+
+def title(kind: str) -> str:
+    return _(KINDS[kind].title)
+
+
+def size(count: int) -> str:
+    return f"{count / 10**9:.1f} GB" if count >= 995 * 10**6 else f"{max(1, round(count / 10**6))} MB"
+
+
+def time_left(seconds: float) -> str:
+    if seconds < 45:
+        return _("less than a minute left")
+    if seconds < 5400:
+        return ngettext("about {n} minute left", "about {n} minutes left", round(seconds / 60))
+    return ngettext("about {n} hour left", "about {n} hours left", round(seconds / 3600))
+
+
+def doing(step: Step) -> str:
+    words = {
+        "preparing": _("Getting ready"),
+        "downloading": _("Downloading"),
+        "training": _("Training on {device}").format(device=step.device),
+        "comparing": _("Checking whether the new model helps"),
+    }[step.doing]
+    return words if step.seconds_left is None else f"{words}, {time_left(step.seconds_left)}"
+
+
+def too_few(count: int) -> str:
+    text = ngettext(
+        "Training needs {fewest} confirmed documents of a kind, and there is {n}.",
+        "Training needs {fewest} confirmed documents of a kind, and there are {n}.",
+        count,
+    )
+    return text.format(fewest=FEWEST)
+
+
+def before_and_after(verdict: Verdict) -> str:
+    text = ngettext(
+        "On {n} confirmed document that it had not seen, {before} of {values} values needed a fix before, "
+        "and {after} with the new model.",
+        "On {n} confirmed documents that it had not seen, {before} of {values} values needed a fix before, "
+        "and {after} with the new model.",
+        verdict.documents,
+    )
+    return text.format(before=verdict.wrong_before, values=verdict.values, after=verdict.wrong_after)
+
+
+def decision(verdict: Verdict) -> str:
+    if not verdict.better:
+        return _("That is no gain, so it is not used. It may help once more is confirmed.")
+    if verdict.wrong_after < verdict.wrong_before:
+        return _("It is now in use.")
+    return _("It is surer of the right values, and is now in use.")
+
+
+def day(verdict: Verdict) -> str:
+    return f"{datetime.fromisoformat(verdict.at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def standing(shelf: Shelf) -> str:
+    """Which model is in use."""
+    if not (version := shelf.in_use):
+        return _("None is in use.")
+    if not version.verdict:
+        return _("In use.")
+    text = ngettext(
+        "In use: the one trained {day}, with {n} document confirmed.",
+        "In use: the one trained {day}, with {n} documents confirmed.",
+        version.verdict.learned_from,
+    )
+    return text.format(day=day(version.verdict))
+
+
+def missing_device(device: str) -> str:
+    names = {"cuda": _("NVIDIA graphics card (cuda)"), "mps": _("Apple graphics (mps)")}
+    return _("This computer has no {device} that Fieldmark can use, so it takes the best that there is.").format(
+        device=names[device]
+    )
