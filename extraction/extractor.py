@@ -1,14 +1,19 @@
 """Learns from confirmed documents, and predicts the fields and tables of others."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
+from functools import reduce
 
 from fieldmark.extraction.answers import MOST_EXAMPLES, MOST_PILE, Example, Extraction
 from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.advisers import Advisers
+from fieldmark.extraction.engines.grade import Grade
 from fieldmark.extraction.engines.interface import FOLDS, Lesson
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.panel import Panel
 from fieldmark.extraction.engines.tables.engine import TableEngine
 from fieldmark.extraction.fields import Schema
+from fieldmark.extraction.neural.kinds import Models
+from fieldmark.extraction.study.study import Studies
 
 
 class Extractor:
@@ -16,19 +21,36 @@ class Extractor:
 
     def __init__(self, schema: Schema, without: Sequence[str] = ()) -> None:
         self._likeness = Likeness()
-        self._panel = Panel(schema, self._likeness, without)
+        studies = Studies(schema.locale)
+        self._advisers = Advisers(schema, studies)
+        self._panel = Panel(schema, studies, self._likeness, without)
         self._tables = {name: TableEngine(schema, name) for name in schema.tables}
         self._lessons: dict[str, Lesson] = {}
         self._taken = 0
+
+    def use(self, models: Models, device: str) -> None:
+        """The slow engines to hear from the next `learn` on."""
+        self._advisers.use(models, device)
+
+    @property
+    def broken(self) -> Mapping[str, str]:
+        """By kind, why a model could not be loaded. The other engines go on without it."""
+        return self._advisers.broken
 
     def learn(self, examples: Sequence[Example], pile: Sequence[Document]) -> None:
         """`examples` are all that are known, the oldest first. `pile` is a sample of the other documents."""
         examples, pile = examples[-MOST_EXAMPLES:], pile[:MOST_PILE]
         self._lessons = {example.document.key: self._lesson(example) for example in examples}
-        self._likeness.learn([*(example.document for example in examples), *pile])
-        self._panel.learn(list(self._lessons.values()), pile)
+        documents = [*(example.document for example in examples), *pile]
+        advisers = self._advisers.among(documents)
+        self._likeness.learn(documents)
+        self._panel.learn(list(self._lessons.values()), pile, advisers)
         for engine in self._tables.values():
-            engine.learn(examples)
+            engine.learn(examples, advisers)
+
+    def grade(self, keys: Collection[str]) -> Grade:
+        """Of some of the examples, each predicted as if it had not been confirmed."""
+        return reduce(Grade.plus, (engine.grade(keys) for engine in self._tables.values()), self._panel.grade(keys))
 
     def predict(self, document: Document, known: Example | None = None) -> Extraction:
         """`known` holds what is settled on this document already: fields, and the first rows of tables."""

@@ -1,10 +1,11 @@
 """Chooses among all engines' options."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import block_diag, csr_array, hstack
+from scipy.special import logit
 
 from fieldmark.extraction.engines.choice import Choices, fit
 from fieldmark.extraction.engines.interface import FOLDS
@@ -16,8 +17,8 @@ _SHARED = 1.5
 _OWN = 1.2
 _RELATED = 1.0
 """How far a weight may be expected to move for all fields, for one, and for a pair of them."""
-_RANKED = 0.15
-"""The ranker's evidence is a logarithm, and spans many times the range of the rest."""
+_LOGARITHM = 0.15
+"""Evidence that is the logarithm of a chance spans many times the range of the rest."""
 _SLIPS = 0.05
 _STEPS = 40
 
@@ -31,6 +32,10 @@ class Trial:
     passed: frozenset[str]
     fold: int
 
+    def bears_out(self, field: Field, verdict: "Verdict") -> bool:
+        keys = self.case.tallies[field.name].keys
+        return {keys[row] for row in verdict.chosen} == self.truth[field.name]
+
 
 @dataclass(frozen=True)
 class Verdict:
@@ -39,14 +44,16 @@ class Verdict:
     others: list[int]
     """From the likeliest down."""
     chance: float
-    """By the combiner's own reckoning, which is not yet calibrated."""
+    """By the quick engines' combiner's own reckoning, which is not yet calibrated."""
+    sway: float = 0.0
+    """What the slow engines add to the log odds of that."""
 
 
 class Combiner:
-    def __init__(self, fields: Sequence[Field], trust: Mapping[str, float]) -> None:
+    def __init__(self, fields: Sequence[Field], trust: Mapping[str, float], logarithms: Collection[str]) -> None:
         self._fields = fields
         self._prior = np.array(list(trust.values()))
-        self._scale = np.array([_RANKED if name == "ranked" else 1.0 for name in trust])
+        self._scale = np.array([_LOGARITHM if name in logarithms else 1.0 for name in trust])
         self._fitted: dict[int | None, Floats] = {}
         self._weights: dict[tuple[int | None, str], Floats] = {}
         """By the fold that was left out, and by field."""
@@ -82,25 +89,35 @@ class Combiner:
                 weights = self._prior + self._scale * (_SHARED * common + _OWN * part[:count])
                 self._weights[without, name] = np.append(weights, _RELATED * part[count:])
 
-    def choose(self, field: Field, tally: Tally, without: int | None = None) -> Verdict:
+    def scores(self, field: Field, tally: Tally, without: int | None = None) -> Floats:
         """`without` is a fold whose trials are not to be drawn on."""
         if (without, field.name) in self._weights:
-            scores = np.hstack([tally.evidence, tally.relations]) @ self._weights[without, field.name]
-        else:
-            scores = tally.evidence @ self._prior
-        odds = chances(field, scores)
-        order = [row for row in np.argsort(-scores).tolist() if row]
-        if not field.many:
-            best = int(scores.argmax())
-            return Verdict([best] if best else [], [row for row in order if row != best], float(odds[best]))
-        chosen: list[int] = []
-        chance = 1.0
-        for row in order:
-            if not tally.clashes[row].intersection(chosen):
-                chance *= max(odds[row], 1 - odds[row])
-                if odds[row] > 0.5:
-                    chosen.append(row)
-        return Verdict(chosen, [row for row in order if row not in chosen], chance)
+            return np.hstack([tally.evidence, tally.relations]) @ self._weights[without, field.name]
+        return tally.evidence @ self._prior
+
+    def choose(self, field: Field, tally: Tally, without: int | None = None) -> Verdict:
+        return verdict_of(field, tally, self.scores(field, tally, without))
+
+
+def verdict_of(field: Field, tally: Tally, scores: Floats, given: list[int] | None = None) -> Verdict:
+    """The best choice by the scores, or the chance that they leave for one that is `given`."""
+    odds = chances(field, scores)
+    order = [row for row in np.argsort(-scores).tolist() if row]
+    if not field.many:
+        best = int(scores.argmax()) if given is None else sum(given)
+        return Verdict([best] if best else [], [row for row in order if row != best], float(odds[best]))
+    chosen = list(given or ())
+    chance = float(odds[chosen].prod())
+    for row in order:
+        if row not in chosen and not tally.clashes[row].intersection(chosen):
+            taken = given is None and odds[row] > 0.5
+            chance *= odds[row] if taken else 1 - odds[row]
+            chosen += [row] if taken else []
+    return Verdict(chosen, [row for row in order if row not in chosen], chance)
+
+
+def log_odds(chance: float) -> float:
+    return float(logit(min(max(chance, 1e-3), 1 - 1e-4)))
 
 
 def _groups(field: Field, trials: Sequence[Trial]) -> list[tuple[Tally, list[int], int]]:

@@ -1,12 +1,11 @@
 """How likely the combiner's choice for a field is to be right."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
-from scipy.special import logit
 
 from fieldmark.extraction.engines.calibration import Calibration
-from fieldmark.extraction.engines.combiner import Combiner, Trial, Verdict
+from fieldmark.extraction.engines.combiner import Trial, Verdict, log_odds
 from fieldmark.extraction.engines.tally import Case
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
@@ -15,6 +14,8 @@ from fieldmark.extraction.study.candidates import WORDED
 _SIGNS = {
     "bias": (-0.4, 0.7),
     "odds": (0.55, 0.15),
+    "seconded": (0.35, 0.15),
+    "contested": (0.55, 0.15),
     "likeness": (0.0, 1.0),
     "scanned": (-0.3, 0.7),
     "unchecked spelling": (-1.0, 0.7),
@@ -40,16 +41,15 @@ class Confidence:
         self._prior, self._spread = np.array([*_SIGNS.values(), *[_FIELD] * len(fields)]).T
         self._calibration = Calibration(self._prior)
 
-    def learn(self, trials: Sequence[Trial], combiner: Combiner) -> None:
+    def learn(self, verdicts: Iterable[tuple[Trial, Field, Verdict]]) -> None:
+        """Each was reached without the trial's fold."""
         signs, apart, right = [], [], []
-        for trial in trials:
-            for field in self._fields:
-                if field.name in trial.truth and field.name not in trial.passed:
-                    verdict = combiner.choose(field, tally := trial.case.tallies[field.name], trial.fold)
-                    found, new_text = self._signs(field, trial.case, verdict)
-                    signs.append(found)
-                    apart.append(new_text)
-                    right.append({tally.keys[row] for row in verdict.chosen} == trial.truth[field.name])
+        for trial, field, verdict in verdicts:
+            if field.name not in trial.passed:
+                found, new_text = self._signs(field, trial.case, verdict)
+                signs.append(found)
+                apart.append(new_text)
+                right.append(trial.bears_out(field, verdict))
         evidence = np.array(signs).reshape(-1, len(self._prior))
         self._calibration = Calibration.fit(
             evidence, np.array(right, dtype=bool), self._prior, self._spread, np.array(apart, dtype=bool)
@@ -65,7 +65,9 @@ class Confidence:
         new = bool(verdict.chosen) and found.get("known", 0) < 1
         found |= {
             "bias": 1.0,
-            "odds": logit(min(max(verdict.chance, 1e-3), 1 - 1e-4)),
+            "odds": log_odds(verdict.chance),
+            "seconded": max(verdict.sway, 0),
+            "contested": min(verdict.sway, 0),
             "likeness": case.likeness,
             "scanned": case.scanned,
             "unchecked spelling": case.scanned and new and field.type in WORDED,

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby, pairwise
 from typing import NamedTuple
@@ -30,8 +30,11 @@ FURTHER_LINE = 0.5
 HABIT = 0.4
 APART = 0.25
 """For each text height between the printed rows of one row."""
+LINKED = 0.7
 
 Columns = frozenset[int]
+Together = Callable[[Sequence[int], Sequence[int]], float]
+"""The log odds that two sets of tokens are in one row of the table."""
 
 
 class Cell(NamedTuple):
@@ -106,7 +109,10 @@ def _take(cells: dict[int, Cell], index: int, cell: Cell, share: float = 0.1) ->
 
 
 class Assembly:
-    def __init__(self, clues: Clues, columns: Sequence[Field], habits: Habits, gain: Floats) -> None:
+    def __init__(
+        self, clues: Clues, columns: Sequence[Field], habits: Habits, gain: Floats, together: Together | None
+    ) -> None:
+        self._together = together
         self._sheet, self._home, self._columns, self._habits, self._gain = (
             clues.sheet,
             clues.home,
@@ -195,7 +201,13 @@ class Assembly:
     def _joint(self, upper: int, lower: int) -> float:
         """What it costs to keep two printed rows in one row of the table."""
         gaps = self._sheet.row_gaps[upper + 1 : lower + 1]
-        return -float(APART * np.minimum(gaps, 5).sum())
+        apart = float(APART * np.minimum(gaps, 5).sum())
+        cells = [
+            [token for cell in self._lines[line].values() if cell.gain > 0 for token in cell.tokens]
+            for line in (upper, lower)
+        ]
+        linked = self._together(*cells) if self._together and all(cells) else 0.0
+        return LINKED * min(max(linked, -STRONG), STRONG) - apart
 
     def _kept(self, cells: dict[int, Cell]) -> tuple[float, dict[int, Cell]]:
         """The likeliest cells, with as many of the doubtful ones as make a usual row."""

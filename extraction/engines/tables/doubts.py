@@ -130,6 +130,8 @@ class Outcome:
     cells_right: Flags
     table: Floats
     table_right: bool
+    missed: int
+    """The cells of true rows that were not found."""
 
     @classmethod
     def of(
@@ -150,7 +152,8 @@ class Outcome:
         cells, table = evidence(finding, columns, strangeness)
         known = [index for index, verdict in enumerate(verdicts) if verdict is not None]
         right = np.array([verdicts[index] for index in known], dtype=bool)
-        return cls(cells[known], right, table, len(met) == len(rows) == len(finding.rows))
+        missed = sum(map(bool, (cell for number, row in enumerate(rows) if number not in met for cell in row.values())))
+        return cls(cells[known], right, table, len(met) == len(rows) == len(finding.rows), missed)
 
 
 def _agrees(column: Field, found: Answer, true: Answer | None) -> bool | None:

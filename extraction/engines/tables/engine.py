@@ -1,16 +1,19 @@
 """Predicts one table of a project's documents."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
-from fieldmark.extraction.answers import Answer, Example, Prediction, Row, TablePrediction
+from fieldmark.extraction.answers import SURE, Answer, Example, Prediction, Row, TablePrediction
 from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.advisers import Adviser
+from fieldmark.extraction.engines.grade import Grade
+from fieldmark.extraction.engines.tables.advised import Advised
 from fieldmark.extraction.engines.tables.clues import Clues
-from fieldmark.extraction.engines.tables.doubts import evidence, reasons
+from fieldmark.extraction.engines.tables.doubts import Trust, evidence, reasons
 from fieldmark.extraction.engines.tables.following import follow
-from fieldmark.extraction.engines.tables.learning import Learning
+from fieldmark.extraction.engines.tables.learning import Learning, Sat
 from fieldmark.extraction.engines.tables.model import in_company
 from fieldmark.extraction.engines.tables.reconciling import Reconciling
 from fieldmark.extraction.fields import Field, Schema
@@ -25,11 +28,22 @@ class TableEngine:
         self._schema, self._table = schema, table_name
         self._columns = list(schema.tables[table_name].values())
         self._learning = Learning(schema, table_name)
-        self._model, self._trust = self._learning.model, self._learning.trust
+        self._advised = Advised(schema, table_name, [])
 
-    def learn(self, examples: Sequence[Example]) -> None:
+    def learn(self, examples: Sequence[Example], advisers: Sequence[Adviser] = ()) -> None:
         self._learning.learn(examples)
-        self._model, self._trust = self._learning.model, self._learning.trust
+        if list(advisers) != self._advised.advisers:
+            self._advised = Advised(self._schema, self._table, list(advisers))
+        if advisers:
+            self._advised.learn(self._learning.lessons)
+
+    def grade(self, keys: Collection[str]) -> Grade:
+        grade, trust = Grade(), (self._advised if self._advised.outcomes else self._learning).trust
+        for lesson in self._learning.lessons:
+            outcome = self._advised.outcomes.get(lesson, lesson.outcome)
+            if outcome and lesson.clues.sheet.document.key in keys:
+                grade = grade.plus(Grade.of(outcome.cells_right, trust.cells.confidence(outcome.cells), outcome.missed))
+        return grade
 
     def predict(
         self, document: Document, settled: Sequence[Row] = (), fields: Mapping[str, Answer] = MappingProxyType({})
@@ -41,16 +55,32 @@ class TableEngine:
         ]
         if not document.words:
             return TablePrediction(tuple(given), 0.0)
-        clues = Clues(document, self._schema, self._columns)
-        scores, strangeness = self._model.scores(clues)
-        model, taught, below = follow(self._model, clues, scores, settled)
-        finding = Reconciling(self._schema, self._table, fields, settled).best(model, clues, taught, below)
+        clues, model = Clues(document, self._schema, self._columns), self._learning.model
+        reconciling = Reconciling(self._schema, self._table, fields, settled)
+        quick = Sat(model, *model.scores(clues))
+        table = self._read(clues, quick, reconciling, self._learning.trust)
+        if not self._sure(table) and (advice := self._advised.advice(clues)):
+            blended = Sat(*self._advised.blend.of(model, clues, quick.scores, advice), quick.strangeness)
+            table = self._read(clues, blended, reconciling, self._advised.trust)
+        return replace(table, rows=(*given, *table.rows))
+
+    def _sure(self, table: TablePrediction) -> bool:
+        cells = (
+            row[one.name].confidence >= one.threshold for row in table.rows for one in self._columns if not one.keyed
+        )
+        return table.confidence >= SURE and all(cells)
+
+    def _read(self, clues: Clues, sat: Sat, reconciling: Reconciling, trust: Trust) -> TablePrediction:
+        """The rows below those that are settled."""
+        settled = reconciling.settled
+        model, taught, below = follow(sat.model, clues, sat.scores, settled)
+        finding = reconciling.best(model, clues, taught, below)
         if settled:
             # Only the model as it was has been checked, so a cell is no surer than it was before her rows.
-            finding = replace(finding, odds=in_company(clues, scores))
-        cells, table = evidence(finding, self._columns, strangeness, below)
+            finding = replace(finding, odds=in_company(clues, sat.scores))
+        cells, table = evidence(finding, self._columns, sat.strangeness, below)
         by_row = cells.reshape(-1, len(self._columns), cells.shape[1])
-        confidences = self._trust.cells.confidence(by_row).tolist()
+        confidences = trust.cells.confidence(by_row).tolist()
         complaints: dict[tuple[int, str], list[str]] = defaultdict(list)
         for failure in finding.failures:
             for _, number, name in failure.cells:
@@ -64,8 +94,8 @@ class TableEngine:
                 zip(finding.rows, confidences, by_row, strict=True), len(settled)
             )
         ]
-        whole = float(self._trust.table.confidence(table))
-        return TablePrediction((*given, *rows), min(whole, RULE_BROKEN) if finding.failures else whole)
+        whole = float(trust.table.confidence(table))
+        return TablePrediction(tuple(rows), min(whole, RULE_BROKEN) if finding.failures else whole)
 
 
 def _prediction(column: Field, answer: Answer, confidence: float, complaints: list[str], signs: Floats) -> Prediction:

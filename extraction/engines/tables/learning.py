@@ -2,7 +2,8 @@
 
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from fieldmark.extraction.engines.tables.doubts import Outcome, Trust
 from fieldmark.extraction.engines.tables.marks import BEFORE, marks_of
 from fieldmark.extraction.engines.tables.model import Model, untaught
 from fieldmark.extraction.engines.tables.reconciling import Reconciling
-from fieldmark.extraction.engines.tables.tagger import Sample
+from fieldmark.extraction.engines.tables.tagger import Sample, Tagger, Weights
 from fieldmark.extraction.fields import Field, Schema
 
 FOLDS = 4
@@ -27,6 +28,14 @@ STALE = 1.3
 """A fold is tried again once there are this many times the lessons that it was last tried with."""
 RETRIED = 12
 """How many of a fold's earlier lessons are graded again then."""
+
+
+class Sat(NamedTuple):
+    """What a model that had not learned from a lesson made of it."""
+
+    model: Model
+    scores: Weights
+    strangeness: float
 
 
 class Lesson:
@@ -47,6 +56,7 @@ class Lesson:
             len(sheet)
         )
         self._order = np.argsort(-self._priority)
+        self.sat: Sat | None = None
         self.outcome: Outcome | None = None
 
     def sample(self, most: int) -> Sample:
@@ -58,9 +68,13 @@ class Lesson:
 
     def sit(self, model: Model, reconciling: Reconciling) -> None:
         """Grades a model that has not learned from this lesson."""
-        scores, strangeness = model.scores(self.clues)
-        finding = reconciling.best(model, self.clues, scores)
-        self.outcome = Outcome.of(finding, model.columns, strangeness, self.rows, self.marks.items)
+        # Without its tagger, since the lessons would otherwise keep hundreds of those alive.
+        self.sat = Sat(replace(model, tagger=Tagger()), *model.scores(self.clues))
+        self.outcome = self.graded(self.sat, reconciling)
+
+    def graded(self, sat: Sat, reconciling: Reconciling) -> Outcome:
+        finding = reconciling.best(sat.model, self.clues, sat.scores)
+        return Outcome.of(finding, sat.model.columns, sat.strangeness, self.rows, self.marks.items)
 
 
 def _quota(lessons: Sequence[Lesson]) -> int:
@@ -124,6 +138,11 @@ class Learning:
         self._cross_validate(lessons)
         self.model = _fitted(self.model, lessons, WARM_STEPS if few else COLD_STEPS)
         self.trust = Trust.fit([one.outcome for key, one in self._lessons.items() if one.outcome and key not in passed])
+
+    @property
+    def lessons(self) -> dict[Lesson, bool]:
+        """The oldest first, each with whether a person checked it."""
+        return {lesson: key not in self._passed for key, lesson in self._lessons.items()}
 
     def _lesson(self, example: Example) -> Lesson:
         rows = example.tables[self._table]

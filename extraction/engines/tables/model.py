@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fieldmark.extraction.answers import Answer
-from fieldmark.extraction.engines.tables.assembly import Assembly, Cell, Habits, gains
+from fieldmark.extraction.engines.tables.assembly import Assembly, Cell, Habits, Together, gains
 from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE
 from fieldmark.extraction.engines.tables.sheet import is_free
@@ -83,6 +83,8 @@ class Model:
     tagger: Tagger = field(default_factory=Tagger)
     adds_up: bool = True
     """Most confirmed tables have their sum printed below them."""
+    together: Together | None = None
+    """A slow engine's opinion on which tokens share a row, for one document."""
 
     def scores(self, clues: Clues) -> tuple[Weights, float]:
         """The scores, and how strange the layout is from 0 to 1. On a strange one, what was learned counts for less."""
@@ -96,7 +98,7 @@ class Model:
     def find(self, clues: Clues, scores: Weights, below: int = -1, eagerness: float = 0.0) -> Finding:
         """Reads the rows below a printed row. `eagerness` is added to the log odds of every cell."""
         odds = in_company(clues, _one_lane_each(clues, self.columns, scores))
-        cells = Assembly(clues, self.columns, self.habits, gains(odds) + eagerness).rows(below)
+        cells = Assembly(clues, self.columns, self.habits, gains(odds) + eagerness, self.together).rows(below)
         rows = [
             {column.name: self.answer(clues, column, row.get(index)) for index, column in enumerate(self.columns)}
             for row in cells

@@ -1,0 +1,107 @@
+"""How the layout model is fine-tuned."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn import functional
+
+from fieldmark.extraction.engines.layout.backbone import backbone
+from fieldmark.extraction.engines.layout.network import Network, Window
+from fieldmark.extraction.engines.layout.pieces import WINDOW
+from fieldmark.extraction.engines.layout.targets import UNKNOWN, Targets
+from fieldmark.extraction.neural.devices import Device
+
+LAYERS_ON_CPU = 6
+"""The upper layers are dropped, which halves the time of both training and extraction."""
+FROZEN_ON_CPU = 0
+RATE, HEAD_RATE = 1e-4, 1e-3
+MINUTES = 10.0
+_MOST_WINDOWS = 3
+"""Of one document in one epoch, so that a long table does not crowd out the other documents."""
+_SHIFT = 25
+_HIDDEN_WORDS = 0.1
+"""This share of tokens is masked, so that a value is known by its place and its neighbours too."""
+
+
+class Item(NamedTuple):
+    targets: Targets
+    tokens: range
+
+
+class LayoutTask:
+    batch_tokens = 4 * WINDOW
+    epochs = 25
+
+    def __init__(
+        self, sources: Sequence[Path], labels: Sequence[str], targets: Callable[[Any], list[Targets]], device: Device
+    ) -> None:
+        """`targets` is given the model's tokenizer."""
+        torch.manual_seed(0)
+        self.cpu_minutes = MINUTES
+        transformer, tokenizer = backbone(sources)
+        self.model = Network(transformer, tokenizer, labels)
+        transformer.pooler.requires_grad_(False)
+        # The vocabulary is most of the weights, and a few documents touch little of it.
+        transformer.embeddings.word_embeddings.requires_grad_(False)
+        if device.name == "cpu":
+            del transformer.encoder.layer[LAYERS_ON_CPU:]
+            transformer.config.num_hidden_layers = len(transformer.encoder.layer)
+            if FROZEN_ON_CPU:
+                transformer.embeddings.requires_grad_(False)
+                transformer.encoder.layer[:FROZEN_ON_CPU].requires_grad_(False)
+        self._targets = [one for one in targets(tokenizer) if len(one.pieces)]
+        self._random = np.random.default_rng(0)
+
+    def groups(self) -> list[dict[str, Any]]:
+        trained = [weights for weights in self.model.transformer.parameters() if weights.requires_grad]
+        return [{"params": trained, "lr": RATE}, {"params": list(self.model.heads.parameters()), "lr": HEAD_RATE}]
+
+    def items(self, epoch: int) -> list[Item]:
+        random = np.random.default_rng(epoch)
+        return [Item(targets, tokens) for targets in self._targets for tokens in _windows(targets, random)]
+
+    def length(self, item: Item) -> int:
+        return len(item.tokens)
+
+    def loss(self, batch: list[Item], device: torch.device) -> Tensor:
+        windows = [Window(targets.pieces, tokens) for targets, tokens in batch]
+        output = self.model(windows, device, self._random.integers(-_SHIFT, _SHIFT + 1, (len(batch), 2)))
+        total = torch.zeros((), device=device)
+        for (targets, tokens), *logits in zip(batch, *output, strict=True):
+            some, count = slice(tokens.start, tokens.stop), len(tokens)
+            initial, inside, following, together = (one[:count] for one in logits)
+            total = total + _flags(initial, targets.initial[some]) + 0.3 * _flags(inside, targets.inside[some])
+            after = targets.following[some]
+            after = np.where((after >= tokens.start) & (after < tokens.stop), after - tokens.start, UNKNOWN)
+            wanted = torch.from_numpy(after).to(device)
+            total = total + functional.cross_entropy(following, wanted, ignore_index=UNKNOWN, reduction="sum")
+            rows = targets.row[some]
+            same = np.where(np.minimum.outer(rows, rows) == UNKNOWN, UNKNOWN, np.equal.outer(rows, rows))
+            total = total + _flags(together[:, :count], same) / max(1, int((rows != UNKNOWN).sum()))
+        return total / (len(batch) * 10)
+
+    def save(self, folder: Path) -> None:
+        self.model.save(folder)
+
+
+def _flags(logits: Tensor, wanted: np.ndarray) -> Tensor:
+    flags = torch.from_numpy(wanted).to(logits.device, logits.dtype)
+    return functional.binary_cross_entropy_with_logits(logits, flags.clamp(0), (flags >= 0).float(), reduction="sum")
+
+
+def _windows(targets: Targets, random: np.random.Generator) -> list[range]:
+    """Around the values, each time cut elsewhere, and now and then where there is none."""
+    pieces, found = targets.pieces, list[range]()
+    anchors = [int(random.choice(targets.anchors[one])) for one in random.permutation(len(targets.anchors))]
+    strays = [int(random.integers(len(pieces)))] if not anchors or random.random() < 0.5 else []
+    for count, tokens in ((_MOST_WINDOWS, anchors), (_MOST_WINDOWS + 1, strays)):
+        for token in tokens:
+            if len(found) < count and not any(token in window for window in found):
+                first, end = np.searchsorted(pieces.page, pieces.page[token] + np.arange(2)).tolist()
+                start = max(first, min(token - int(random.integers(WINDOW // 5, 3 * WINDOW // 4)), end - WINDOW))
+                found.append(range(start, min(start + WINDOW, end)))
+    return found

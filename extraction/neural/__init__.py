@@ -1,0 +1,1 @@
+"""What the neural engines share: models, devices and training."""
