@@ -22,7 +22,7 @@ _PROPOSED = 8
 _WRONG = 16
 """How many of the best wrong candidates join a document's exercise each time that it is ranked."""
 _MOST_RIGHT = 3
-_FLOOR = -12.0
+FLOOR = -12.0
 _ABSENT_FLOOR = -7.0
 _LEAD = 3.0
 """For a `many` field, "absent" is never further behind the best value than this, so that weak values drop out."""
@@ -74,7 +74,7 @@ class Ranker:
         odds = best if field.type == "checkbox" else odds**_SUMMED * best ** (1 - _SUMMED)
         # Each value of a `many` field stands against "absent" alone; otherwise they all share one chance.
         whole = 0 if field.many else top + np.log(odds.sum() + np.exp(-top))
-        logs = np.maximum(np.log(odds + 1e-300) + top - whole, _FLOOR)
+        logs = np.maximum(np.log(odds + 1e-300) + top - whole, FLOOR)
         keys = list(candidates.by_key)
         for group in np.argsort(-odds)[: _PROPOSED * (3 if field.many else 1)].tolist():
             if keys[group] != ABSENT:
