@@ -135,7 +135,7 @@ def _phrases(printed: Print, field: Field, typed: str, level: Place | None) -> I
             ranked.append((-1, Span(start, end)))
         inside = words[0] != printed.line(words[0])[0] and not document.words[words[0] - 1].text.endswith(":")
         if sentence := printed.sentence(words[-1]):
-            name = name_around(document, words[-1], document.words_of(sentence))
+            name = name_around(document, words[-1], sentence)
             ranked.append((1 if document.text[start].isupper() else 4, Span(start, max(end, name.end))))
             continue
         ranked.append((2 * inside, Span(start, document.span(line[-1], line[-1]).end)))

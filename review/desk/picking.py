@@ -46,11 +46,14 @@ def words_in(document: Document, region: Place) -> list[int]:
 
 
 def words_between(printed: Print, one: int, other: int) -> list[int]:
-    """From one word to another, as a text selection runs, but without other columns that are read in between."""
+    """From one word to another, as a text selection runs, but without other columns or a footer in between."""
     document = printed.document
     first, last = sorted((one, other))
     page = document.page_of[first]
-    if last in printed.block(first) or page != document.page_of[last]:
+    if page != document.page_of[last]:
+        skipped = printed.running.furniture if printed.running.furniture.isdisjoint((first, last)) else ()
+        return [index for index in range(first, last + 1) if index not in skipped]
+    if last in printed.block(first):
         return list(range(first, last + 1))
     region = Place(page, around(document.words[index].box for index in (first, last)))
     lines = {document.words[index].line for index in (first, last, *words_in(document, region))}
@@ -91,7 +94,7 @@ def _phrase(printed: Print, word: int) -> Span:
     """A line less its label or, in running text, the run of capitalised words."""
     document = printed.document
     if sentence := printed.sentence(word):
-        return name_around(document, word, document.words_of(sentence))
+        return name_around(document, word, sentence)
     line = printed.line(word)
     labels = [index for index in line if document.words[index].text.endswith((":", "："))]
     first = max((index + 1 for index in labels if index < word), default=line[0])
@@ -101,7 +104,7 @@ def _phrase(printed: Print, word: int) -> Span:
     return document.span(first, last)
 
 
-def name_around(document: Document, word: int, sentence: range) -> Span:
+def name_around(document: Document, word: int, sentence: Sequence[int]) -> Span:
     def text(index: int) -> str:
         return document.words[index].text if index in sentence else ""
 

@@ -1,5 +1,6 @@
 """A document's print, as the desk looks things up in it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -12,12 +13,13 @@ from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.geometry import Box, Place, around
-from fieldmark.extraction.reading.sentences import sentences
+from fieldmark.extraction.reading.running_text import RunningText, is_ended
 
 LIKE = 85
 """How alike, of 100, a text and a stretch of print must be to count as the same but for slips."""
 SHORTEST_LIKE = 6
-PROSE_WORDS = 12
+SHORTEST_SENTENCE, FULL_LINE, PROSE_WORDS = 4, 11, 12
+"""In words."""
 SNUG = 1.55
 """A word that is more than this many times as large as the value in it holds something else too."""
 
@@ -41,6 +43,7 @@ class Print:
         """The same, with its pages the way up that she wants to see them."""
         self.conventions = values.conventions(locale, document.text)
         self._under: dict[Place, list[int]] = {}
+        self._tinted: dict[tuple[Place, ...], tuple[Place, ...]] = {}
         self._lines: dict[int, list[tuple[Box, str]]] = {}
         self._found: dict[Field, list[tuple[Span, str]]] = {}
 
@@ -57,8 +60,8 @@ class Print:
         return fold(self.document.text)
 
     @cached_property
-    def _sentences(self) -> list[Span]:
-        return sentences(self.document)
+    def running(self) -> RunningText:
+        return RunningText(self.document)
 
     def found(self, field: Field) -> list[tuple[Span, str]]:
         """Every stretch that reads as the field's type, with its canonical value."""
@@ -151,20 +154,35 @@ class Print:
             end += 1
         return range(first, end)
 
-    def sentence(self, word: int) -> Span | None:
-        """The sentence around a word, if the word stands in running text."""
-        if len(self.block(word)) < PROSE_WORDS:
-            return None
-        at = self.document.starts[word]
-        span = next((span for span in self._sentences if span.start <= at < span.end), None)
-        words = [self.document.words[index].text for index in self.document.words_of(span)] if span else []
-        plain = sum(text[0].isalpha() and not text[0].isupper() for text in words)
-        return span if len(words) >= PROSE_WORDS and plain > len(words) / 3 else None
+    def sentence(self, word: int) -> list[int]:
+        """The words of the sentence around a word, if the word stands in running text."""
+        sentence = self.running.sentence(word)
+        return sentence if self._is_prose(sentence) else []
+
+    def _is_prose(self, sentence: list[int]) -> bool:
+        """Small words tell. A sentence that is all names or capitals is told by its full lines, or its paragraph."""
+        if len(sentence) < SHORTEST_SENTENCE:
+            return False
+        words, pages = self.document.words, self.document.page_of
+        paragraph = max(self.block(sentence[0]), self.block(sentence[-1]), key=len)
+        ended = is_ended(words[sentence[-1]].text)
+        longest_line = max(Counter((pages[word], words[word].line) for word in sentence).values())
+
+        def worded(stretch: Sequence[int]) -> bool:
+            plain = sum(words[word].text[0].isalpha() and not words[word].text[0].isupper() for word in stretch)
+            return len(stretch) >= PROSE_WORDS and plain > len(stretch) / 3
+
+        if ended and len(sentence) > longest_line >= FULL_LINE:
+            return True
+        return len(paragraph) >= PROSE_WORDS and (worded(sentence) or (ended and worded(paragraph)))
 
     def sentence_places(self, value: Value) -> tuple[Place, ...]:
-        words = self.words_under(value.places[0]) if value.places else []
-        span = self.sentence(words[0]) if words else None
-        return self.document.places([span]) if span else ()
+        """Of all the sentences that a value stands in."""
+        if value.places not in self._tinted:
+            own = (word for place in value.places for word in self.words_under(place))
+            words = (word for sentence in filter(self._is_prose, self.running.sentences(own)) for word in sentence)
+            self._tinted[value.places] = self.document.places(self.document.spans(words))
+        return self._tinted[value.places]
 
     def label_of(self, place: Place) -> str:
         """The words to the left of a value, by which she can tell two amounts or dates apart."""

@@ -47,7 +47,7 @@ def spans_at(printed: Print, word: int) -> list[Span]:
         if span and whole and not glued and (field.type in ("date", "measure") or not leads):
             return [span]
     sentence = printed.sentence(word)
-    return [name_around(document, word, document.words_of(sentence))] if sentence else document.spans(words)
+    return [name_around(document, word, sentence)] if sentence else document.spans(words)
 
 
 def field_at(printed: Print, spans: Sequence[Span]) -> Field:
