@@ -2,10 +2,10 @@
 
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import ParamSpec, TypeVar
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from fieldmark.review.adding import store_files
 from fieldmark.review.errand import Errand, failure
@@ -16,9 +16,12 @@ from fieldmark.review.pictures import Pictures
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from fieldmark.review.reader import Passwords, Reader
-from fieldmark.review.records import Record
+from fieldmark.review.records import Progress, Record
 from fieldmark.review.store import StorageError
 from fieldmark.review.workers import BYTES_A_READER, Pool, readers
+
+if TYPE_CHECKING:
+    from fieldmark.review.labels.writing import LabelsReport
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -47,6 +50,7 @@ class Background:
         self._watching = Errand("watcher", self._watch, report)
         self._storing = ThreadPoolExecutor(1, "storing")
         self._chores = ThreadPoolExecutor(1, "chores")
+        self._labelling = ThreadPoolExecutor(1, "labels")
         for wake in (self._reading.wake, self._learner.wake, self._watching.wake):
             wake()
 
@@ -84,6 +88,17 @@ class Background:
         file, first = self._project.files.of(document)
         return self._project.turning.read_again(file, first + page, self._passwords.of(file))
 
+    def write_labels(self, folder: Path, progress: Progress) -> "Future[LabelsReport]":
+        """It may take minutes, so it holds up no other chore, and closing stops it."""
+        from fieldmark.review.labels.writing import write_labels
+
+        def advance(done: int, total: int) -> None:
+            if self._closing.is_set():
+                raise CancelledError
+            progress(done, total)
+
+        return self._labelling.submit(write_labels, self._project, folder, self._passwords, advance)
+
     def run(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """For an import, an export or a removal. Closing waits for it."""
         return self._chores.submit(function, *args, **kwargs)
@@ -96,6 +111,7 @@ class Background:
         self._pictures.close()
         self._lister.close()
         self._chores.shutdown()
+        self._labelling.shutdown()
 
     def _store(self, paths: list[Path]) -> None:
         try:

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from fieldmark.review.project import Project
     from fieldmark.review.reader import Passwords
 
-__all__ = ["Pictures", "View"]
+__all__ = ["SECONDS_A_PICTURE", "Pictures", "View", "renderer_of"]
 
 SECONDS_A_PICTURE = 30
 
@@ -81,7 +81,8 @@ def _warm_up() -> None:
 
 
 @lru_cache(maxsize=3)
-def _renderer(project: Path, file: int, password: str | None) -> "Renderer":
+def renderer_of(project: Path, file: int, password: str | None) -> "Renderer":
+    """For worker processes only."""
     from fieldmark.extraction.reading.rendering import Renderer
     from fieldmark.review.files import Files
     from fieldmark.review.store import Store
@@ -93,4 +94,4 @@ def _renderer(project: Path, file: int, password: str | None) -> "Renderer":
 
 def _render(project: Path, file: int, password: str | None, view: View) -> Picture:
     with time_limit(SECONDS_A_PICTURE):
-        return _renderer(project, file, password).render(view.page, view.width, view.clip)
+        return renderer_of(project, file, password).render(view.page, view.width, view.clip)

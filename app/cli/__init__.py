@@ -232,6 +232,22 @@ def batches(project: Path, take_back: int | None) -> None:
 
 
 @commands.command
+@_project
+@click.argument("folder", type=_PATH)
+@_password
+def labels(project: Path, folder: Path, password: str | None) -> int:
+    """Write training labels for other models.
+
+    Page images with words, boxes and tags, and questions with their answers, as JSON Lines. Only what people settled.
+    """
+    from fieldmark.app.cli.labels import labels_from
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        return labels_from(open_project, folder, password)
+
+
+@commands.command
 @click.argument("file", type=_PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print each word with its box.")
 @_password

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fieldmark.app.window import theme
-from fieldmark.app.window.commands import daily, history, keys, pages, projects, spreadsheets
+from fieldmark.app.window.commands import daily, history, keys, labels, pages, projects, spreadsheets
 from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
@@ -54,6 +54,7 @@ MENUS = {
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
         "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", daily.export, _("Export…")),
+        "labels": Action(_("Write training labels…"), "", "project", labels.write),
         "close": Action(_("Close the project"), "Ctrl+W", "project", lambda w: w.close_project(), parted=True),
         "quit": Action(_("Quit"), "Ctrl+Q", "nothing", lambda w: w.close()),
     },
