@@ -19,7 +19,7 @@ _GAP = r"[\s.,/_-]{0,4}"
 _DAY_BEFORE = re.compile(rf"(?<!\d)(?<!\d[:,]){_DAY}\)?{_GAP}{_OF}?_*\Z")
 _SPELLED_DAY_BEFORE = re.compile(rf"\s{_OF}?\Z")
 _YEAR_BEFORE = re.compile(r"(?<!\d)((?:19|20)\d\d)(?:\.?\s|[./-]|\.\sgada\s|\sm\.\s|)\Z")
-_OF_YEAR = r"(?:del?|of|in\sthe\syear(?:\sof)?|do\sano\sde|a\.d\.,?|พ\.ศ\.|ค\.ศ\.)\s"
+_OF_YEAR = r"(?:del?|of|(?:in|of)\sthe\syear(?:\sof)?|do\sano\sde|del\saño(?:\sde)?|a\.d\.,?|พ\.ศ\.|ค\.ศ\.)\s"
 _YEAR_AFTER = re.compile(rf"{_GAP}(?:{_OF_YEAR})?'?(?P<year>{YEAR})(?!:\d|[.,]\d\d\b)")
 _DAY_AFTER = re.compile(rf"{_GAP}(?:the\s)?{_DAY}(?:(?!\d)|(?=(?:19|20)\d\d(?!\d)))(?!:\d)")
 _DAY_THROUGH = re.compile(rf"(?<![\d./:-]){_DAY}\.?{THROUGH}\Z")
