@@ -159,7 +159,7 @@ def write_corpus(folder: Path, fields: str, table: str, samples: Iterable[Sample
         (folder / "documents" / sample.name).write_bytes(sample.data)
         values.append({"file": sample.name, **sample.values})
         rows += [{"file": sample.name, "row": number, **row} for number, row in enumerate(sample.rows, 1)]
-    for name, records in ("truth.csv", values), (f"truth.{table}.csv", rows):
+    for name, records in [("truth.csv", values), (f"truth.{table}.csv", rows)][: 1 + bool(rows)]:
         with (folder / name).open("w", encoding="utf-8", newline="") as file:
             writer = csv.DictWriter(file, records[0], lineterminator="\n")
             writer.writeheader()
