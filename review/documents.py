@@ -10,6 +10,7 @@ from fieldmark.review.lessons import Lessons
 from fieldmark.review.packing import unpack_page
 from fieldmark.review.queue import gone
 from fieldmark.review.store import Settings, StorageError, Store
+from fieldmark.review.training.folder import ModelsFolder
 
 _TO_SCRUB = "to scrub"
 _FILED = "FROM documents JOIN files ON files.id = file_id"
@@ -64,11 +65,12 @@ class Documents:
             Lessons(self._store).begin_new()
 
     def remove(self, id: int) -> None:
-        """Overwrites its bytes, words, predictions and decisions, here and in the backups."""
+        """Overwrites its bytes, words, predictions and decisions, here and in the backups, and deletes its models."""
         with self._store.writing():
             sql = f"SELECT sha256, file_name, first_page, documents.page_count {_FILED} WHERE documents.id = ?"
             if not (place := self._store.rows(sql, [id])):
                 raise gone()
+            ModelsFolder(self._store).unlearn(id)
             self._erase(id)
             Lessons(self._store).begin_new()
         for backup in backups.opened(self._store.path):
