@@ -1,5 +1,7 @@
 import os
 import shutil
+import socket
+import tempfile
 
 import pytest
 
@@ -7,6 +9,18 @@ from fieldmark.extraction.fields import load_schema
 from tests.samples import FIELDS, invoice_lines, make_pdf
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+# Hugging Face's libraries read these as they are imported, which may be while the tests are collected.
+_closed_port, _hub_home = socket.socket(), tempfile.TemporaryDirectory()
+_closed_port.bind(("127.0.0.1", 0))
+for _name in [name for name in os.environ if name.startswith(("HF_", "HUGGINGFACE_", "HUGGING_FACE_"))]:
+    del os.environ[_name]
+os.environ.update(
+    HF_HOME=_hub_home.name,
+    HF_ENDPOINT=f"http://127.0.0.1:{_closed_port.getsockname()[1]}",
+    HF_HUB_OFFLINE="1",
+    no_proxy="127.0.0.1",
+)
 
 
 @pytest.fixture(autouse=True)
@@ -19,6 +33,7 @@ def home(tmp_path_factory, monkeypatch):
         monkeypatch.setenv(f"XDG_{name}_HOME", str(folder / name.lower()))
     for name in ("APPDATA", "LOCAL_APPDATA"):
         monkeypatch.setenv(f"WIN_PD_OVERRIDE_{name}", str(folder / name.lower()))
+    monkeypatch.setenv("HF_HOME", str(folder / "huggingface"))
     return folder
 
 
