@@ -4,11 +4,14 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from fieldmark.extraction.document import Page
 from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError, check_size
-from fieldmark.review.events import Added, Refused, Report
+from fieldmark.review.cluster import connect
+from fieldmark.review.events import Added, Event, Refused, Report
 from fieldmark.review.files import PIECE, Incoming
 from fieldmark.review.packing import unpack_page
 from fieldmark.review.parts import Part, broke_the_reader, read_part, split
@@ -16,6 +19,9 @@ from fieldmark.review.project import Project
 from fieldmark.review.reader import Passwords, Reader
 from fieldmark.review.records import REVIEWED
 from fieldmark.review.workers import BYTES_A_READER, Pool, WorkerError, readers
+
+if TYPE_CHECKING:
+    from fieldmark.review.cluster.caller import Cluster
 
 BATCH_FILES = 100
 """One transaction stores at most so many files, or about a piece's worth of bytes, so that no decision waits long."""
@@ -31,16 +37,38 @@ def add_files(
     password: str | None = None,
     *,
     reference: bool = False,
+    cluster: str | None = None,
 ) -> None:
     """Stores files and folders, and reads them and whatever else is still unread. Those that it refuses stay out."""
     added: list[int] = []
-    for event in store_files(project, paths, reference=reference):
-        added += event.documents if isinstance(event, Added) else ()
-        report(event)
-    with Pool(readers(), most_bytes=BYTES_A_READER) as pool:
-        Reader(project, pool, readers(), Passwords(password), report).run()
+    with Pool(readers(), most_bytes=BYTES_A_READER) as pool, ExitStack() as stack:
+        # First of all, so that a cluster which is not there leaves the project as it was.
+        others = None if cluster is None else stack.enter_context(connect(cluster, BYTES_A_READER))
+        for event in store_files(project, paths, reference=reference):
+            added += event.documents if isinstance(event, Added) else ()
+            report(event)
+        if others:
+            _read_on(others, project, report, leave_locked=bool(password))
+        Reader(project, pool, pool.size, Passwords(password), report).run()
     if added:
         project.files.drop_refused(added)
+
+
+def _read_on(cluster: "Cluster", project: Project, report: Report, *, leave_locked: bool) -> None:
+    """A password never leaves this computer, so the files that ask for it are left to be read here."""
+    locked: list[int] = []
+
+    def hear(event: Event) -> None:
+        if leave_locked and isinstance(event, Refused) and event.needs_password and event.document:
+            locked.append(project.files.of(event.document)[0])
+        else:
+            report(event)
+
+    try:
+        Reader(project, cluster, cluster.size, Passwords(), hear).run()
+    finally:
+        for file in locked:
+            project.files.retry(file)
 
 
 def store_files(project: Project, paths: Iterable[Path], *, reference: bool = False) -> Iterator[Added | Refused]:

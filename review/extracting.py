@@ -6,6 +6,7 @@ from functools import lru_cache, partial
 
 from fieldmark.extraction.answers import Extraction
 from fieldmark.review import pupil
+from fieldmark.review.cluster import connect
 from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report
 from fieldmark.review.material import gather, papers
 from fieldmark.review.project import Project
@@ -18,13 +19,13 @@ DOCUMENTS_A_WORKER = 40
 BATCH = 8
 
 
-def extract(project: Project, report: Report = lambda event: None) -> None:
+def extract(project: Project, report: Report = lambda event: None, cluster: str | None = None) -> None:
     ids = project.queue.ids(Selection(states=("to review",)))
     if not ids:
         return
-    workers = max(1, min(cores(), len(ids) // DOCUMENTS_A_WORKER))
-    with Pool(workers) as pool:
-        _predict_all(project, ids, pool, workers, report)
+    workers = max(1, len(ids) // DOCUMENTS_A_WORKER)
+    with Pool(min(workers, cores())) if cluster is None else connect(cluster) as pool:
+        _predict_all(project, ids, pool, min(workers, pool.size), report)
 
 
 def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:

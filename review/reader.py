@@ -69,9 +69,16 @@ class Reader:
             while not self._ended.empty():
                 ended.append(self._ended.get())
             if not self._stopped:
-                with self._project.store.writing():
-                    outcomes = [outcome for future in ended if future for outcome in self._take(future)]
-                self._tell(outcomes)
+                self._keep([future for future in ended if future])
+
+    def _keep(self, ended: list[Future[ReadPart]]) -> None:
+        """An error for which no file is to blame ends the run, but only after the other results are kept."""
+        fatal = [one for one in ended if not isinstance(one.exception(), WorkerError | UnreadableError | None)]
+        with self._project.store.writing():
+            outcomes = [outcome for future in ended if future not in fatal for outcome in self._take(future)]
+        self._tell(outcomes)
+        for future in fatal:
+            future.result()
 
     def _hand_out(self) -> bool:
         while len(self._under_way) < JOBS_A_WORKER * self._workers and (self._waiting or self._open_next()):

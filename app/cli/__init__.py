@@ -17,6 +17,9 @@ _KIND = click.Choice(["layout", "seq2seq", "question"], case_sensitive=False)
 _DEVICE = click.Choice(["auto", "cuda", "mps", "cpu"], case_sensitive=False)
 _project = click.argument("project", type=_PATH)
 _password = click.option("--password", metavar="P", help="Opens PDFs that ask for one. It is never stored.")
+_cluster = click.option(
+    "--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work. The documents travel to them."
+)
 
 
 class _Commands(click.Group):
@@ -114,13 +117,14 @@ def new(project: Path, fields: Path | None, preset: str | None) -> None:
 @_project
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
 @_password
-def add(project: Path, paths: tuple[Path, ...], password: str | None) -> int:
+@_cluster
+def add(project: Path, paths: tuple[Path, ...], password: str | None, cluster: str | None) -> int:
     """Store and read files and folders."""
     from fieldmark.app.cli.jobs import add_to
     from fieldmark.review.project import Project
 
     with Project.open(project) as open_project:
-        return add_to(open_project, paths, password)
+        return add_to(open_project, paths, password, cluster)
 
 
 @commands.command("import")
@@ -145,13 +149,14 @@ def import_(project: Path, values: Path) -> int:
     default=None,
     help="Let the machine accept documents whose every field is sure, or stop it. The project remembers the choice.",
 )
-def extract(project: Path, accept: bool | None) -> int:
+@_cluster
+def extract(project: Path, accept: bool | None, cluster: str | None) -> int:
     """Learn from what is confirmed, and predict the rest."""
     from fieldmark.app.cli.jobs import extract_in
     from fieldmark.review.project import Project
 
     with Project.open(project) as open_project:
-        return extract_in(open_project, accept)
+        return extract_in(open_project, accept, cluster)
 
 
 @commands.command

@@ -81,9 +81,9 @@ def make_project(path: Path, fields: Path | None, preset: str | None) -> None:
     say(f"Made {path}, with {counted(len(schema.fields), 'field')}{tables}. Dates and numbers follow {schema.locale}.")
 
 
-def add_to(project: Project, paths: Iterable[Path], password: str | None) -> int:
+def add_to(project: Project, paths: Iterable[Path], password: str | None, cluster: str | None = None) -> int:
     with _followed() as tally:
-        add_files(project, paths, tally, password)
+        add_files(project, paths, tally, password, cluster=cluster)
     if tally.already:
         say(f"Already in the project, and left unchanged: {_named(tally.already)}.")
     if tally.skipped:
@@ -93,18 +93,18 @@ def add_to(project: Project, paths: Iterable[Path], password: str | None) -> int
     return int(tally.refused > 0)
 
 
-def finish_reading(project: Project) -> int:
+def finish_reading(project: Project, cluster: str | None = None) -> int:
     """Takes up an `add` that was interrupted."""
-    return add_to(project, [], None) if project.files.count_unread() else 0
+    return add_to(project, [], None, cluster) if project.files.count_unread() else 0
 
 
-def extract_in(project: Project, accept: bool | None = None) -> int:
+def extract_in(project: Project, accept: bool | None = None, cluster: str | None = None) -> int:
     if accept is not None:
         project.settings.set(ACCEPT, accept)
-    code = finish_reading(project)
+    code = finish_reading(project, cluster)
     accepted = project.queue.counts()["accepted"]
     with _followed() as tally:
-        extract(project, tally)
+        extract(project, tally, cluster)
     predicted, teachers = counted(tally.predicted, "document"), project.lessons.count_teachers()
     if not tally.predicted:
         say("No document is waiting for review, so there is nothing to predict.")
