@@ -2,12 +2,13 @@
 
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
+from contextlib import suppress
 from functools import lru_cache, partial
 
 from fieldmark.extraction.answers import Extraction
 from fieldmark.review import pupil
 from fieldmark.review.cluster import connect
-from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report
+from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report, Warned
 from fieldmark.review.material import gather, papers
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
@@ -32,9 +33,13 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
     lesson, left, editions = project.lessons.latest, len(ids), project.predictions.editions(ids)
     material = lru_cache(1)(partial(gather, project))
 
+    warned: set[str] = set()
+
     def learn(course: Course) -> None:
         for learning in wait([pool.submit(pupil.learn_from, material(course)) for _ in range(workers)]).done:
-            learning.result()
+            for warning in sorted(set(learning.result()) - warned):
+                warned.add(warning)
+                report(Warned(warning))
 
     report(Learning())
     course = teach(project, Course(lesson), learn, report)
@@ -56,6 +61,9 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
                 kept = give_up_on(project, batch[0], lesson, report)
             left -= len(batch)
             report(Predicted(tuple(kept), left))
+    if material(course).folders:  # A model is loaded only when it is needed, and may have failed then.
+        with suppress(WorkerError):
+            learn(course)
 
 
 def give_up_on(project: Project, id: int, lesson: int, report: Report) -> list[int]:

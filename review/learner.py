@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from fieldmark.review import pupil
 from fieldmark.review.errand import Errand
-from fieldmark.review.events import Learned, Learning, Predicted, Report, RowsFollowed
+from fieldmark.review.events import Learned, Learning, Predicted, Report, RowsFollowed, Warned
 from fieldmark.review.extracting import BATCH, give_up_on
 from fieldmark.review.predictions import ACCEPT
 from fieldmark.review.project import Project
@@ -37,6 +37,7 @@ class Learner:
         self._accepting = bool(project.settings.get(ACCEPT))
         self._just_learned = False
         self._suspects: list[int] = []
+        self._warned: set[str] = set()
         self._errand = Errand("learner", self._step, report)
         self.wake = self._errand.wake
 
@@ -91,6 +92,14 @@ class Learner:
         self._without = teach(self._project, Course(lesson, self._without), learn, self._report).without
         self._lesson, self._just_learned = lesson, True
         self._report(Learned(self._lessons.count_teachers()))
+        self._warn()
+
+    def _warn(self) -> None:
+        """Once of each model that cannot be used."""
+        with suppress(WorkerError):
+            for warning in sorted(set(self._worker.call(pupil.warnings, self._project.path)) - self._warned):
+                self._warned.add(warning)
+                self._report(Warned(warning))
 
     def _screen_is_blank(self) -> bool:
         shown = self._project.predictions.on_screen
@@ -123,6 +132,7 @@ class Learner:
                 return True
             kept = give_up_on(self._project, ids[0], lesson, self._report)
         self._report(Predicted(tuple(kept), self._lessons.count_outdated(lesson, but=held)))
+        self._warn()
         return True
 
     def _follow(self, lesson: int, record: Record, table: str) -> None:

@@ -12,6 +12,8 @@ from fieldmark.review.project import Project
 from fieldmark.review.records import Record
 from fieldmark.review.store import ConflictError
 from fieldmark.review.teaching import Course
+from fieldmark.review.training.choices import Choices
+from fieldmark.review.training.in_use import in_use
 from fieldmark.review.workers import Parcel
 
 Papers = list[tuple[Record, Packed]]
@@ -25,6 +27,9 @@ class Material(Parcel):
     lists: Lists
     teachers: Papers
     pile: list[Packed]
+    device: str
+    missing: list[str]
+    """Why a model that should be in use is not."""
 
 
 def gather(project: Project, course: Course) -> Material:
@@ -35,7 +40,8 @@ def gather(project: Project, course: Course) -> Material:
             course.among(project.lessons.pile(MOST_PILE)),
         )
     )
-    return Material({}, project.schema, project.lists, teachers, [words for _, words in pile])
+    (models, missing), device = in_use(project), Choices(project).device
+    return Material(models, project.schema, project.lists, teachers, [words for _, words in pile], device, missing)
 
 
 def papers(project: Project, ids: Iterable[int]) -> Papers:

@@ -13,6 +13,7 @@ from pathlib import Path
 from fieldmark.extraction.answers import MOST_EXAMPLES, MOST_PILE, Extraction, TablePrediction
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.fields import Schema
+from fieldmark.extraction.neural.kinds import Models
 from fieldmark.review.lessons import example, known
 from fieldmark.review.lists.catalogue import Lists
 from fieldmark.review.lists.predicting import with_lists
@@ -22,6 +23,8 @@ from fieldmark.review.project import Project
 from fieldmark.review.records import Record
 from fieldmark.review.store import ConflictError, Store
 from fieldmark.review.teaching import Course
+from fieldmark.review.training.choices import Choices
+from fieldmark.review.training.in_use import in_use
 from fieldmark.review.workers import time_limit
 
 SECONDS_A_DOCUMENT = 600
@@ -35,7 +38,10 @@ class Pupil:
         self._schema, self._lists = schema, lists
         self.extractor = Extractor(schema)
 
-    def learn(self, teachers: Sequence[tuple[Record, Document]], pile: Sequence[Document]) -> None:
+    def learn(
+        self, teachers: Sequence[tuple[Record, Document]], pile: Sequence[Document], models: Models, device: str
+    ) -> None:
+        self.extractor.use(models, device)
         self.extractor.learn([example(record, document) for record, document in teachers], pile)
 
     def predict(self, record: Record, document: Document) -> Extraction:
@@ -51,12 +57,14 @@ class Pupil:
 def _taught(material: Material) -> tuple[Pupil, dict[str, Document]]:
     """Also gives the pile, whose documents the extractor has studied already."""
     pupil, pile = Pupil(material.schema, material.lists), {words.key: words.unpacked() for words in material.pile}
-    pupil.learn([(record, words.unpacked()) for record, words in material.teachers], list(pile.values()))
+    teachers = [(record, words.unpacked()) for record, words in material.teachers]
+    pupil.learn(teachers, list(pile.values()), material.folders, material.device)
     return pupil, pile
 
 
-def learn_from(material: Material) -> None:
-    _taught(material)
+def learn_from(material: Material) -> list[str]:
+    """Gives a warning for each model that has had to be left out so far."""
+    return [*material.missing, *_taught(material)[0].extractor.broken.values()]
 
 
 def predict_from(material: Material, papers: Papers) -> dict[int, Extraction]:
@@ -97,7 +105,8 @@ class _Follower:
         changed = self.project.records([id for id in teachers if id not in self._records], predicted=False)
         self._records.update((record.entry.id, record) for record in changed)
         taught = [(self._records[id], teachers[id]) for id in teachers if id in self._records]
-        self.pupil.learn(taught, list(pile.values()))
+        models, self.missing = in_use(self.project)
+        self.pupil.learn(taught, list(pile.values()), models, Choices(self.project).device)
         self.course = course
 
     def predict(self, record: Record) -> Extraction:
@@ -111,6 +120,12 @@ def _follower(path: Path) -> _Follower:
 
 def learn(path: Path, course: Course) -> None:
     _follower(path).learn(course)
+
+
+def warnings(path: Path) -> list[str]:
+    """One for each model that has had to be left out so far."""
+    follower = _follower(path)
+    return [*follower.missing, *follower.pupil.extractor.broken.values()] if follower.course else []
 
 
 def predict(path: Path, course: Course, ids: Sequence[int], seconds: float) -> dict[int, Extraction]:
