@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 
 from fieldmark.app.cli.jobs import finish_reading
 from fieldmark.app.cli.terminal import counted, say, share_bar
-from fieldmark.extraction.errors import FieldmarkError, WrongCallError
+from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.neural.hub import Found, OfflineError, RefusedError
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ModelError
 from fieldmark.review.project import Project
@@ -63,7 +63,9 @@ class _Fetching:
 def get_models(project: Project, typed: Mapping[str, str]) -> int:
     """`typed` has the models to choose, by role."""
     with _coached(project) as coach:
-        named = _choose(coach, {role: understood(name) for role, name in typed.items()})
+        chosen = {role: understood(name) for role, name in typed.items()}
+        coach.choose(chosen)
+        named = {ROLES[role].kind for role, name in chosen.items() if name}
         suiting, fetching = Pile(project).kinds() or list(KINDS), _Fetching(coach)
         for kind in (kind for kind in KINDS if kind in suiting or kind in named):
             sources = fetching.sources(kind)
@@ -76,32 +78,12 @@ def get_models(project: Project, typed: Mapping[str, str]) -> int:
     return fetching.code
 
 
-def _choose(coach: Coach, chosen: Mapping[str, str | None]) -> set[str]:
-    """Gives the kinds that were given a model by name. A wrong one changes nothing."""
-    kinds = {ROLES[role].kind for role, name in chosen.items() if name}
-    names = {role: name for kind in kinds for role, name in coach.choices.names(kind).items()}
-    names = {
-        role: name for role, name in (names | {r: n or ROLES[r].default for r, n in chosen.items()}).items() if name
-    }
-    try:
-        coach.look_up({role: name for role, name in names.items() if ROLES[role].kind in kinds})
-    except OfflineError:
-        pass
-    except ModelError as error:
-        raise WrongCallError(str(error)) from None
-    for role, name in chosen.items():
-        coach.choices.choose(role, name)
-    return kinds
-
-
 def step(project: Project, kind: str, steps_back: int) -> None:
     folder, title = ModelsFolder(project.store), wording.title(kind)
-    if not folder.shelf(kind).can_step(steps_back):
+    if folder.step(kind, steps_back):
+        say(f"The {title} went {'back' if steps_back > 0 else 'forward'}. {wording.standing(folder.shelf(kind))}")
+    else:
         say(f"There is no {title} to go {'back from' if steps_back > 0 else 'forward to'}.")
-        return
-    with folder.changing(kind) as shelf:
-        shelf.steps_back += steps_back if shelf.can_step(steps_back) else 0
-    say(f"The {title} went {'back' if steps_back > 0 else 'forward'}. {wording.standing(shelf)}")
 
 
 def train_in(project: Project, device: str | None) -> int:

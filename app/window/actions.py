@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fieldmark.app.window import theme
-from fieldmark.app.window.commands import daily, history, keys, labels, pages, projects, spreadsheets
+from fieldmark.app.window.commands import daily, history, keys, labels, pages, projects, spreadsheets, training
 from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
@@ -137,6 +137,7 @@ MENUS = {
     _("&View"): {
         "by_column": Action(_("Review by column"), "Ctrl+L", "project", daily.by_column, _("By column")),
         "overview": Action(_("Overview"), "Ctrl+T", "project", daily.overview),
+        "learning": Action(_("Learning…"), "Ctrl+Shift+L", "project", training.show),
         "zoom_in": Action(
             _("Zoom in"), "Ctrl++ Ctrl+=", "pages", lambda w: w.bench.pages.zoom_by(ZOOM_STEP), " + ", parted=True
         ),

@@ -22,6 +22,7 @@ from fieldmark.app.window.pages.view import PageView
 from fieldmark.app.window.parts import Links
 from fieldmark.app.window.queue import QueuePanel
 from fieldmark.app.window.strips import Heading, StatusLine, Trouble
+from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.app.window.twins import Twins
 from fieldmark.review import events
 from fieldmark.review.background import Background
@@ -52,7 +53,10 @@ class Bench(QWidget):
         desk.warm_up()
         self.activity, self.pictures = Activity(desk), Pictures(desk.background)
         self.queue, self.trouble = QueuePanel(desk, link), Trouble(desk)
-        self.status = StatusLine(desk, self.activity, link)
+        self.status, self.training = StatusLine(desk, self.activity, link), Training(self, desk)
+        self.training_note, self.training_progress = NoteStrip(self.training, link("learning")), Progress(self.training)
+        self.status.insertPermanentWidget(0, self.training_progress)
+        self.training_progress.hide()
         self.pages = PageView(desk, self.pictures)
         self.word_cursor = WordCursor(self.pages, desk)
         Mouse(self.pages, desk)
@@ -73,7 +77,7 @@ class Bench(QWidget):
         for view in (self.blank, self.work):
             self.views.addWidget(view)
         whole = _splitter("queue", Qt.Orientation.Horizontal, {self.queue: 215, self.views: 0})
-        layout = parts.column(self.trouble, whole, self.status)
+        layout = parts.column(self.trouble, whole, self.training_note, self.status)
         layout.setStretchFactor(whole, 1)
         self.setLayout(layout)
 
@@ -89,6 +93,7 @@ class Bench(QWidget):
         self.desk.keep_draft()
         self._closed = True
         parts.stop_timers(self)
+        self.training.shut()
         self.desk.background.close()
         self.desk.project.close()
 

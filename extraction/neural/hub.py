@@ -31,7 +31,7 @@ Config = Mapping[str, Any]
 class OfflineError(FieldmarkError):
     def __init__(self) -> None:
         super().__init__(
-            "The Hugging Face hub cannot be reached, so no model could be downloaded. Everything else works without one."
+            "The Hugging Face hub cannot be reached, so no model was downloaded. All else works without one."
         )
 
 

@@ -8,13 +8,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, ModelError
 from fieldmark.review.project import Project
 from fieldmark.review.store import StorageError, now
 from fieldmark.review.training import exercises
-from fieldmark.review.training.choices import Choices, check
+from fieldmark.review.training.choices import ROLES, Choices, check
 from fieldmark.review.training.exercises import Gone
 from fieldmark.review.training.folder import ModelsFolder, Shelf, Unfinished, Verdict, Version, new_version
 from fieldmark.review.workers import Worker, WorkerDiedError, WorkerError
@@ -57,7 +57,8 @@ class Coach:
         self._worker = Worker(low_priority=True, all_cores=True, hear=self._hear)
         self._closed = False
         self._lesson = project.lessons.latest
-        self._at_work: tuple[str, Version] | None = None
+        self._kind: str | None = None
+        self._version: Version | None = None
         self._looked = 0.0
 
     def close(self) -> None:
@@ -85,6 +86,20 @@ class Coach:
             raise ModelError(f"Only LiLT can be joined to a text model, and {names['layout']} is not LiLT.")
         return found
 
+    def choose(self, chosen: Mapping[str, str | None]) -> None:
+        """By role, with None for the default. A wrong name changes nothing, as far as that can be told here and now."""
+        kinds = {ROLES[role].kind for role, name in chosen.items() if name}
+        names = {role: self.choices.name(role) for role in ROLES}
+        names |= {role: name or ROLES[role].default for role, name in chosen.items()}
+        for kind in kinds:
+            try:
+                with suppress(hub.OfflineError):
+                    self.look_up({role: name for role, name in names.items() if name and ROLES[role].kind == kind})
+            except ModelError as error:
+                raise WrongCallError(str(error)) from None
+        for role, name in chosen.items():
+            self.choices.choose(role, name)
+
     def fetch(self, found: Mapping[str, hub.Found]) -> dict[str, hub.Found]:
         fetched = dict(found)
         for role, one in found.items():
@@ -110,7 +125,7 @@ class Coach:
 
     def train(self, kind: str, sources: Iterable[hub.Found]) -> Verdict:
         """Hold the folder's `training` lock. It goes on from where an earlier training stopped."""
-        sources, tried = list(sources), False
+        self._kind, sources, tried = kind, list(sources), False
         while True:
             try:
                 return self._train(kind, sources)
@@ -119,7 +134,7 @@ class Coach:
             except (WorkerError, FieldmarkError) as error:
                 if self._closed:
                     raise StoppedError from None
-                if self._at_work and self._discarded(*self._at_work):
+                if self._discarded():
                     continue
                 self._check_room(max(one.size for one in sources))
                 self.pause()
@@ -135,15 +150,16 @@ class Coach:
                     raise _failure(kind, error) from None
                 tried = True
 
-    def pause(self) -> None:
-        """The window then leaves an unfinished training alone until it is asked for."""
-        if self._at_work:
-            with suppress(StorageError), self.folder.changing(self._at_work[0]) as shelf:
+    def pause(self) -> str | None:
+        """The window then leaves an unfinished training alone until it is asked for. Gives its kind."""
+        if self._kind:
+            with suppress(StorageError), self.folder.changing(self._kind) as shelf:
                 if shelf.unfinished:
                     shelf.unfinished.paused = True
+        return self._kind
 
     def _train(self, kind: str, sources: list[hub.Found]) -> Verdict:
-        self._at_work, path, device = None, self._project.path, self.choices.device
+        self._version, path, device = None, self._project.path, self.choices.device
         ids = self.teachers()[kind]
         with self.folder.changing(kind) as shelf:
             if not (shelf.unfinished and self.resumes(kind)):
@@ -154,7 +170,7 @@ class Coach:
             ids = [entry.id for entry in self._project.queue.entries(ids)]
             version.pages |= frozenset() if unfinished.trained else self.folder.pages_of(ids)
             unfinished.paused = False
-        self._at_work, folder = (kind, version), self.folder.of(version)
+        self._version, folder = version, self.folder.of(version)
         if not folder.exists():
             self._check_room(ROOM * max(one.size for one in sources))
         if not (unfinished.trained and folder.exists()):
@@ -172,19 +188,19 @@ class Coach:
             shelf.unfinished, shelf.latest = None, version.verdict
             if version.verdict.better:
                 shelf.adopt(version)
-        self._at_work = None
+        self._kind = self._version = None
         return version.verdict
 
     def _hear(self, news: object) -> None:
         assert isinstance(news, Gone)
-        if self._at_work and time.monotonic() - self._looked > _LOOK_SECONDS:
+        if time.monotonic() - self._looked > _LOOK_SECONDS:
             self._looked = time.monotonic()
-            if self._discarded(*self._at_work):
+            if self._discarded():
                 raise _DiscardedError
         self._show(Step("training" if news.device else "downloading", *news))
 
-    def _discarded(self, kind: str, version: Version) -> bool:
-        return version not in self.folder.shelf(kind).everything()
+    def _discarded(self) -> bool:
+        return bool(self._kind and self._version and self._version not in self.folder.shelf(self._kind).everything())
 
     def _check_room(self, size: int) -> None:
         if shutil.disk_usage(self.folder.path).free < size:

@@ -159,6 +159,14 @@ class ModelsFolder:
             # Windows cannot delete a model that is loaded. It goes with the next change.
             shutil.rmtree(folder, ignore_errors=True)
 
+    def step(self, kind: str, steps_back: int) -> bool:
+        """Goes back, or forward with a negative number. False if there is nothing to go to."""
+        if not self.shelf(kind).can_step(steps_back):
+            return False
+        with self.changing(kind) as shelf:
+            shelf.steps_back += steps_back if shelf.can_step(steps_back) else 0
+        return True
+
     def _write(self, shelves: dict[str, Shelf]) -> None:
         self.path.mkdir(parents=True, exist_ok=True)
         draft = self._index.with_suffix(".part")

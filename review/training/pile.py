@@ -20,6 +20,8 @@ class Pile:
     def __init__(self, project: Project) -> None:
         self._project = project
         self._suits: dict[str, list[str] | None] = {}
+        self.closed = False
+        """Once another thread sets it, nothing more is looked at."""
 
     def shares(self, ids: Sequence[int]) -> dict[str, float]:
         """The share of these documents that each kind suits. Empty if none has words."""
@@ -27,7 +29,7 @@ class Pile:
         # Multiplying by a large odd number shuffles the ids, in a way that more documents change little.
         for id in sorted(ids, key=lambda id: id * 2654435761 % 2**32)[:SAMPLE]:
             with suppress(ConflictError):
-                if (kinds := self._kinds_of(id)) is not None:
+                if not self.closed and (kinds := self._kinds_of(id)) is not None:
                     sample.append(kinds)
         return {kind: sum(kind in kinds for kinds in sample) / len(sample) for kind in KINDS} if sample else {}
 

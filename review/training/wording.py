@@ -1,7 +1,9 @@
 """What the window and the command line both say about models."""
 
+from collections.abc import Sequence
 from datetime import datetime
 
+from fieldmark.extraction.neural.hub import Found
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.training.coach import Step
@@ -43,6 +45,18 @@ def too_few(count: int) -> str:
     return text.format(fewest=FEWEST)
 
 
+def offer(kind: str, confirmed: int) -> str:
+    if not KINDS[kind].trained:
+        return _("These documents are prose. A ready-made model can find values in their sentences from the start.")
+    text = _("With {n} documents confirmed, a trained model may save you fixes. You can work on while it is trained.")
+    return text.format(n=confirmed)
+
+
+def download(models: Sequence[Found]) -> str:
+    text = _("This downloads {size} from the Hugging Face hub: {names}. Your documents stay on this computer.")
+    return text.format(size=size(sum(one.size for one in models)), names=", ".join(one.name for one in models))
+
+
 def before_and_after(verdict: Verdict) -> str:
     text = ngettext(
         "On {n} confirmed document that it had not seen, {before} of {values} values needed a fix before, "
@@ -64,6 +78,14 @@ def decision(verdict: Verdict) -> str:
 
 def day(verdict: Verdict) -> str:
     return f"{datetime.fromisoformat(verdict.at).astimezone():%Y-%m-%d %H:%M}"
+
+
+def latest(shelf: Shelf) -> str:
+    """How the last training came out."""
+    if not (verdict := shelf.latest):
+        return ""
+    text = _("Last trained {day}.").format(day=day(verdict))
+    return " ".join([text, before_and_after(verdict), *[decision(verdict)] * (not verdict.better)])
 
 
 def standing(shelf: Shelf) -> str:

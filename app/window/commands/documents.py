@@ -48,6 +48,9 @@ def remove(window: "MainWindow") -> None:
     if sent := desk.project.batches.sent(entry.id):
         warning = _("It went out in batch {number}, and leaves that too. If you add it again, it is exported as new.")
         detail = f"{detail}\n\n{warning.format(number=sent.batch)}"
+    if bench.training.trainer.folder.taught_by(entry.id):
+        warning = _("A trained model has learned from it, and is deleted too. You can then train a new one.")
+        detail = f"{detail}\n\n{warning}"
     if not parts.tell(window, _("Remove {name}?").format(name=entry.name), detail, go_on=_("Remove it")):
         return
 
