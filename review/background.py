@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from fieldmark.review.adding import store_files
+from fieldmark.review.clauses.checker import Checker
 from fieldmark.review.errand import Errand, failure
 from fieldmark.review.events import ChangedElsewhere, Event, Read, Report, View
 from fieldmark.review.learner import Learner
@@ -21,6 +22,8 @@ from fieldmark.review.store import StorageError
 from fieldmark.review.workers import BYTES_A_READER, Pool, readers
 
 if TYPE_CHECKING:
+    from fieldmark.review.clauses.points import Point
+    from fieldmark.review.clauses.reporting import Findings
     from fieldmark.review.labels.writing import LabelsReport
 
 P = ParamSpec("P")
@@ -46,16 +49,17 @@ class Background:
         self._pictures = Pictures(project, self._passwords, report)
         self._learner = Learner(project, report)
         self._lister = Lister(project, report)
+        self._checker = Checker(project, report)
         self._reading = Errand("reader", self._read, report)
         self._watching = Errand("watcher", self._watch, report)
         self._storing = ThreadPoolExecutor(1, "storing")
         self._chores = ThreadPoolExecutor(1, "chores")
-        self._labelling = ThreadPoolExecutor(1, "labels")
+        self._writing = ThreadPoolExecutor(2, "writing")
         for wake in (self._reading.wake, self._learner.wake, self._watching.wake):
             wake()
 
-    def add(self, paths: Iterable[Path]) -> None:
-        self._storing.submit(self._store, list(paths))
+    def add(self, paths: Iterable[Path], *, reference: bool = False) -> None:
+        self._storing.submit(self._store, list(paths), reference)
 
     def unlock(self, document: int, password: str) -> None:
         """Lets a file be read, or be shown again after the project was reopened."""
@@ -97,7 +101,28 @@ class Background:
                 raise CancelledError
             progress(done, total)
 
-        return self._labelling.submit(write_labels, self._project, folder, self._passwords, advance)
+        return self._writing.submit(write_labels, self._project, folder, self._passwords, advance)
+
+    def check_clauses(self, documents: Sequence[int]) -> None:
+        self._checker.want(documents)
+
+    def write_findings(self, path: Path) -> "Future[Findings]":
+        """Like the labels, it holds up no other chore, and closing stops it."""
+        from fieldmark.review.clauses.reporting import write_findings
+
+        def advance(doing: str, done: int, total: int) -> None:
+            if self._closing.is_set():
+                raise CancelledError
+
+        return self._writing.submit(write_findings, self._project, path, advance)
+
+    def save_marked_copy(self, document: int, points: "Sequence[Point]", path: Path) -> None:
+        """It waits, so give it to `run`."""
+        from fieldmark.review.clauses.copies import begin_copy, save_copy
+
+        password = self._passwords.of(self._project.files.of(document)[0])
+        with Pool(1) as pool:
+            save_copy(self._project, begin_copy(self._project, pool, document, points, password), path)
 
     def run(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> Future[T]:
         """For an import, an export or a removal. Closing waits for it."""
@@ -110,12 +135,13 @@ class Background:
         self._learner.close()
         self._pictures.close()
         self._lister.close()
+        self._checker.close()
         self._chores.shutdown()
-        self._labelling.shutdown()
+        self._writing.shutdown()
 
-    def _store(self, paths: list[Path]) -> None:
+    def _store(self, paths: list[Path], reference: bool) -> None:
         try:
-            for event in store_files(self._project, paths):
+            for event in store_files(self._project, paths, reference=reference):
                 self._report(event)
                 self._wake_reader()
                 if self._closing.is_set():

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fieldmark.extraction.answers import TablePrediction
+from fieldmark.extraction.clauses.findings import Checked
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.picture import Picture
 from fieldmark.review.queue import Listing
@@ -105,6 +106,22 @@ class Listed:
 
 
 @dataclass(frozen=True)
+class Comparing:
+    """So many of the contracts are in the reference."""
+
+    done: int
+    total: int
+
+
+@dataclass(frozen=True)
+class ClausesChecked:
+    document: int
+    edition: int
+    checked: Checked | None
+    """None if checking failed."""
+
+
+@dataclass(frozen=True)
 class ChangedElsewhere:
     """Another window or the command line wrote to the project file."""
 
@@ -128,6 +145,8 @@ Event = (
     | Rendered
     | NotRendered
     | Listed
+    | Comparing
+    | ClausesChecked
     | ChangedElsewhere
     | Failed
 )

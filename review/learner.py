@@ -71,6 +71,8 @@ class Learner:
 
     def _due(self) -> int | None:
         """The lesson to work from, or None while there is nothing to predict."""
+        if self._project.only_clauses:
+            return None
         pile, accepting = len(self._lessons.pile(FULL_PILE)), bool(self._project.settings.get(ACCEPT))
         if not self._rows and not self._project.queue.next_to_review(None):
             return None

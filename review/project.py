@@ -27,6 +27,8 @@ from fieldmark.review.splitting import Splitting
 from fieldmark.review.store import FORMAT, ConflictError, Settings, StorageError, Store
 from fieldmark.review.turning import Turning
 
+FIELDS_TO_MARK = "fields to mark"
+
 logger = logging.getLogger(__name__)
 
 
@@ -77,6 +79,15 @@ class Project:
                 raise store.damaged() from error
             on_failure.pop_all()
         return project
+
+    @property
+    def has_fields(self) -> bool:
+        return bool(self.schema.fields or self.schema.tables)
+
+    @property
+    def only_clauses(self) -> bool:
+        """It has no fields, and none are waiting to be marked on its first document."""
+        return not self.has_fields and not self.settings.get(FIELDS_TO_MARK)
 
     def outdated(self) -> bool:
         """The fields were changed since it was opened. It then refuses to give or change any record."""

@@ -4,10 +4,11 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fieldmark.app.window import theme
-from fieldmark.app.window.commands import daily, history, keys, labels, pages, projects, spreadsheets, training
+from fieldmark.app.window.commands import clauses, daily, history, keys, labels, pages, projects, spreadsheets, training
 from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
+from fieldmark.review.clauses import steps as checking
 from fieldmark.review.demo import DEMOS, make_demo
 from fieldmark.review.desk import documents, recutting, steps, tables
 from fieldmark.review.desk.wording import _
@@ -18,6 +19,24 @@ if TYPE_CHECKING:
 
 def at_desk(step: Callable[..., object], *more: object) -> "Callable[[MainWindow], object]":
     return lambda window: step(window.desk, *more)
+
+
+def at_clauses(step: Callable[..., object], *more: object) -> "Callable[[MainWindow], object]":
+    return lambda window: step(window.bench.clauses, *more)
+
+
+def _in_either_view(
+    on_fields: Callable[..., object], on_clauses: Callable[..., object], *more: object
+) -> "Callable[[MainWindow], object]":
+    return lambda w: on_clauses(w.bench.clauses, *more) if w.desk.on_clauses else on_fields(w.desk, *more)
+
+
+def _moving(title: str, keys: str, on_fields: Callable[..., object], step: int, parted: bool = False) -> Action:
+    return Action(title, keys, "pages", _in_either_view(on_fields, checking.move, step), local=True, parted=parted)
+
+
+def _export(window: "MainWindow") -> None:
+    (clauses.export_findings if window.desk.project.only_clauses else daily.export)(window)
 
 
 def _escape(window: "MainWindow") -> None:
@@ -53,7 +72,7 @@ MENUS = {
         "add_files": Action(_("Add files…"), "Ctrl+I", "project", asking.add_files, parted=True),
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
-        "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", daily.export, _("Export…")),
+        "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", _export, _("Export…")),
         "labels": Action(_("Write training labels…"), "", "project", labels.write),
         "close": Action(_("Close the project"), "Ctrl+W", "project", lambda w: w.close_project(), parted=True),
         "quit": Action(_("Quit"), "Ctrl+Q", "nothing", lambda w: w.close()),
@@ -66,11 +85,17 @@ MENUS = {
         "list": Action(_("Supplier list…"), "", "project", projects.use_list),
     },
     _("V&alue"): {
-        "enter": Action(_("Confirm, and go to the next doubt"), "Return", "pages", at_desk(steps.enter), local=True),
-        "next_field": Action(_("Next field"), "Tab", "pages", at_desk(steps.visit, 1), local=True),
-        "previous_field": Action(_("Previous field"), "Shift+Tab", "pages", at_desk(steps.visit, -1), local=True),
-        "down": Action(_("Next reading, or row"), "Down", "pages", at_desk(steps.arrow, 1), local=True, parted=True),
-        "up": Action(_("Previous reading, or row"), "Up", "pages", at_desk(steps.arrow, -1), local=True),
+        "enter": Action(
+            _("Confirm, and go to the next doubt"),
+            "Return",
+            "pages",
+            _in_either_view(steps.enter, checking.go_on),
+            local=True,
+        ),
+        "next_field": _moving(_("Next field, or finding"), "Tab", steps.visit, 1),
+        "previous_field": _moving(_("Previous field, or finding"), "Shift+Tab", steps.visit, -1),
+        "down": _moving(_("Next reading, row or finding"), "Down", steps.arrow, 1, parted=True),
+        "up": _moving(_("Previous reading, row or finding"), "Up", steps.arrow, -1),
         **{f"reading_{number}": _reading(number) for number in range(1, 10)},
         "choose_words": Action(_("Choose words on the page"), "F2", "field", lambda w: w.bench.word_cursor.begin()),
         "absent": Action(_("Not on this document"), "F4", "field", at_desk(steps.mark_absent)),
@@ -89,8 +114,65 @@ MENUS = {
             _("Merge with the row below"), "Shift+F6", "row", at_desk(tables.reshape, "merge"), _("Merge")
         ),
     },
+    _("&Clauses"): {
+        "clauses": Action(
+            _("Clauses view"), "Ctrl+U", "project", at_clauses(checking.switch), ticked=lambda w: w.desk.checking
+        ),
+        "accept_finding": Action(
+            _("Accept the finding"),
+            "A",
+            "clauses",
+            at_clauses(checking.accept),
+            _("Accept (A)"),
+            local=True,
+            parted=True,
+        ),
+        "flag": Action(_("Flag it"), "F", "clauses", at_clauses(checking.flag), _("Flag (F)"), local=True),
+        "note": Action(_("Flag it with a note…"), "N", "clauses", clauses.flag_with_note, _("Note… (N)"), local=True),
+        "withdraw": Action(
+            _("Take the decision back"), "Del Backspace", "clauses", at_clauses(checking.withdraw), local=True
+        ),
+        "open_usual": Action(
+            _("Open a contract with the usual wording"),
+            "O",
+            "clauses",
+            at_clauses(checking.open_usual),
+            local=True,
+            parted=True,
+        ),
+        "copy_usual": Action(
+            _("Copy the usual wording"), "C", "clauses", clauses.copy_usual, _("Copy (C)"), local=True
+        ),
+        "weaker": Action(
+            _("List weaker findings too"),
+            "W",
+            "clauses",
+            at_clauses(checking.show_weaker),
+            local=True,
+            ticked=lambda w: w.bench.clauses.weaker,
+        ),
+        "marked_copy": Action(_("Save a marked copy…"), "Ctrl+S", "clauses", clauses.save_marked_copy, parted=True),
+        "export_findings": Action(_("Export the findings…"), "", "project", clauses.export_findings),
+        "add_reference": Action(
+            _("Add approved contracts as reference…"),
+            "",
+            "project",
+            clauses.add_reference,
+            _("Add approved…"),
+            parted=True,
+        ),
+        "reference": Action(
+            _("This contract is a reference"),
+            "",
+            "pages",
+            at_desk(checking.switch_reference),
+            ticked=lambda w: bool(w.desk.entry and w.desk.entry.state == "reference"),
+        ),
+    },
     _("&Document"): {
-        "confirm_document": Action(_("Confirm document"), "Ctrl+Return", "pages", at_desk(steps.confirm_document)),
+        "confirm_document": Action(
+            _("Confirm document"), "Ctrl+Return", "pages", _in_either_view(steps.confirm_document, checking.finish)
+        ),
         "set_aside": Action(_("Set aside…"), "F8", "pages", asking.set_aside),
         "reopen": Action(_("Review again"), "Ctrl+R", "finished document", at_desk(documents.reopen)),
         "remove": Action(_("Remove from the project…"), "", "document", asking.remove, _("Remove…")),

@@ -10,6 +10,8 @@ from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.blank import Blank
+from fieldmark.app.window.clauses.panel import ClausePanel
+from fieldmark.app.window.clauses.tints import Tints
 from fieldmark.app.window.daily.sent_note import SentNote
 from fieldmark.app.window.fields.grid import ItemGrid
 from fieldmark.app.window.fields.panel import FieldsPanel
@@ -26,6 +28,7 @@ from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.app.window.twins import Twins
 from fieldmark.review import events
 from fieldmark.review.background import Background
+from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.desk.activity import Activity
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
@@ -64,13 +67,20 @@ class Bench(QWidget):
         self.cuts, self.twins = Cuts(self.pages, desk, self.in_background), Twins(desk, link)
         self.heading, self.fields = Heading(desk, self.pages, self.cuts, link), FieldsPanel(desk, self.pictures, link)
         self.grid = ItemGrid(desk, link) if project.schema.tables else None
+        self.clauses = ClauseDesk(desk)
+        self.findings = ClausePanel(self.clauses, link)
+        self.findings.hide()
+        Tints(self.pages, self.clauses)
+        self.queue.documents.standing = self.clauses.standing
+        self.clauses.listed.listen(self.queue.list.viewport().update)
         self.blank = Blank(desk, self.pictures, link)
         self.sent_note = SentNote(desk, link)
 
-        middle = QWidget()
+        middle, beside = QWidget(), QWidget()
+        beside.setLayout(parts.column(self.fields, self.findings))
         upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
         middle.setLayout(parts.column(self.heading, self.twins, self.sent_note, upright))
-        self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, self.fields: 370})
+        self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, beside: 370})
         """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
         self.views = QStackedWidget()
         """The document or the blank. Another view of the project can be added to it."""
@@ -99,7 +109,10 @@ class Bench(QWidget):
 
     def in_background(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         """`then` is called on the window's thread. An error that she can act on is shown instead."""
-        self.desk.background.run(work).add_done_callback(lambda future: self._finished.emit(future, then))
+        self.when_done(self.desk.background.run(work), then)
+
+    def when_done(self, work: Future[T], then: Callable[[T], object]) -> None:
+        work.add_done_callback(lambda future: self._finished.emit(future, then))
 
     def _finish(self, future: Future[Any], then: Callable[[Any], object]) -> None:
         if not self._closed:
@@ -114,8 +127,12 @@ class Bench(QWidget):
         with self.queue.sieve.undisturbed(), self.desk.attempt():
             if isinstance(event, events.Rendered | events.NotRendered):
                 self.pictures.hear(event)
+            elif isinstance(event, events.ClausesChecked | events.Comparing):
+                self.clauses.hear(event)
             else:
                 self.activity.hear(event)
+            if isinstance(event, events.ChangedElsewhere) and self.desk.on_clauses:
+                self.clauses.reload()
             if isinstance(event, events.Predicted | events.Read) and not self._look_ahead.isActive():
                 self._look_ahead.start(0)
 
@@ -124,6 +141,9 @@ class Bench(QWidget):
             return
         spot, blank = self.desk.spot, not self.desk.sheet or self.blank.locked
         self.views.setCurrentWidget(self.blank if blank else self.work)
+        self.findings.setVisible(self.desk.on_clauses)
+        for part in filter(None, (self.fields, self.grid)):
+            part.setVisible(not self.desk.on_clauses)
         if blank:
             self.blank.refresh()
         if self.queue.sieve.holds_keyboard:
@@ -133,7 +153,7 @@ class Bench(QWidget):
         elif spot:
             (self.grid.editor if self.grid and spot.in_table else self.fields.card.editor).setFocus()
         else:
-            self.fields.setFocus()
+            (self.findings if self.desk.on_clauses else self.fields).setFocus()
 
     def _refresh_blank(self) -> None:
         if self.views.currentWidget() is self.blank:

@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QSplitter, QWidget
 
 from fieldmark.app.window.bench import Bench
 from fieldmark.review.desk.documents import resume
+from fieldmark.review.records import CLAUSE
 
 MOST_RECENT = 6
 
@@ -55,7 +56,8 @@ def take_up(bench: Bench) -> None:
 
 def put_down(bench: Bench, *, quitting: bool) -> None:
     desk, settings = bench.desk, QSettings()
-    _note(desk.project.path, desk.entry.name if desk.entry else "", desk.spot.name if desk.spot else "")
+    field = desk.spot.name if desk.spot else ""
+    _note(desk.project.path, desk.entry.name if desk.entry else "", CLAUSE if desk.checking else field)
     settings.setValue("left open", quitting)
     for splitter in bench.findChildren(QSplitter):
         if splitter.count() > 1 and splitter.isVisible():

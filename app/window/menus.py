@@ -18,13 +18,14 @@ from fieldmark.review.desk.wording import _
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
 
-Need = Literal["nothing", "project", "document", "pages", "finished document", "field", "table", "row"]
+Need = Literal["nothing", "project", "document", "pages", "finished document", "field", "table", "row", "clauses"]
 _MET: dict[Need, Callable[[Desk], object]] = {
     "nothing": lambda desk: True,
     "project": lambda desk: True,
     "document": lambda desk: desk.entry,
     "pages": lambda desk: desk.sheet,
     "finished document": lambda desk: desk.sheet and desk.entry and desk.entry.state != "to review",
+    "clauses": lambda desk: desk.sheet and desk.on_clauses,
     "field": lambda desk: desk.spot,
     "table": lambda desk: desk.spot and desk.spot.in_table,
     "row": lambda desk: desk.sheet and desk.spot and desk.spot.in_table and not desk.sheet.is_end(desk.spot),

@@ -33,6 +33,8 @@ class Documents(QAbstractListModel):
         super().__init__()
         self._desk = desk
         self.ids: list[int] = []
+        self.standing = reasons.standing
+        """Gives the line under a document's name."""
         self._entries: dict[int, Entry] = {}
         self._gone: set[int] = set()
         self._drop_gone = parts.soon(self, lambda: desk.lineup.drop(self._gone), 0)
@@ -76,7 +78,7 @@ class Documents(QAbstractListModel):
             return None
         if role == Role.ToolTipRole:
             return parts.tip(entry.name, reasons.state_name(entry.state), entry.note)
-        return f"{entry.name}, {reasons.standing(entry)}"
+        return f"{entry.name}, {self.standing(entry)}"
 
 
 class _Line(QStyledItemDelegate):
@@ -105,7 +107,7 @@ class _Line(QStyledItemDelegate):
         font = theme.font(0.95, bold=shown)
         name = QFontMetrics(font).elidedText(entry.name, Qt.TextElideMode.ElideMiddle, int(area.width()) - 1)
         parts.write(painter, upper, name, font, colours.text)
-        parts.write(painter, lower, reasons.standing(entry), theme.font(0.82), colours.faint)
+        parts.write(painter, lower, self._documents.standing(entry), theme.font(0.82), colours.faint)
 
 
 class QueuePanel(QWidget):
@@ -135,7 +137,8 @@ class QueuePanel(QWidget):
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.list.pressed.connect(self._open)
         self.head = parts.column(self.count, self._progress, self._done, margins=(14, 10), gap=5)
-        pairs = (("by_column", "overview"), ("add_files", "export"))
+        upper = ("add_reference", "overview") if desk.project.only_clauses else ("by_column", "overview")
+        pairs = (upper, ("add_files", "export"))
         foot = parts.column(*(parts.row(link(a), parts.STRETCH, link(b), gap=0) for a, b in pairs), margins=(8, 8))
         self.setLayout(parts.column(self.head, self.sieve, self.list, foot))
         self.setMinimumWidth(170)
@@ -159,7 +162,9 @@ class QueuePanel(QWidget):
             self._done.setText(_("{done} of {total} done").format(done=done, total=total) if total else "")
             self._progress.setRange(0, max(1, total))
             self._progress.setValue(done)
-            self.sieve.setVisible(bool(total) or self._desk.lineup.narrowed)
+            self.sieve.setVisible(
+                bool(total or self._desk.project.queue.count_references()) or self._desk.lineup.narrowed
+            )
         self._follow()
 
     def _follow(self) -> None:

@@ -70,6 +70,8 @@ class Activity:
         self.to_read += len(event.documents)
         if event.already:
             self.desk.say(ngettext("{n} file was here already.", "{n} files were here already.", len(event.already)))
+        if event.approved and self.desk.entry:
+            self.desk.open(self.desk.entry.id, self.desk.spot.name if self.desk.spot else None)
         for old, new in event.renamed:
             self.desk.say(_("Another {old} was here already, so this one is called {new}.").format(old=old, new=new))
         if event.skipped:
@@ -113,6 +115,8 @@ class Activity:
         if unread := project.queue.counts()["unread"]:
             total = max(self.to_read, self.read + unread)
             parts.append(_("Reading {done} of {total}").format(done=total - unread + 1, total=total))
+        if references := project.queue.count_references():
+            parts.append(ngettext("{n} reference contract", "{n} reference contracts", references))
         if self.learned_from:
             parts.append(ngettext("Learned from {n} document", "Learned from {n} documents", self.learned_from))
         elif self.learning:

@@ -15,7 +15,7 @@ from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.typing import Typing
 from fieldmark.review.project import Project
-from fieldmark.review.records import READ, Entry, Record
+from fieldmark.review.records import CLAUSE, READ, Entry, Record
 from fieldmark.review.store import ConflictError
 
 if TYPE_CHECKING:
@@ -47,6 +47,10 @@ class Desk:
         """The document and field that she left to look at this one."""
         self.away = False
         """She is in a view of the whole pile, so no document opens unless she asks for it."""
+        self.checking = project.only_clauses
+        """She has chosen the Clauses view, and not that of the fields."""
+        self.opened_at: str | None = None
+        """The field, table or ruling at which the document was asked for."""
         self.marker: Marking | None = None
         """Takes what she points at, on a desk where she is marking new fields."""
         self.printed = lru_cache(2 * AHEAD + 1)(self._printed)
@@ -67,6 +71,11 @@ class Desk:
         return self.entry.id if self.entry else None
 
     @property
+    def on_clauses(self) -> bool:
+        """A reference contract has no values to review, and is shown in the Clauses view even so."""
+        return self.checking or bool(self.entry and self.entry.state == "reference")
+
+    @property
     def spot(self) -> Spot | None:
         return self.typing.spot if self.typing else None
 
@@ -85,14 +94,17 @@ class Desk:
         return sheet
 
     def open(self, document: int | None, name: str | None = None) -> None:
-        """Shows a document, at the named field or table or else at its first stop."""
+        """Shows a document, at the named field, table or ruling or else at its first stop."""
         self.keep_draft()
         self.background.show(document, self.lineup.following(document, AHEAD + 1))
         entry = self.project.queue.entry(document) if document is not None else None
         self.sheet = self._sheet(entry.id) if entry and entry.state in READ else None
         self.entry, self.away = entry, self.away and entry is None
         self.typing = self.came_from = None
-        if self.sheet:
+        self.opened_at = name
+        if name:
+            self.checking = name.startswith(CLAUSE) or self.project.only_clauses
+        if self.sheet and not self.on_clauses:
             stops = self.sheet.stops()
             named = [spot for spot in (*stops, *self.sheet.spots) if spot.name == name]
             self._stand_on(next(iter(named or stops), None))

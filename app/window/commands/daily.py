@@ -20,7 +20,9 @@ if TYPE_CHECKING:
 
 def by_column(window: "MainWindow") -> None:
     bench, spot = window.bench, window.desk.spot
-    if not bench.desk.project.schema.fields:
+    if not bench.desk.project.has_fields:
+        bench.desk.say(_("This project has no fields to review by column."))
+    elif not bench.desk.project.schema.fields:
         bench.desk.say(_("This project has only line items, which are reviewed on their document."))
     elif not isinstance(bench.views.currentWidget(), ByColumn):
         (bench.findChild(ByColumn) or ByColumn(bench)).start(spot.name if spot else None)

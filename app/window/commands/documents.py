@@ -1,5 +1,6 @@
 """Adding, setting aside and removing documents, and leaving sure ones to the machine."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from PySide6.QtWidgets import QFileDialog, QLineEdit
@@ -14,10 +15,14 @@ if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
 
 
-def add_files(window: "MainWindow") -> None:
+def choose_documents(window: "MainWindow", title: str) -> list[Path]:
     patterns = " ".join(f"*{suffix}" for suffix in sorted(SUFFIXES))
     kinds = f"{_('Documents')} ({patterns});;{_('All files')} (*)"
-    window.desk.background.add(dialogs.choose_files(window, _("Add files"), kinds, QFileDialog.FileMode.ExistingFiles))
+    return dialogs.choose_files(window, title, kinds, QFileDialog.FileMode.ExistingFiles)
+
+
+def add_files(window: "MainWindow") -> None:
+    window.desk.background.add(choose_documents(window, _("Add files")))
 
 
 def add_folder(window: "MainWindow") -> None:

@@ -19,6 +19,7 @@ from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import changing, languages
 from fieldmark.review.planning.from_sheet import SAMPLE, plan_from_sheet
 from fieldmark.review.planning.plan import Plan
+from fieldmark.review.project import FIELDS_TO_MARK, Project
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
@@ -33,7 +34,7 @@ def begin(window: "MainWindow") -> None:
     while not path and first.asked():
         try:
             plan = _plan(window, first.source, first.language.locale)
-            path = plan and (_kept(window, plan) if first.source == beginning.MARKING else _checked(window, plan))
+            path = plan and _made(window, plan, first.source)
         except FieldmarkError as error:
             parts.tell(window, _("That could not be done."), str(error))
     first.deleteLater()
@@ -43,7 +44,7 @@ def begin(window: "MainWindow") -> None:
 
 
 def _plan(parent: QWidget, source: str, locale: str) -> Plan | None:
-    if source in (beginning.MARKING, beginning.BY_HAND):
+    if source in (beginning.MARKING, beginning.BY_HAND, beginning.CLAUSES):
         return Plan("", locale)
     if source == beginning.SPREADSHEET:
         return _from_spreadsheet(parent, locale)
@@ -61,6 +62,14 @@ def _from_spreadsheet(parent: QWidget, locale: str) -> Plan | None:
     headed = screen.preview.headed if screen.asked() else None
     screen.deleteLater()
     return plan_from_sheet(headed, Path(sheets[0].file).stem, locale, sheets[0].separator) if headed else None
+
+
+def _made(parent: QWidget, plan: Plan, source: str) -> Path | None:
+    path = _kept(parent, plan) if source in (beginning.MARKING, beginning.CLAUSES) else _checked(parent, plan)
+    if path and source == beginning.MARKING:
+        with Project.open(path) as project:
+            project.settings.set(FIELDS_TO_MARK, True)
+    return path
 
 
 def _checked(parent: QWidget, plan: Plan) -> Path | None:

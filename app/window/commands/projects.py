@@ -46,8 +46,8 @@ def mark(window: "MainWindow") -> None:
 
 
 def follow_fields(window: "MainWindow", bench: Bench) -> None:
-    """A project without fields asks for them on its first document. One whose fields have changed is opened again."""
-    desk, wanted = bench.desk, not (bench.desk.project.schema.fields or bench.desk.project.schema.tables)
+    """Fields that are to be marked are asked for on the first document. Once they have changed, it is opened again."""
+    desk, wanted = bench.desk, not (bench.desk.project.has_fields or bench.desk.project.only_clauses)
 
     def look() -> None:
         nonlocal wanted

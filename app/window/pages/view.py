@@ -186,7 +186,8 @@ class PageView(QAbstractScrollArea):
                 painter.fillRect(frame.rect.adjusted(-1, -1, 1, 2), theme.thinned("#000000", 0.12))
                 self._pictures.paint(painter, frame, [tile for tile in tiles if tile.page == frame.number])
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-                self.outlines.paint(painter, frame)
+                if not self._desk.on_clauses:
+                    self.outlines.paint(painter, frame)
             self.painted.send(painter)
             if problem := self._pictures.problems.get(entry.id):
                 parts.write(painter, area, problem.message, theme.font(), theme.PAPER.failing, parts.CENTRE)

@@ -11,6 +11,7 @@ from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.plan import Plan
 
 MARKING, SPREADSHEET, BY_HAND, FIELDS_FILE = ":marking", ":spreadsheet", ":by hand", ":fields file"
+CLAUSES = ":clauses"
 """The sources that are no preset."""
 
 
@@ -34,6 +35,7 @@ class Beginning(Screen):
             FIELDS_FILE: _("From a fields file"),
         }
         self._section(_("Your own fields"), own)
+        self._section(_("No fields"), {CLAUSES: _("Only check contracts’ clauses")})
         self._form = Form()
         self.language = LanguageRows(self._form, locale, lambda locale: None)
         about = parts.styled(
@@ -42,7 +44,7 @@ class Beginning(Screen):
         right = parts.column(about, self._form, gap=14)
         right.setStretch(0, 1)
         advice = _("A field is a value that you need from each document. You can change the fields at any time.")
-        self.lay_out(advice, parts.row(self.sources, right, gap=18), size=(820, 600))
+        self.lay_out(advice, parts.row(self.sources, right, gap=18), size=(820, 640))
         self.sources.currentItemChanged.connect(self._describe)
         self.sources.itemDoubleClicked.connect(self.accept)
         self.sources.setCurrentRow(1)
@@ -82,6 +84,10 @@ def _own_notes() -> dict[str, str]:
         MARKING: _(
             "Drop in your documents, and click each value that you need on the first one. Fieldmark guesses its name "
             "and its kind from the page, and then finds it on the other documents."
+        ),
+        CLAUSES: _(
+            "Drop in contracts of one kind. Fieldmark compares them with each other, and shows the unusual, reworded "
+            "and missing clauses in each.\n\nThere is nothing to set up. You can add fields later."
         ),
         BY_HAND: _("Begin with no fields, and add each one by its name."),
         FIELDS_FILE: _(

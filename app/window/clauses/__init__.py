@@ -1,0 +1,1 @@
+"""The Clauses view: tints on the pages, and the findings beside them."""

@@ -1,0 +1,113 @@
+"""The point that she is on: why it is raised, the words that differ, and the usual wording."""
+
+import html
+from collections.abc import Sequence
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QWidget
+
+from fieldmark.app.window import parts, theme
+from fieldmark.app.window.parts import Links
+from fieldmark.extraction.clauses.findings import Change, Kind
+from fieldmark.review.clauses import telling
+from fieldmark.review.clauses.desk import ClauseDesk
+from fieldmark.review.clauses.points import Point
+from fieldmark.review.desk import reasons
+from fieldmark.review.desk.wording import _, ngettext
+
+
+def redline(diff: Sequence[Change]) -> str:
+    """As lawyers compare drafts: what this contract leaves out is struck through, and what it adds is underlined."""
+    colours, pieces = theme.colours(), []
+    for change in diff:
+        here, usual = html.escape(change.here), html.escape(change.usual)
+        if change.differs and usual:
+            pieces.append(f'<s style="color: {colours.failing}; font-weight: 600">{usual}</s>')
+        if here:
+            added = f'<u style="color: {colours.accent}; font-weight: 600">{here}</u>'
+            pieces.append(added if change.differs else here)
+    return " ".join(pieces)
+
+
+class _Section(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.heading, self.text = parts.label(scale=0.85, tone="faint", wrap=True), parts.label(wrap=True)
+        self.setLayout(parts.column(4, self.heading, self.text, gap=2))
+
+    def fill(self, heading: str, text: str) -> None:
+        self.heading.setText(heading)
+        self.text.setText(text)
+        self.setVisible(bool(text))
+
+
+class Card(QWidget):
+    def __init__(self, clauses: ClauseDesk, link: Links) -> None:
+        super().__init__()
+        self._clauses = clauses
+        self.title, self.reason = parts.label(scale=1.05, bold=True, wrap=True), parts.label(wrap=True)
+        self.verdict = parts.label(scale=0.92, bold=True, wrap=True)
+        self.diff, self.usual = _Section(), _Section()
+        self.diff.text.setTextFormat(Qt.TextFormat.RichText)
+        self.count = parts.label(scale=0.85, tone="faint", wrap=True)
+        self._open, self._copy = link("open_usual"), link("copy_usual")
+        links = parts.row(self._open, self._copy, parts.STRETCH, gap=0)
+        body = (self.title, self.reason, self.verdict, self.diff, self.usual, self.count, links)
+        parts.styled(self, "card", parts.column(*body, margins=(12, 10), gap=5))
+        clauses.changed.listen(self._refresh)
+
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.Type.PaletteChange and (point := self._clauses.point):
+            self._fill_diff(point)
+
+    def _refresh(self) -> None:
+        point = self._clauses.point
+        self.setVisible(point is not None)
+        if not point:
+            return
+        finding, usual = point.finding, point.finding.usual
+        raised = point in self._clauses.points
+        self.title.setText(telling.title(finding) if raised else _("Not a finding"))
+        self.reason.setText(finding.reason)
+        self.verdict.setText(self._verdict(point))
+        self._fill_diff(point)
+        if finding.kind == Kind.UNUSUAL:
+            self.usual.fill(_("The nearest known sentence"), usual.text if usual else "")
+        else:
+            missing = finding.kind == Kind.MISSING
+            self.usual.fill(_("The wording that is missing") if missing else _("Usual wording"), finding.suggestion)
+        self.count.setText(self._count(point))
+        for label in (self.reason, self.verdict, self.count):
+            label.setVisible(bool(label.text()))
+        self._open.setVisible(bool(usual and usual.sources))
+        self._open.setText(_("Open the next (O)") if self._clauses.visit else _("Open one (O)"))
+        self._copy.setVisible(bool(finding.suggestion))
+
+    def _fill_diff(self, point: Point) -> None:
+        finding = point.finding
+        if finding.kind == Kind.REWORDED and finding.diff:
+            self.diff.fill(
+                _("This contract leaves out what is struck, and adds what is underlined"), redline(finding.diff)
+            )
+        elif finding.diff:
+            self.diff.fill(
+                _("Against the nearest known sentence: struck is left out, underlined is added"), redline(finding.diff)
+            )
+        else:
+            self.diff.fill(_("In this contract"), "" if finding.kind == Kind.MISSING else html.escape(finding.text))
+
+    def _verdict(self, point: Point) -> str:
+        clauses, key = self._clauses, point.finding.key
+        if point.ruling:
+            return reasons.verdict_name(point.ruling)
+        if key in clauses.results.accepted:
+            return _("This wording has been accepted.")
+        other = clauses.desk.project.rulings.flagged_elsewhere(key, clauses.entry.id) if clauses.entry else None
+        return _("The same wording is flagged on {name}.").format(name=other) if other else ""
+
+    def _count(self, point: Point) -> str:
+        if not (usual := point.finding.usual):
+            return ""
+        count = ngettext("{n} contract words it that way.", "{n} contracts word it that way.", usual.count)
+        approved = any(source.approved for source in usual.sources)
+        return f"{count} {_('It is the wording of a reference contract.')}" if approved else count
