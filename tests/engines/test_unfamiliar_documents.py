@@ -54,6 +54,23 @@ def test_a_name_in_a_sentence_follows_its_label_and_ends_at_the_full_stop():
     assert guessed(schema, page) == {"manager": "Peter van der Berg"}
 
 
+DEED = """This record is made at the land registry upon sight of all of the papers that are kept here on file.
+The house was sold by its builder to the present owner, {owner}, who agreed with him on the price of
+£{price} and has paid it in full. Duty of £1,250.00 was paid on the same day to the collector."""
+
+
+def test_in_prose_a_label_may_stand_at_the_end_of_the_line_before():
+    page = DEED.format(owner="Ana Reis", price="318,000.00")
+    assert guessed(schema_of(price="amount"), page) == {"price": "318000.00"}
+
+
+@pytest.mark.parametrize("owner", ["Iracema Toledo Pádua", "Iracema dos Santos Lobo"])
+def test_a_name_in_prose_is_taken_whole_though_the_confirmed_one_was_shorter(owner):
+    schema = schema_of(who="text")
+    confirmed = example(schema, typeset(DEED.format(owner="Ana Reis", price="318,000.00")), who="Ana Reis")
+    assert read(taught(schema, [confirmed]), typeset(DEED.format(owner=owner, price="99,500.00"))) == {"who": owner}
+
+
 def test_each_measure_in_a_list_goes_by_its_own_words():
     schema = schema_of(Field("area", "measure", "Área privativa", units=("m²",)), locale="pt_BR")
     assert guessed(schema, "Casa com área privativa de 523,73 m², área comum de 14,20 m²") == {"area": "523.73 m²"}

@@ -50,6 +50,7 @@ BUYER = _words(
     "destinataire comprador cliente klant holder inhaber titular titulaire intestatario 顧客 請求先 고객 客户"
 )
 ADDRESS = _words("address addr adresse anschrift direccion domicilio endereco morada indirizzo adres alamat 住所 주소")
+STREET_NAME = _words("street road strasse rue calle rua logradouro straat")
 NAME = _words("name nom nombre nome naam nama 名前 氏名 성명 姓名")
 PARTY = _words("party parties between among partei parteien zwischen partie entre parte partes tra tussen")
 AND = _words("and und et y e en")
@@ -70,6 +71,7 @@ SYNONYMS = (
     SELLER,
     BUYER,
     ADDRESS,
+    STREET_NAME,
     NAME,
     PARTY,
     LAW,
@@ -98,6 +100,8 @@ SYNONYMS = (
     _words("job occupation position role profession beruf profesion profissao professione beroep"),
     _words("last surname family nachname familienname apellido sobrenome cognome achternaam"),
     _words("area flache superficie surface oppervlakte"),
+    _words("private privative privativa privativo privada privado privata"),
+    _words("common shared comum comun gemeinschaft gemeenschappelijk"),
     _words("reference ref referenz zeichen referencia riferimento kenmerk"),
     _words(
         "quantity qty count pcs menge anzahl stuck quantite qte cantidad cant quantidade qtd quantita aantal 数量 수량"
@@ -121,7 +125,10 @@ SYNONYMS = (
     _words("doctor physician clinician arzt medecin medico arts"),
     _words("sample specimen probe echantillon muestra amostra campione"),
     _words("city town municipality stadt ort ville commune ciudad municipio cidade citta comune plaats"),
-    _words("owner owners proprietor eigentumer proprietaire propietario proprietario proprietarios eigenaar"),
+    _words(
+        "owner owners proprietor eigentumer proprietaire propietario propietaria proprietario proprietaria "
+        "proprietarios eigenaar"
+    ),
     _words("sex gender geschlecht sexe sexo sesso geslacht"),
     _words("salary wage wages income remuneration gehalt lohn salaire salario stipendio salaris"),
     _words("note notes remarks comments bemerkung remarques observaciones observacoes opmerkingen 備考 비고"),
@@ -160,7 +167,7 @@ JOINED_FIRMS = _words("株式会社 有限会社 合同会社 有限公司")
 STREET = _words(
     "street st road rd avenue ave lane ln drive dr boulevard blvd way square court suite floor level unit lot block "
     "building box park estate industrial strasse str weg platz allee gasse postfach rue chemin place cedex calle "
-    "avenida av plaza rua praca via viale piazza straat laan jalan jln"
+    "avenida av plaza rua praca alameda travessa via viale piazza straat laan jalan jln"
 )
 TERRITORY = _words("state commonwealth province republic kingdom laws law staat etat estado stato")
 CONTACT = _words("tel telephone phone fax email mail www http https com reg registration vat gst tax id iban telefon")

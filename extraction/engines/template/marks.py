@@ -6,11 +6,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from fieldmark.extraction.document import TICKED
+from fieldmark.extraction.engines.ranker.signs.text import name_links
 from fieldmark.extraction.engines.template.clusters import Diff, Sheet
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.candidates import WORDED, Candidates, cuts_a_code
 from fieldmark.extraction.study.study import Study
-from fieldmark.extraction.study.tokens import Flags
+from fieldmark.extraction.study.tokens import LOWER, Flags
 
 _KEYS = 8
 _MISLED = 0.15
@@ -39,6 +40,8 @@ class Outline:
     """How many of the form's own words it holds."""
     partial: Flags
     """It is only a part of a code, as "42" is of "42/7"."""
+    halves: Flags
+    """It begins or ends inside a name, as "Ana" does in "Ana dos Reis"."""
 
     @classmethod
     def of(cls, study: Study, candidates: Candidates, chosen: Ints, printed: Flags) -> "Outline":
@@ -59,9 +62,10 @@ class Outline:
         strays = (rows > 0) & ((tokens.block[first] != tokens.block[last]) | printed[near.word_left[start]])
         bounds = np.stack([candidates.start[chosen], candidates.end[chosen]], axis=1).tolist()
         partial = np.array([cuts_a_code(study.document.text, start, end) for start, end in bounds], dtype=bool)
-        return cls(
-            opens, closes, (below < 0) | apart | own, rows, strays, ticked, candidates.total(printed)[chosen], partial
-        )
+        capital = (tokens.kind > LOWER) | name_links(tokens)
+        halves = (capital[first - 1] & capital[first]) | (capital[last] & capital[last + 1])
+        ends, held = (below < 0) | apart | own, candidates.total(printed)[chosen]
+        return cls(opens, closes, ends, rows, strays, ticked, held, partial, halves)
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,6 +187,8 @@ class Mark:
             )
             fit *= np.where((theirs.printed > 0) & (ours.printed == 0), 0.5, 1)
             fit *= np.where(theirs.partial == ours.partial, 1, 0.4)
+            if self.flows and not ours.halves[0]:
+                fit *= np.where(theirs.halves, 0.2, 1)
             fit *= np.where(theirs.strays & (~ours.strays | (theirs.rows > ours.rows)), 0.3, 1)
         return quality, int(near[fit.argmax()]), float(fit.max())
 

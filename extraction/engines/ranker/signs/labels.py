@@ -7,10 +7,13 @@ from fieldmark.extraction.engines.ranker.captions import COLON
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.neighbours import chain
+from fieldmark.extraction.study.prose import is_prose
 from fieldmark.extraction.study.tokens import NUMBER, Flags
 
 _BESIDE = 4
 """In text heights."""
+_FULL_LINE = 8
+"""In words."""
 
 
 def label_signs(scene: Scene) -> Signs:
@@ -62,6 +65,8 @@ def _left(scene: Scene, first: Ints) -> tuple[Ints, Floats, Ints]:
     left = _on_one_line(scene, left, np.where(currency & (left[:, 1] >= 0), left[:, 1], left[:, 0]))
     numbers = np.cumsum(np.append(0, (tokens.kind[:-1] == NUMBER)[tokens.by_rows]))[np.argsort(tokens.by_rows)]
     passed = np.maximum(numbers[first] - numbers[near.word_left[first]], 0)
+    wrapped, before = _wrapped(scene, first)
+    left, passed = np.where(wrapped[:, None], before, left), np.where(wrapped & (left[:, 0] < 0), 0, passed)
     if scene.field.type in ("text", "measure"):
         # In a sentence that lists several things, the words before a comma belong to an earlier one.
         commas = np.cumsum(tokens.among(frozenset(",;")))
@@ -70,9 +75,22 @@ def _left(scene: Scene, first: Ints) -> tuple[Ints, Floats, Ints]:
     reach = reach[np.minimum(passed, 3)]
     if scene.field.type == "text":
         nearest = scene.matches[left[:, 0], :-1].max(axis=1) > 0
-        parted = (tokens.line[left[:, 0]] != tokens.line[first]) | tokens.among(COLON)[near.left[first]]
+        parted = ((tokens.line[left[:, 0]] != tokens.line[first]) & ~wrapped) | tokens.among(COLON)[near.left[first]]
         reach = reach * np.where(parted, 1, np.where(nearest, 0.6, 0.1))
     return left, reach, passed
+
+
+def _wrapped(scene: Scene, first: Ints) -> tuple[Flags, Ints]:
+    """Whether a value stands so early in a line of prose that its label is in the line before, and those words."""
+    study, tokens, near = scene.study, scene.study.tokens, scene.study.neighbours
+    before = chain(near.word_before[first], near.word_before, 5)
+    if not is_prose(study.document):
+        return np.zeros(len(first), dtype=bool), before
+    stops = np.cumsum(tokens.among(frozenset(".;")))
+    together = (tokens.block[before] == tokens.block[first][:, None]) & (stops[before] == stops[first][:, None])
+    before = np.where(together, before, -1)
+    full = np.array([len(line) >= _FULL_LINE for line in study.layout.lines] + [False])[tokens.line[before]]
+    return (full & (before >= 0) & (tokens.line[before] != tokens.line[first][:, None])).any(axis=1), before
 
 
 def _above(scene: Scene, first: Ints, unlabelled: Flags, passed: Ints) -> tuple[Ints, Floats]:

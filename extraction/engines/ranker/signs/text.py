@@ -6,7 +6,7 @@ from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.captions import COLON
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats
-from fieldmark.extraction.study.tokens import LOWER, NUMBER, Flags
+from fieldmark.extraction.study.tokens import LOWER, NUMBER, Flags, Tokens
 
 _QUOTE = frozenset('“”"«»')
 _BRACKET = frozenset("(（")
@@ -53,6 +53,7 @@ def _edges(scene: Scene, opens: Floats, closes: Floats, *, address: bool, party:
 def _contents(scene: Scene, *, address: bool, party: bool) -> Signs:
     tokens, candidates, label = scene.study.tokens, scene.candidates, scene.label
     before_colon = tokens.among(COLON)[scene.study.neighbours.right]
+    street = label.means(vocabulary.STREET_NAME)
     contact = bool(vocabulary.CONTACT.intersection(label.terms)) or label.means(vocabulary.NUMBER)
     rival = (scene.matches[:, -1] > 0) & ~tokens.among(vocabulary.ORGANISATION)
 
@@ -63,7 +64,10 @@ def _contents(scene: Scene, *, address: bool, party: bool) -> Signs:
         "holds a quote": (-3.0, holds(tokens.among(_QUOTE))),
         "holds a date": (-3.0, holds(scene.dated())),
         "holds a colon": (-3.0, np.minimum(candidates.total(before_colon) - before_colon[candidates.last], 2)),
-        "holds the label": (-1.0 if party or address else -2.5, holds(scene.matches[:, :-2].max(1, initial=0) > 0.85)),
+        "holds the label": (
+            -1.0 if party or address or street else -2.5,
+            holds(scene.matches[:, :-2].max(1, initial=0) > 0.85),
+        ),
         "holds another label": (0.0 if address else -2.5, holds(rival)),
         "holds a contact": (0.0 if contact else -3.5, holds(tokens.among(vocabulary.CONTACT))),
         "holds a heading": (-2.5, holds(_ending_in(scene, vocabulary.HEADING))),
@@ -85,7 +89,7 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
     joined = candidates.total(tokens.each(lambda word: any(form in word for form in vocabulary.JOINED_FIRMS))) > 0
     ends_firm = firm[last] | (firm[last - 1] & ~tokens.lettered[last] & (last > first))
     proper = capital[first] & (tokens.kind[first - 1] == LOWER) & ~capital[last + 1] & (lower <= 1) & (alone < 0.5)
-    link = _links(scene)
+    link = name_links(tokens)
     whole = proper & ~link[first - 1] & ~link[last + 1] & capital[last] & (lower == 0)
     whole &= candidates.total(tokens.kind == NUMBER) + candidates.total(comma) == 0
     filler = tokens.among(vocabulary.FILLERS - vocabulary.AND | {"to", "as", "be", "will", "em", "na", "no"})
@@ -123,16 +127,15 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
     }
 
 
-def _links(scene: Scene) -> Flags:
+def name_links(tokens: Tokens) -> Flags:
     """The small words inside a name, as in "Ana van der Berg" or "Juiz de Fora"."""
-    tokens = scene.study.tokens
     small, capital = tokens.among(vocabulary.NAME_LINKS) & (tokens.kind == LOWER), tokens.kind > LOWER
     before, after = (np.roll(capital, step) | (np.roll(small, step) & np.roll(capital, 2 * step)) for step in (1, -1))
     return np.asarray(small & before & after)
 
 
 def _lower(scene: Scene) -> Flags:
-    lower: Flags = (scene.study.tokens.kind == LOWER) & ~_links(scene)
+    lower: Flags = (scene.study.tokens.kind == LOWER) & ~name_links(scene.study.tokens)
     return lower
 
 
@@ -142,7 +145,10 @@ def _addresses(scene: Scene, *, address: bool) -> Signs:
     postal = tokens.each(lambda word: word.isdigit() and 4 <= len(word) <= 6) > 0
     worded = candidates.total(tokens.lettered) > 1
     return {
-        "names a street": (2.5 if address else -2.0, np.minimum(candidates.total(street), 2) ** 0.5),
+        "names a street": (
+            2.5 if address else 5.0 if scene.label.means(vocabulary.STREET_NAME) else -2.0,
+            np.minimum(candidates.total(street), 2) ** 0.5,
+        ),
         "opens with a street": (2.0 if address else 0.0, scene.line_has(street)[candidates.first]),
         "has a postcode": (3.0 if address else 0.0, (candidates.total(postal) > 0) & worded),
         "ends after the postcode": (1.0 if address else 0.0, scene.line_has(postal)[candidates.last]),
