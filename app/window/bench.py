@@ -58,7 +58,7 @@ class Bench(QWidget):
         self.queue, self.trouble = QueuePanel(desk, link), Trouble(desk)
         self.status, self.training = StatusLine(desk, self.activity, link), Training(self, desk)
         self.training_note, self.training_progress = NoteStrip(self.training, link("learning")), Progress(self.training)
-        self.status.insertPermanentWidget(0, self.training_progress)
+        self.status.insertPermanentWidget(2, self.training_progress)
         self.training_progress.hide()
         self.pages = PageView(desk, self.pictures)
         self.word_cursor = WordCursor(self.pages, desk)

@@ -43,7 +43,7 @@ def learn_or_fail(material):
             raise ZeroDivisionError
 
     with patch.object(Extractor, "learn", learn):
-        pupil.learn_from(material)
+        return pupil.learn_from(material)
 
 
 class PoorLearners(Pool):
