@@ -25,6 +25,7 @@ class Demo(NamedTuple):
 
 DEMOS = {
     "invoices": Demo(_("Try the demo"), _("Twenty made-up invoices. It takes two minutes.")),
+    "property": Demo(_("Try it on property records"), _("Ten made-up ones, in Portuguese and English prose.")),
 }
 """By the name of their folder in `resources/samples`."""
 

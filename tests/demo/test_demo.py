@@ -1,5 +1,7 @@
 import pytest
+from click.testing import CliRunner
 
+from fieldmark.app.cli import commands
 from fieldmark.extraction.answers import Example, Value
 from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.extractor import Extractor
@@ -7,29 +9,34 @@ from fieldmark.extraction.fields import load_schema
 from fieldmark.extraction.locating import locate
 from fieldmark.extraction.reading.files import read_file
 from fieldmark.resources import SAMPLES
-from fieldmark.review.demo import make_demo, note_own_files
+from fieldmark.review.demo import DEMOS, make_demo, note_own_files
 from fieldmark.review.files import Incoming
 from fieldmark.review.packing import pack_page
 from fieldmark.review.project import Project
 from tests.demo.corpus import generate, rows
 
-INVOICES = SAMPLES / "invoices"
+INVOICES, PROPERTY = SAMPLES / "invoices", SAMPLES / "property"
 SCHEMA = load_schema(INVOICES / "fields.toml")
 TRUTH = rows(INVOICES / "truth.csv")
 
 
-@pytest.fixture(scope="module")
-def pile():
+def examples_of(folder):
     """The text PDFs, as a clerk would confirm them."""
-    examples = []
-    for row in TRUTH:
+    schema, examples = load_schema(folder / "fields.toml"), []
+    for row in rows(folder / "truth.csv"):
         name = row["file"]
         if "scan" not in name:
-            pages = read_file((INVOICES / "documents" / name).read_bytes(), name, locale=SCHEMA.locale)
+            pages = read_file((folder / "documents" / name).read_bytes(), name, locale=schema.locale)
             document = Document(name, tuple(pages))
-            typed = {field: (Value(row[field]),) if row[field] else () for field in SCHEMA.fields}
-            examples.append(Example(document, locate(document, SCHEMA, typed)))
+            texts = {field: f"{row[field]} {row.get(f'{field}_unit', '')}".strip() for field in schema.fields}
+            typed = {field: (Value(text),) if text else () for field, text in texts.items()}
+            examples.append(Example(document, locate(document, schema, typed)))
     return examples
+
+
+@pytest.fixture(scope="module")
+def pile():
+    return examples_of(INVOICES)
 
 
 def fixes(extractor, example):
@@ -100,7 +107,44 @@ def _read(project):
     return project.record(*project.files.finish(1))
 
 
-def test_the_shipped_samples_are_the_generators(tmp_path):
-    generate("invoices.py", tmp_path)
-    for name in "fields.toml", "truth.csv", "truth.items.csv":
-        assert (tmp_path / name).read_text(encoding="utf-8") == (INVOICES / name).read_text(encoding="utf-8")
+@pytest.mark.parametrize(("script", "shipped"), [("invoices.py", INVOICES), ("deeds.py", PROPERTY)])
+def test_the_shipped_samples_are_the_generators(tmp_path, script, shipped):
+    made, kept = (
+        {file.name: file.read_text(encoding="utf-8") for file in folder.glob("*.*")}
+        for folder in (generate(script, tmp_path), shipped)
+    )
+    assert made == kept and "truth.csv" in made
+
+
+@pytest.fixture(scope="module")
+def records():
+    return examples_of(PROPERTY)
+
+
+@pytest.mark.parametrize(("confirmed", "most_fixes"), [(0, 9), (1, 2), (2, 2)])
+def test_the_property_records_are_read_in_both_languages(records, confirmed, most_fixes):
+    extractor, waiting = Extractor(load_schema(PROPERTY / "fields.toml")), records[confirmed:]
+    extractor.learn(records[:confirmed], [example.document for example in waiting])
+    assert all(value.places for example in records for answer in example.fields.values() for value in answer)
+    assert sum(fixes(extractor, example) for example in waiting) <= most_fixes
+
+
+def test_each_property_record_says_that_it_is_made_up(records):
+    assert all("made-up" in one.document.text or "fictício" in one.document.text for one in records)
+
+
+def test_each_demo_serves_again_whichever_was_opened_last():
+    made = {name: make_demo(name) for name in DEMOS}
+    assert len({path.parent for path in made.values()}) == len(DEMOS)
+    assert {name: make_demo(name) for name in DEMOS} == made
+
+
+def test_without_a_display_a_named_demo_prints_its_values():
+    result = CliRunner().invoke(commands, ["demo", "property"], catch_exceptions=False)
+    assert result.exit_code == 0
+    assert "108.11 m²" in result.stdout and "1451 ft²" in result.stdout and "2020-03-23" in result.stdout
+
+
+def test_a_misspelled_demo_is_a_wrong_call():
+    result = CliRunner().invoke(commands, ["demo", "proprety"], catch_exceptions=False)
+    assert result.exit_code == 2 and 'Did you mean "property"?' in result.stderr
