@@ -13,6 +13,7 @@ from fieldmark.review.adding import store_files
 from fieldmark.review.desk.wording import _
 from fieldmark.review.events import Refused
 from fieldmark.review.project import Project
+from fieldmark.review.queue import Selection
 
 _OWN_FILES = "demo files"
 
@@ -26,6 +27,7 @@ class Demo(NamedTuple):
 DEMOS = {
     "invoices": Demo(_("Try the demo"), _("Twenty made-up invoices. It takes two minutes.")),
     "property": Demo(_("Try it on property records"), _("Ten made-up ones, in Portuguese and English prose.")),
+    "contracts": Demo(_("Try it on contracts"), _("Find the clauses that were changed, added or left out.")),
 }
 """By the name of their folder in `resources/samples`."""
 
@@ -50,7 +52,8 @@ def make_demo(name: str = "invoices") -> Path:
             f"{path.parent} cannot be made: {error.strerror}. Check that you may write there."
         ) from None
     with Project.create(path, schema) as project:
-        for event in store_files(project, [documents]):
+        approved = sorted(documents.parent.glob("reference/*"))
+        for event in (*store_files(project, approved, reference=True), *store_files(project, [documents])):
             if isinstance(event, Refused):
                 raise FieldmarkError(event.message)
     return path
@@ -68,10 +71,11 @@ def _files_beside(path: Path) -> dict[str, int]:
 def _is_untouched(path: Path, schema: Schema, documents: Path) -> bool:
     try:
         with Project.open(path) as project:
-            records = list(project.records(project.queue.ids(), predicted=False))
+            ids = [*project.queue.ids(), *project.queue.ids(Selection(("reference",)))]
+            records = list(project.records(ids, predicted=False))
             return (
                 project.schema.described() == schema.described()
-                and {record.entry.name for record in records} == {file.name for file in documents.iterdir()}
+                and {record.entry.name for record in records} == {file.name for file in documents.parent.glob("*/*")}
                 and project.history.latest_step() is None
                 and not any(record.drafts for record in records)
                 and _files_beside(path).items() <= project.settings.get(_OWN_FILES, {}).items()

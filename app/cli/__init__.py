@@ -106,11 +106,12 @@ def demo(name: str) -> int:
 @_project
 @click.option("--fields", type=_PATH, metavar="FILE", help="A fields file, in TOML.")
 @click.option("--preset", metavar="NAME", help="Ready-made fields, such as invoice, receipt or contract.")
-def new(project: Path, fields: Path | None, preset: str | None) -> None:
+@click.option("--no-fields", is_flag=True, help="A project that only checks the clauses of contracts.")
+def new(project: Path, fields: Path | None, preset: str | None, no_fields: bool) -> None:
     """Make a project. It never overwrites a file."""
     from fieldmark.app.cli.jobs import make_project
 
-    make_project(project, fields, preset)
+    make_project(project, fields, preset, no_fields)
 
 
 @commands.command
@@ -118,13 +119,14 @@ def new(project: Path, fields: Path | None, preset: str | None) -> None:
 @click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=_PATH)
 @_password
 @_cluster
-def add(project: Path, paths: tuple[Path, ...], password: str | None, cluster: str | None) -> int:
+@click.option("--reference", is_flag=True, help="They are approved contracts, only to compare the others with.")
+def add(project: Path, paths: tuple[Path, ...], password: str | None, cluster: str | None, reference: bool) -> int:
     """Store and read files and folders."""
     from fieldmark.app.cli.jobs import add_to
     from fieldmark.review.project import Project
 
     with Project.open(project) as open_project:
-        return add_to(open_project, paths, password, cluster)
+        return add_to(open_project, paths, password, cluster, reference=reference)
 
 
 @commands.command("import")
@@ -250,6 +252,25 @@ def labels(project: Path, folder: Path, password: str | None) -> int:
 
     with Project.open(project) as open_project:
         return labels_from(open_project, folder, password)
+
+
+@commands.command
+@_project
+@click.argument("out", metavar="OUT.csv", type=_PATH)
+@click.option(
+    "--marked", type=_PATH, metavar="FOLDER", help="Also save PDFs with the findings as highlights and notes."
+)
+@_password
+def clauses(project: Path, out: Path, marked: Path | None, password: str | None) -> int:
+    """Check each contract's clauses against the others'.
+
+    Writes one row for each unusual, reworded or missing clause.
+    """
+    from fieldmark.app.cli.clauses import check_clauses
+    from fieldmark.review.project import Project
+
+    with Project.open(project) as open_project:
+        return check_clauses(open_project, out, marked, password)
 
 
 @commands.command

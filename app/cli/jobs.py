@@ -8,8 +8,8 @@ from pathlib import Path
 
 from fieldmark.app.cli.terminal import counted, progress_bar, say
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.extraction.fields import load_schema
-from fieldmark.resources.presets import PRESETS, load_preset
+from fieldmark.extraction.fields import Schema, load_schema
+from fieldmark.resources.presets import PRESETS, load_preset, user_locale
 from fieldmark.review.adding import add_files
 from fieldmark.review.events import Added, Event, Learning, Predicted, Read, Refused, Warned
 from fieldmark.review.extracting import extract
@@ -30,6 +30,7 @@ class _Tally:
     refused: int = 0
     already: list[str] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    approved: list[str] = field(default_factory=list)
 
     def __call__(self, event: Event) -> None:
         match event:
@@ -37,6 +38,7 @@ class _Tally:
                 self.stored += len(event.documents)
                 self.already += event.already
                 self.skipped += event.skipped
+                self.approved += event.approved
                 for name, given in event.renamed:
                     say(f"The project has another {name}, so this one is called {given}.")
                 self.show("Reading", 0, self.stored or None)
@@ -61,17 +63,19 @@ def _followed() -> Iterator[_Tally]:
         yield _Tally(show)
 
 
-def _named(names: Sequence[str]) -> str:
+def named(names: Sequence[str]) -> str:
     more = len(names) - MOST_NAMED
     return ", ".join(names[:MOST_NAMED]) + (f" and {more:,} more" if more > 0 else "")
 
 
-def make_project(path: Path, fields: Path | None, preset: str | None) -> None:
+def make_project(path: Path, fields: Path | None, preset: str | None, no_fields: bool) -> None:
     presets = ", ".join(PRESETS)
-    if fields and preset is None:
-        schema = load_schema(fields)
-    elif fields or preset is None:
-        raise WrongCallError(f"Give either --fields FILE or --preset NAME. The presets are {presets}.")
+    if bool(fields) + (preset is not None) + no_fields != 1:
+        raise WrongCallError(
+            f"Give either --fields FILE or --preset NAME, or --no-fields to check only clauses. The presets are {presets}."
+        )
+    if preset is None:
+        schema = load_schema(fields) if fields else Schema(path.stem, user_locale())
     elif (name := "-".join(preset.lower().replace("_", " ").split())) in PRESETS:
         schema = load_preset(name)
     else:
@@ -81,15 +85,24 @@ def make_project(path: Path, fields: Path | None, preset: str | None) -> None:
     say(f"Made {path}, with {counted(len(schema.fields), 'field')}{tables}. Dates and numbers follow {schema.locale}.")
 
 
-def add_to(project: Project, paths: Iterable[Path], password: str | None, cluster: str | None = None) -> int:
+def add_to(
+    project: Project,
+    paths: Iterable[Path],
+    password: str | None,
+    cluster: str | None = None,
+    *,
+    reference: bool = False,
+) -> int:
     with _followed() as tally:
-        add_files(project, paths, tally, password, cluster=cluster)
+        add_files(project, paths, tally, password, cluster=cluster, reference=reference)
     if tally.already:
-        say(f"Already in the project, and left unchanged: {_named(tally.already)}.")
+        say(f"Already in the project, and left unchanged: {named(tally.already)}.")
+    if tally.approved:
+        say(f"Already in the project, and now out of the queue as reference: {named(tally.approved)}.")
     if tally.skipped:
-        say(f"Skipped, as not a PDF, a picture or a Word file: {_named(tally.skipped)}.")
+        say(f"Skipped, as not a PDF, a picture or a Word file: {named(tally.skipped)}.")
     refused = f" {counted(tally.refused, 'file')} could not be read." if tally.refused else ""
-    say(f"Added {counted(tally.read, 'document')}.{refused}")
+    say(f"Added {counted(tally.read, 'document')}{' as reference' * reference}.{refused}")
     return int(tally.refused > 0)
 
 
