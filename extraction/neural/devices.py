@@ -1,5 +1,6 @@
 """Where a model runs, in what precision, and how it makes do when memory runs out."""
 
+import os
 import time
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
@@ -13,6 +14,10 @@ from fieldmark.extraction.neural.kinds import ModelError
 
 T = TypeVar("T")
 R = TypeVar("R")
+
+# oneDNN keeps a kernel for each shape that it has met. With texts of every length, that grows by gigabytes.
+os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
+os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "96")
 
 _PADDING = 1.3
 """A batch ends where its longest item would be this many times its shortest."""
