@@ -121,7 +121,7 @@ def records():
     return examples_of(PROPERTY)
 
 
-@pytest.mark.parametrize(("confirmed", "most_fixes"), [(0, 9), (1, 2), (2, 2)])
+@pytest.mark.parametrize(("confirmed", "most_fixes"), [(0, 7), (1, 1), (2, 1)])
 def test_the_property_records_are_read_in_both_languages(records, confirmed, most_fixes):
     extractor, waiting = Extractor(load_schema(PROPERTY / "fields.toml")), records[confirmed:]
     extractor.learn(records[:confirmed], [example.document for example in waiting])

@@ -56,7 +56,7 @@ def test_a_name_in_a_sentence_follows_its_label_and_ends_at_the_full_stop():
 
 DEED = """This record is made at the land registry upon sight of all of the papers that are kept here on file.
 The house was sold by its builder to the present owner, {owner}, who agreed with him on the price of
-£{price} and has paid it in full. Duty of £1,250.00 was paid on the same day to the collector."""
+£{price} in all. Duty was £1,250.00."""
 
 
 def test_in_prose_a_label_may_stand_at_the_end_of_the_line_before():
