@@ -43,6 +43,8 @@ class Field:
     max: str = ""
     checksum: str = ""
     """The name of a kind of number that python-stdnum can check, such as `iban`."""
+    group: str = ""
+    """In prose, fields of one group are asked for together, such as the parts of an address."""
 
     def __post_init__(self) -> None:
         if not self.label:

@@ -86,7 +86,13 @@ def test_every_key_of_a_field_can_be_set(sit, bills):
     def fill(editor):
         details = editor.details
         keys("Down")()
-        for widget, text in ((details.shape, "INV-####"), (details.question, "Which one?"), (details.heading, "Nr")):
+        typed = {
+            details.shape: "INV-####",
+            details.question: "Which one?",
+            details.group: "head",
+            details.heading: "Nr",
+        }
+        for widget, text in typed.items():
             widget.setFocus()
             keys("Ctrl+A", [text])()
         choose(details.checksum, "Card")
@@ -117,6 +123,7 @@ def test_every_key_of_a_field_can_be_set(sit, bills):
         "key": True,
         "pattern": r"INV\-[0-9][0-9][0-9][0-9]",
         "checksum": "luhn",
+        "group": "head",
     }
     assert (fields["total"]["min"], fields["currency"]["choices"]) == ("1000.5", ["EUR", "GBP"])
 

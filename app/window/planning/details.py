@@ -53,6 +53,8 @@ class Details(QWidget):
         let_wheel_pass(self.threshold)
         self.threshold.valueChanged.connect(lambda percent: self._set("threshold", round(percent / 100, 3)))
         self.question = line(partial(self._set, "question"), _("Such as: By what date is payment due?"))
+        self.group = line(lambda text: self._set("group", text.strip()), _("Such as: address, in each of its parts"))
+        self.group.setToolTip(parts.tip(_("In contracts and deeds, fields of one group are looked for together.")))
         self.heading = line(lambda text: self._set("name", text.strip()))
         self._checks, self._more = parts.label(_("Checks"), bold=True), parts.label(_("More"), bold=True)
         for heading in (self._checks, self._more):
@@ -74,6 +76,7 @@ class Details(QWidget):
             (_("Ask me unless"), self.threshold),
             ("", self._more),
             (_("Put as a question"), self.question),
+            (_("Belongs to the group"), self.group),
             (_("Standard heading"), self.heading),
         ]
         for caption, widget in rows:
@@ -116,6 +119,7 @@ class Details(QWidget):
         )
         self.threshold.setValue(100 * field.threshold)
         self.question.setText(field.question)
+        self.group.setText(field.group)
 
     def _refresh(self) -> None:
         slot = self._slot
@@ -152,6 +156,7 @@ class Details(QWidget):
         hidden += [] if slot.backing or (field.type in LISTABLE and not slot.table and not field.many) else [self._list]
         hidden += [] if field.type in LISTABLE or field.pattern else [self.shape]
         hidden += [self.threshold, self.question] if field.keyed else []
+        hidden += [self.group] if field.keyed or slot.table else []
         hidden += [self._checks] if {self.shape, self.threshold, self.limits["min"]} <= set(hidden) else []
         return [widget for widget in self._rows if widget not in hidden]
 
