@@ -72,7 +72,7 @@ def make_project(path: Path, fields: Path | None, preset: str | None, no_fields:
     presets = ", ".join(PRESETS)
     if bool(fields) + (preset is not None) + no_fields != 1:
         raise WrongCallError(
-            f"Give either --fields FILE or --preset NAME, or --no-fields to check only clauses. The presets are {presets}."
+            f"Give either --fields FILE or --preset NAME, or --no-fields for clauses only. The presets are {presets}."
         )
     if preset is None:
         schema = load_schema(fields) if fields else Schema(path.stem, user_locale())
