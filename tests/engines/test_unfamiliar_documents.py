@@ -54,7 +54,7 @@ def test_a_name_in_a_sentence_follows_its_label_and_ends_at_the_full_stop():
     assert guessed(schema, page) == {"manager": "Peter van der Berg"}
 
 
-DEED = """This record is made at the land registry upon sight of all of the papers that are kept here on file.
+DEED = """This record is made at the land registry on house 21 of block 7, whose papers are in file 40 here.
 The house was sold by its builder to the present owner, {owner}, who agreed with him on the price of
 £{price} in all. Duty was £1,250.00."""
 
