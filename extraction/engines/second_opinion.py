@@ -8,7 +8,7 @@ from scipy.special import log_softmax
 
 from fieldmark.extraction.engines.advisers import Adviser
 from fieldmark.extraction.engines.combiner import Combiner, Trial, Verdict, log_odds, verdict_of
-from fieldmark.extraction.engines.interface import Ballot
+from fieldmark.extraction.engines.interface import ABSENT, Ballot
 from fieldmark.extraction.engines.ranker.engine import FLOOR
 from fieldmark.extraction.engines.tally import Tally
 from fieldmark.extraction.fields import Field
@@ -41,7 +41,7 @@ class SecondOpinion:
             ballot = ballots[field.name]
             for engine in engines:
                 engine.propose(study, field, ballot)
-                for option in ballot.values():
+                for option in ballot.values() if "ranked" in ballot[ABSENT].evidence else ():
                     option.evidence.setdefault("ranked", FLOOR)
             said = np.array([[one.evidence.pop(name, np.nan) for name in self._names] for one in ballot.values()])
             if not np.isnan(said).all():

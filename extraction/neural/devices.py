@@ -143,5 +143,5 @@ class Runner:
                 results.update(zip(indices, answers, strict=True))
 
         if items:
-            room.attempt(work, max(lengths))
+            room.attempt(work, min(lengths))
         return [results[index] for index in range(len(items))]

@@ -113,7 +113,7 @@ class _Fitting(Generic[T]):
     def step(self, batch: list[T], share: float) -> None:
         self.steps += 1
         pace = min((share + 0.002) / _WARM_UP, (1.01 - share) / (1 - _WARM_UP), self.steps / _SETTLING)
-        self.room.attempt(partial(self._step, batch, pace), max(map(self._task.length, batch)))
+        self.room.attempt(partial(self._step, batch, pace), min(map(self._task.length, batch)))
 
     def _step(self, batch: list[T], pace: float) -> None:
         """Where the batch does not fit at once, its parts add up to the same step."""

@@ -92,9 +92,8 @@ class LayoutEngine:
             for rank, (option, tokens) in enumerate(placed)
             if len(tokens) and (rank < 2 or not self._sparing or option.evidence.get("ranked", 0) > _PLAUSIBLE)
         ]
-        if self._sparing:
-            return list(dict.fromkeys(near))[:_WINDOWS_ON_CPU]
-        return list(dict.fromkeys([*near, *range(len(pieces.windows))]))[:_WINDOWS_ON_GPU]
+        others = () if self._sparing and near else range(len(pieces.windows))
+        return list(dict.fromkeys([*near, *others]))[: _WINDOWS_ON_CPU if self._sparing else _WINDOWS_ON_GPU]
 
     def advise(self, document: Document, table: str, columns: Sequence[Field], spans: Sequence[Span]) -> Advice | None:
         labels = [column_label(table, column.name) for column in columns]

@@ -19,6 +19,7 @@ LAYERS_ON_CPU = 6
 """The upper layers are dropped, which halves the time of both training and extraction."""
 FROZEN_ON_CPU = 0
 RATE, HEAD_RATE = 1e-4, 1e-3
+_BASE_WIDTH = 768
 MINUTES = 10.0
 _MOST_WINDOWS = 3
 """Of one document in one epoch, so that a long table does not crowd out the other documents."""
@@ -58,7 +59,10 @@ class LayoutTask:
 
     def groups(self) -> list[dict[str, Any]]:
         trained = [weights for weights in self.model.transformer.parameters() if weights.requires_grad]
-        return [{"params": trained, "lr": RATE}, {"params": list(self.model.heads.parameters()), "lr": HEAD_RATE}]
+        # A narrower model takes a higher rate, and a wider one breaks down at the same.
+        scale = _BASE_WIDTH / self.model.transformer.config.hidden_size
+        heads = list(self.model.heads.parameters())
+        return [{"params": trained, "lr": RATE * scale}, {"params": heads, "lr": HEAD_RATE * scale**0.5}]
 
     def items(self, epoch: int) -> list[Item]:
         random = np.random.default_rng(epoch)
