@@ -3,7 +3,9 @@
 import re
 from collections import Counter
 from collections.abc import Container, Iterable
+from functools import lru_cache
 from itertools import groupby, islice
+from operator import attrgetter
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -21,17 +23,23 @@ _PEERS = 12
 _NO_LETTER = re.compile(r"[\W\d_]+")
 
 
+@lru_cache(maxsize=50_000)
+def _stem(word: str) -> int | None:
+    text = word.strip(".,:;()").casefold()
+    return hashed(text[:6]) if text.isalpha() else None
+
+
 def _fingerprint(document: Document) -> Hashes:
-    texts = (word.text.strip(".,:;()").casefold() for word in document.words)
-    words = np.array([hashed(text[:6]) for text in islice(filter(str.isalpha, texts), _WORDS)], dtype=np.uint32)
+    stems = (_stem(word.text) for word in document.words)
+    words = np.array(list(islice((stem for stem in stems if stem is not None), _WORDS)), dtype=np.uint32)
     pairs = words[:-1] * np.uint32(0x01000193) + words[1:]
     return np.unique(np.append(words, pairs) >> np.uint32(32 - _BITS))
 
 
 def _lines(document: Document) -> list[int]:
     """The letters of each line, hashed, and 0 for a line without any."""
-    lines = groupby(zip(document.page_of, document.words, strict=True), lambda pair: (pair[0], pair[1].line))
-    return [hashed(_NO_LETTER.sub("", "".join(word.text for _, word in line)).casefold()) for _, line in lines]
+    lines = (line for page in document.pages for _, line in groupby(page.words, attrgetter("line")))
+    return [hashed(_NO_LETTER.sub("", "".join([word.text for word in line])).casefold()) for line in lines]
 
 
 def _spread(keys: list[str], most: int) -> tuple[str, ...]:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from rapidfuzz import fuzz, process
@@ -26,6 +26,9 @@ _NOT_BARE = re.compile(r"[\W_]+")
 def bare(text: str) -> str:
     """Letters and digits only, so that case, spaces and punctuation make no difference."""
     return _NOT_BARE.sub("", unicodedata.normalize("NFKC", text).casefold().replace("&", "and"))
+
+
+_bare_token = lru_cache(maxsize=20_000)(bare)
 
 
 def other_number(read: str, known: str) -> bool:
@@ -71,14 +74,14 @@ class Candidates:
         cls, document: Document, tokens: Tokens, first: Ints, last: Ints, broken: Sequence[Pieces]
     ) -> "Candidates":
         candidates = cls(document, tokens, (first, last), broken)
-        printed = [document.text[start:end] for start, end in np.stack([tokens.start, tokens.end], 1).tolist()]
-        known = {token: bare(token) for token in set(printed)}
-        letters = [known[token] for token in printed]
+        printed = map(document.text.__getitem__, map(slice, tokens.start.tolist(), tokens.end.tolist()))
+        letters = list(map(_bare_token, printed))
         text, offsets = "".join(letters), np.cumsum([0, *map(len, letters)])
-        candidates.keys = [""] * len(candidates.first)
-        bounds = np.stack([candidates._owner, offsets[candidates._low], offsets[candidates._high + 1]], 1)
-        for owner, start, end in bounds.tolist():
-            candidates.keys[owner] += text[start:end]
+        starts, ends = offsets[candidates._low].tolist(), offsets[candidates._high + 1].tolist()
+        pieces = [text[start:end] for start, end in zip(starts, ends, strict=True)]
+        candidates.keys = pieces[: len(first)] + [""] * len(broken)
+        for owner, piece in zip(candidates._owner[len(first) :].tolist(), pieces[len(first) :], strict=True):
+            candidates.keys[owner] += piece
         return candidates
 
     @classmethod
@@ -127,16 +130,19 @@ class Candidates:
 
     def total(self, by_token: Floats | Flags | Ints) -> Floats:
         """The sum over each candidate's tokens."""
-        sums = np.append(0, np.cumsum(by_token, dtype=np.float64))
-        return np.bincount(self._owner, sums[self._high + 1] - sums[self._low], len(self)).astype(np.float64)
+        sums = np.zeros(len(by_token) + 1)
+        np.cumsum(by_token, dtype=np.float64, out=sums[1:])
+        pieces: Floats = sums[self._high + 1] - sums[self._low]
+        return np.bincount(self._owner, pieces).astype(np.float64) if self._broken else pieces
 
     def inside(self, most: int) -> Ints:
         """A row of each candidate's first tokens, filled up with -1."""
-        tokens = self.first[:, None] + np.arange(most)
-        tokens = np.where(tokens <= self.last[:, None], tokens, -1)
-        for index, pieces in enumerate(self._broken, self._whole):
-            own = [token for first, last in pieces for token in range(first, last + 1)][:most]
-            tokens[index] = own + [-1] * (most - len(own))
+        sizes = self._high - self._low + 1
+        before = np.cumsum(sizes) - sizes
+        before -= before[np.searchsorted(self._owner, self._owner)]
+        piece, step = np.nonzero(np.arange(most) < np.minimum(sizes, most - before)[:, None])
+        tokens = np.full((len(self), most), -1)
+        tokens[self._owner[piece], before[piece] + step] = self._low[piece] + step
         return tokens
 
     def resembling(self, text: str, least: float) -> list[int]:

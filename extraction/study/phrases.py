@@ -33,7 +33,7 @@ def phrases(layout: Layout, tokens: Tokens, neighbours: Neighbours) -> tuple[Int
     if not tokens.count:
         return tokens.line, tokens.line, []
     edges = _Edges(layout, tokens)
-    stacks = [_joined(stack) for stack in _stacks(layout, tokens, neighbours, edges)]
+    stacks = list(_stacks(layout, tokens, neighbours, edges))
     whole = np.array([stack[0] for stack in stacks if len(stack) == 1], dtype=np.intp).reshape(-1, 2)
     pairs = np.concatenate([edges.runs(), edges.sentences(), whole])
     first, last = np.divmod(np.unique(pairs[:, 0] * tokens.count + pairs[:, 1]), tokens.count)
@@ -132,24 +132,18 @@ def _stacks(layout: Layout, tokens: Tokens, neighbours: Neighbours, edges: _Edge
         line = int(tokens.line[start])
         yield ((start, max(start, trimmed[line])),)
         for step in (below, after) if letters[line] or last_of[line] > first_of[line] else ():
-            stack, current, beside = [(start, last_of[line])], line, 0
-            while len(stack) < _TALLEST and (following := step[current]) >= 0:
+            above: Pieces = ()
+            first, current, beside = start, line, 0
+            for _ in range(_TALLEST - 1):
+                if (following := step[current]) < 0:
+                    break
                 # Several cells side by side are a table's row, and no single value.
                 if (beside := beside + (rows[following] == rows[current])) > 1:
                     break
+                if first_of[following] != last_of[current] + 1:
+                    above, first = (*above, (first, last_of[current])), first_of[following]
                 current = following
-                yield (*stack, (first_of[current], trimmed[current]))
-                stack.append((first_of[current], last_of[current]))
-
-
-def _joined(pieces: Pieces) -> Pieces:
-    joined = [pieces[0]]
-    for first, last in pieces[1:]:
-        if first == joined[-1][1] + 1:
-            joined[-1] = joined[-1][0], last
-        else:
-            joined.append((first, last))
-    return tuple(joined)
+                yield (*above, (first, trimmed[current]))
 
 
 def _next(flags: Flags, beyond: bool = False) -> Flags:

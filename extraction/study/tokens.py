@@ -1,6 +1,7 @@
 """Words cut into runs of letters, numbers and single marks, so that "Date:01/02" has a label and a value."""
 
 import re
+import struct
 import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
@@ -20,6 +21,8 @@ _FULL_LINE = 8
 """A line of so many words is taken for prose, which wraps wherever the margin falls."""
 _NARROW_GAP = 1.2
 NOTHING, NUMBER, MARK, LOWER, TITLE, UPPER = range(6)
+_ROW = struct.Struct("=6I")
+_BLANK = _ROW.pack(0, 0, NOTHING, 0, 0, 0)
 
 
 def fold(text: str) -> str:
@@ -37,7 +40,6 @@ def hashed(text: str) -> int:
     return crc32(text.encode(errors="replace"))
 
 
-@lru_cache(maxsize=100_000)
 def _describe(token: str) -> tuple[str, tuple[int, int, int, int]]:
     folded = fold(token)
     if token[0].isdigit():
@@ -50,33 +52,37 @@ def _describe(token: str) -> tuple[str, tuple[int, int, int, int]]:
     return folded, (MARK, hashed(folded), hashed(folded), hashed(folded))
 
 
+@lru_cache(maxsize=50_000)
+def _tokens_of(word: str) -> tuple[tuple[str, ...], bytes]:
+    """Their folded texts, and for each a row of its start, its end and what `_describe` says."""
+    found = [(match.span(), *_describe(match[0])) for match in _TOKEN.finditer(word)]
+    return tuple(text for _, text, _ in found), b"".join(_ROW.pack(*span, *more) for span, _, more in found)
+
+
 class Tokens:
     """Arrays by token, in reading order. Those that describe a token end in a blank, so that -1 means "none"."""
 
     def __init__(self, layout: Layout) -> None:
         document = layout.document
-        found = [
-            (index, *match.span(), *_describe(match.group()))
-            for index, word in enumerate(document.words)
-            for match in _TOKEN.finditer(word.text)
-        ]
-        self.count = len(found)
-        self.folded: list[str] = [token[3] for token in found]
+        found = [_tokens_of(word.text) for word in document.words]
+        self.folded: list[str] = [text for texts, _ in found for text in texts]
+        self.count = len(self.folded)
         self.spellings: dict[str, int] = {}
         self.spelling: Ints = np.array(
             [self.spellings.setdefault(text, len(self.spellings)) for text in self.folded] + [-1]
         )
         self.length = self.each(len)
         self._among: dict[frozenset[str], Flags] = {}
-        described = np.array([token[4] for token in found] + [(NOTHING, 0, 0, 0)], dtype=np.uint32)
-        self.kind: Hashes = described[:, 0]
-        self.text: Hashes = described[:, 1]
+        described = np.frombuffer(b"".join([*(rows for _, rows in found), _BLANK]), np.uint32).reshape(-1, 6).T.copy()
+        self.kind: Hashes = described[2]
+        self.text: Hashes = described[3]
         """Numbers are known by their pattern of digits."""
-        self.stem: Hashes = described[:, 2]
-        self.shape: Hashes = described[:, 3]
+        self.stem: Hashes = described[4]
+        self.shape: Hashes = described[5]
         self.lettered: Flags = self.kind >= LOWER
 
-        word, low, high = np.array([token[:3] for token in found], dtype=np.intp).reshape(-1, 3).T
+        word = np.repeat(np.arange(len(found)), np.array([len(texts) for texts, _ in found], dtype=np.intp))
+        low, high = described[:2, :-1].astype(np.intp)
         offset = np.array(document.starts, dtype=np.intp)[word]
         self.word: Ints = word
         self.start: Ints = offset + low

@@ -8,7 +8,7 @@ import numpy as np
 
 from fieldmark.extraction.document import TICKED, UNTICKED
 from fieldmark.extraction.engines.ranker import vocabulary
-from fieldmark.extraction.engines.ranker.label import Label
+from fieldmark.extraction.engines.ranker.label import Label, best_of
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.study import Study
 from fieldmark.extraction.study.tokens import NUMBER, Flags
@@ -92,12 +92,11 @@ class _Form:
     def _fit(self, label: Label, words: Ints, counted: Flags, sections: Ints) -> Floats:
         """Of rows of words: the share of the label that they and their heading hold, lowered by their other words."""
         matches = label.matches(self._tokens)
-        found = matches[words]
-        best, heading = found.max(axis=1), matches[sections].max(axis=1)
+        best, heading = best_of(matches, words), best_of(matches, sections)
         cover = label.cover(best)
         if label.field.type != "amount":
             cover = np.where(cover > 0, label.cover(np.maximum(best, heading)), 0) * (1 - 0.2 * heading[:, -1])
-        known = (found[:, :, :-1].max(axis=2) >= 0.3) * counted
+        known = np.logical_or.reduce(list(matches.T[:-1] >= 0.3))[words] * counted
         rival = label.rivalled(self._tokens, words, best)
         if label.field.type == "amount":
             rival = np.maximum(

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -60,7 +61,7 @@ def features(study: Study, field: Field) -> Features:
 def _hash(columns: Columns) -> tuple[Hashes, Weights]:
     bags = [(name, scale, bag if bag.ndim == 2 else bag[:, None]) for name, (scale, bag) in columns.items()]
     widths = [bag.shape[1] for _, _, bag in bags]
-    values = np.hstack([bag.astype(np.uint32) for _, _, bag in bags])
+    values = np.hstack([bag for _, _, bag in bags], dtype=np.uint32, casting="unsafe")
     salts = np.repeat(np.array([hashed(name) for name, _, _ in bags], dtype=np.uint32), widths)
     ids = ((values ^ salts) * np.uint32(0x9E3779B1)) >> np.uint32(32 - BITS)
     ids[(values == 0) & np.repeat(np.array(widths) > 1, widths)] = 0
@@ -192,17 +193,23 @@ def _wording(study: Study, candidates: Candidates) -> Columns:
     }
 
 
+@lru_cache(maxsize=10_000)
+def _shapes(printed: str) -> tuple[int, int]:
+    shape = re.sub(r"\d", "0", re.sub(r"[^\W\d]", "a", printed))
+    return hashed(shape), hashed(re.sub(r"(.)\1+", r"\1", shape))
+
+
 def _value(study: Study, candidates: Candidates) -> Columns:
     tokens, text, first = study.tokens, study.document.text, candidates.first
     bounds = np.stack([candidates.start, candidates.end], axis=1).tolist()
-    shapes = [re.sub(r"\d", "0", re.sub(r"[^\W\d]", "a", text[start:end])) for start, end in bounds]
+    shapes = np.array([_shapes(text[start:end]) for start, end in bounds], dtype=np.uint32).reshape(-1, 2)
     order = np.arange(len(candidates))
     lines = tokens.line[first]
     in_line = order - np.searchsorted(lines, lines), np.searchsorted(lines, lines, "right") - order
     turn = _both(*(np.minimum(count, 3) for count in in_line))
     return {
-        "shape": (0.5, np.array([hashed(shape) for shape in shapes])),
-        "rough shape": (0.5, np.array([hashed(re.sub(r"(.)\1+", r"\1", shape)) for shape in shapes])),
+        "shape": (0.5, shapes[:, 0]),
+        "rough shape": (0.5, shapes[:, 1]),
         "length": (0.3, np.array([len(key) for key in candidates.keys])),
         "value": (0.4, np.array([hashed(key) for key in candidates.keys])),
         "beginning": (0.25, np.array([hashed(key[:2]) for key in candidates.keys])),

@@ -13,6 +13,8 @@ from fieldmark.extraction.study.tokens import Tokens, fold, split
 
 _PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME | vocabulary.START | vocabulary.END
 """These say what kind of value it is, but not which."""
+_LONGEST_WORD, _LONGEST_TOKEN = 40, 200
+_MOST_SEEN = 50_000
 _USUAL_RIVALS = {
     "text": vocabulary.NUMBER | vocabulary.DATE | vocabulary.ADDRESS | vocabulary.CONTACT | {"code"},
     "amount": vocabulary.OTHER_AMOUNTS,
@@ -43,7 +45,20 @@ def _meanings(token: str) -> frozenset[frozenset[str]]:
 
 
 def _compound_of(token: str, words: frozenset[str]) -> bool:
-    return (len(token) > 7 or token > "\u2e80") and any(word in token and _likeness(word, token) for word in words)
+    return (len(token) > 7 or token > "\u2e80") and any(_likeness(word, token) for word in words & _parts(token))
+
+
+@lru_cache(maxsize=512)
+def _parts(token: str) -> frozenset[str]:
+    """A token has far fewer parts than the vocabulary has words to look for in it."""
+    ends = range(1, min(len(token), _LONGEST_TOKEN) + 1)
+    return frozenset(token[start:end] for end in ends for start in range(max(0, end - _LONGEST_WORD), end))
+
+
+def best_of(matches: Floats, words: Ints) -> Floats:
+    """For rows of words, the best of their `Label.matches`. NumPy is much quicker along the first axis."""
+    best: Floats = matches.take(words.T, axis=0).max(axis=0)
+    return best
 
 
 def _terms(text: str) -> list[str]:
@@ -53,6 +68,37 @@ def _terms(text: str) -> list[str]:
             word for word in words if word not in vocabulary.FILLERS and (word.isalpha() or word in vocabulary.NUMBER)
         )
     )
+
+
+class _Matcher:
+    """Remembers how each word matches a label. Few of the rows differ, and most are all 0."""
+
+    def __init__(self, terms: tuple[str, ...], asked: tuple[str, ...], rivals: frozenset[str]) -> None:
+        self._terms, self._rivals = len(terms), rivals
+        self._wanted = [(word, _meanings(word)) for word in (*terms, *asked)]
+        self._rows: dict[tuple[float, ...], int] = {}
+        self._seen: dict[str, int] = {}
+
+    def rows(self, words: list[str]) -> Floats:
+        if len(self._seen) > _MOST_SEEN:
+            self._seen.clear()
+        for word in set(words).difference(self._seen):
+            row = self.row("" if word[:1].isdigit() else word)
+            self._seen[word] = self._rows.setdefault(tuple(row), len(self._rows))
+        return np.array(list(self._rows), dtype=np.float64).take(list(map(self._seen.__getitem__, words)), axis=0)
+
+    def row(self, token: str) -> list[float]:
+        meant = _meanings(token)
+        found = [
+            max(_likeness(word, token), 0.8 * len(meanings & meant) / max(len(meanings), 1))
+            for word, meanings in self._wanted
+        ]
+        terms, asked = found[: self._terms], max(found[self._terms :], default=0.0)
+        rival = token in self._rivals or _compound_of(token, self._rivals)
+        return [0.0] * (len(terms) + 1) + [1.0] if rival and max([*terms, asked]) < 0.9 else [*terms, asked, 0.0]
+
+
+_matcher = lru_cache(maxsize=256)(_Matcher)
 
 
 class Label:
@@ -84,7 +130,8 @@ class Label:
         self.names_a_party = any(self.means(meaning) for meaning in parties)
         if self.names_a_party and not self.means(vocabulary.ADDRESS):
             self._asked.append("name")
-        self._seen: dict[str, list[float]] = {}
+        asked = tuple(word for word in self._asked if word == "name" or word not in _PLAIN)
+        self._matcher = _matcher(tuple(self.terms), asked, self._rivals)
 
     @cached_property
     def with_others(self) -> list["Label"]:
@@ -100,7 +147,7 @@ class Label:
     def rivalled(self, tokens: Tokens, words: Ints, best: Floats) -> Floats:
         """Whether rows of words name something else. "With tax" and "without tax" do not name the tax."""
         including, excluding = (
-            tokens.among(group)[words].any(axis=1) for group in (vocabulary.INCLUDING, vocabulary.EXCLUDING)
+            tokens.among(group).take(words.T).any(axis=0) for group in (vocabulary.INCLUDING, vocabulary.EXCLUDING)
         )
         return np.where(including, self.is_a_part, best[:, -1] * ~(excluding & self.means(vocabulary.NET)))
 
@@ -109,21 +156,8 @@ class Label:
 
     def matches(self, tokens: Tokens) -> Floats:
         """For each token, how well it matches each term, then the question, and whether it names something else."""
-        if len(self._seen) > 50_000:
-            self._seen.clear()
-        words = ["" if word[:1].isdigit() else word for word in (*tokens.spellings, "")]
-        for word in set(words) - self._seen.keys():
-            self._seen[word] = self.match(word)
-        return np.array([self._seen[word] for word in words], dtype=np.float64)[tokens.spelling]
+        return self._matcher.rows([*tokens.spellings, ""]).take(tokens.spelling, axis=0)
 
     def match(self, token: str) -> list[float]:
         """A row of `matches`, for one folded word."""
-
-        def match(word: str) -> float:
-            shared = _meanings(word) & _meanings(token)
-            return max(_likeness(word, token), 0.8 * len(shared) / max(len(_meanings(word)), 1))
-
-        terms = [match(word) for word in self.terms]
-        asked = max((match(word) for word in self._asked if word not in _PLAIN - {"name"}), default=0.0)
-        rival = token in self._rivals or _compound_of(token, self._rivals)
-        return [0.0] * (len(terms) + 1) + [1.0] if rival and max([*terms, asked]) < 0.9 else [*terms, asked, 0.0]
+        return self._matcher.row(token)

@@ -4,6 +4,7 @@ import numpy as np
 
 from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.captions import COLON
+from fieldmark.extraction.engines.ranker.label import best_of
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.neighbours import chain
@@ -31,11 +32,11 @@ def label_signs(scene: Scene) -> Signs:
     cover, exact, rival = _named(scene, left)
     over_cover, over_exact, over_rival = _named(scene, above)
     right_cover, right_exact, right_rival = _named(scene, right)
-    read_cover = _named(scene, chain(near.word_before[first], near.word_before, 10))[0]
-    next_cover = _named(scene, chain(near.word_after[last], near.word_after, 4))[0]
-    follows = scene.matches[near.word_after[last], :-1].max(axis=1) * (tokens.closing[last] < 0.3)
+    read_cover = _cover(scene, chain(near.word_before[first], near.word_before, 10))
+    next_cover = _cover(scene, chain(near.word_after[last], near.word_after, 4))
+    follows = scene.closeness[near.word_after[last]] * (tokens.closing[last] < 0.3)
     follows *= ~tokens.among(vocabulary.DURATION)[near.word_after[last]]
-    titled = _named(scene, np.hstack([left, title]))[0] - cover
+    titled = _cover(scene, np.hstack([left, title])) - cover
     ticked = scene.field.type == "checkbox"
     return {
         "label left": (2.0 if ticked else 4.0, (cover * reach)[rows]),
@@ -74,7 +75,7 @@ def _left(scene: Scene, first: Ints) -> tuple[Ints, Floats, Ints]:
     reach = np.array([1, 0.9, 0.5, 0.3] if scene.field.type in ("date", "amount") else [1, 0.4, 0.2, 0.1])
     reach = reach[np.minimum(passed, 3)]
     if scene.field.type == "text":
-        nearest = scene.matches[left[:, 0], :-1].max(axis=1) > 0
+        nearest = scene.closeness[left[:, 0]] > 0
         parted = ((tokens.line[left[:, 0]] != tokens.line[first]) & ~wrapped) | tokens.among(COLON)[near.left[first]]
         reach = reach * np.where(parted, 1, np.where(nearest, 0.6, 0.1))
     return left, reach, passed
@@ -115,11 +116,12 @@ def _on_one_line(scene: Scene, words: Ints, anchor: Ints) -> Ints:
     return np.where(line[words] == line[anchor][:, None], words, -1)
 
 
+def _cover(scene: Scene, words: Ints) -> Floats:
+    return scene.label.cover(best_of(scene.matches, words))
+
+
 def _named(scene: Scene, words: Ints) -> tuple[Floats, Floats, Floats]:
     """Of rows of words: how much of the label they hold, how exactly they are it, and whether they name a rival."""
-    found = scene.matches[words]
-    best = found.max(axis=1)
-    cover = scene.label.cover(best)
-    counted = (words >= 0) & ~scene.study.tokens.among(vocabulary.FILLERS)[words]
-    stray = (counted & (found[:, :, :-1].max(axis=2) < 0.3)).sum(axis=1)
+    best = best_of(scene.matches, words)
+    cover, stray = scene.label.cover(best), scene.strays.take(words.T).sum(axis=0)
     return cover, cover**2 / (1 + stray), scene.label.rivalled(scene.study.tokens, words, best)

@@ -1,10 +1,12 @@
 """What signs are read from."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
+from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
@@ -24,6 +26,19 @@ class Scene:
     candidates: Candidates
     matches: Floats
     """See `Label.matches`."""
+
+    @cached_property
+    def closeness(self) -> Floats:
+        """For each token, its best match with a term or with the question."""
+        closeness: Floats = np.maximum.reduce(list(self.matches.T[:-1]))
+        return closeness
+
+    @cached_property
+    def strays(self) -> Flags:
+        """The tokens that have nothing to do with the label."""
+        strays = ~self.study.tokens.among(vocabulary.FILLERS) & (self.closeness < 0.3)
+        strays[-1] = False
+        return strays
 
     def dated(self) -> Flags:
         """The tokens at which a date begins or ends."""

@@ -115,7 +115,7 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
         "whole name in prose": (0.0, whole),
         "name after its label": (
             0.0 if party or label.means(vocabulary.LAW) else 6.0,
-            whole * scene.matches[cue, :-1].max(axis=1),
+            whole * scene.closeness[cue],
         ),
         "cuts a name at its link": (-2.0, link[first - 1] | link[last + 1]),
         "names a territory": (7.0 if label.means(vocabulary.LAW) else 0.0, named_place),
