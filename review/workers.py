@@ -1,6 +1,7 @@
 """Other processes that do the slow and the risky work. One that dies costs only the call that it was in."""
 
 import faulthandler
+import gc
 import logging
 import multiprocessing
 import os
@@ -26,6 +27,8 @@ T = TypeVar("T")
 MOST_WORKERS = 16
 BYTES_A_READER = 900 << 20
 """OCR's caches level off below this. A reader that a huge picture has left larger makes way for a new one."""
+_OBJECTS_A_SWEEP = 50_000
+"""Words and candidates are made by the thousand. At Python's own pace, they would be swept again and again."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
 
 _to_caller: ContextVar[Connection] = ContextVar("to caller")
@@ -207,6 +210,7 @@ def _serve(pipe: Connection, low_priority: bool, all_cores: bool) -> None:
     else:
         os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
     _to_caller.set(pipe)
+    gc.set_threshold(_OBJECTS_A_SWEEP)
     if low_priority:
         _lower_priority()
     threading.Thread(target=_end_with_parent, daemon=True).start()
