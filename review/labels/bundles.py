@@ -22,7 +22,7 @@ from fieldmark.review.workers import time_limit
 DPI = 150
 LONGER_SIDE = (1000, 2400)
 """The fewest and the most pixels, for a till slip and for a building plan."""
-QUALITY = 90
+QUALITY = 85
 
 
 @dataclass(frozen=True, eq=False)

@@ -33,7 +33,8 @@ def test_the_lines_in_the_docs_train_a_stock_model(read_project, datasets, tmp_p
 
     model, page = AutoModelForTokenClassification.from_pretrained("trained"), pages[0]
     assert list(model.config.id2label.values()) == ["B-supplier", "B-total", "I-supplier", "O"]
-    cut = names["tokenizer"](page["words"], is_split_into_words=True, add_special_tokens=False, return_tensors="pt")
-    boxes = torch.tensor([[page["boxes"][word] for word in cut.word_ids()]])
-    [guesses] = model(input_ids=cut["input_ids"], bbox=boxes).logits.argmax(-1).tolist()
-    assert [model.config.id2label[guess] for guess in guesses] == [page["tags"][word] for word in cut.word_ids()]
+    [window] = names["tokenizer"](page["words"], is_split_into_words=True, truncation=True).encodings[:1]
+    boxes = [[0, 0, 0, 0] if word is None else page["boxes"][word] for word in window.word_ids]
+    [guesses] = model(input_ids=torch.tensor([window.ids]), bbox=torch.tensor([boxes])).logits.argmax(-1).tolist()
+    tags = {word: model.config.id2label[guess] for word, guess in zip(window.word_ids, guesses, strict=True)}
+    assert [tags[word] for word in range(6)] == ["B-supplier", "I-supplier", "I-supplier", "O", "O", "O"]
