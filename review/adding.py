@@ -83,13 +83,13 @@ def store_files(project: Project, paths: Iterable[Path], *, reference: bool = Fa
         except UnreadableError as error:
             yield Refused(str(error))
         if len(batch) >= BATCH_FILES or sum(len(one.data) for one in batch) >= PIECE:
-            yield _keep(project, batch, reference)
+            yield keep_batch(project, batch, reference)
             batch = []
-    yield _keep(project, batch, reference, skipped)
+    yield keep_batch(project, batch, reference, skipped)
     project.files.drop_unfinished()
 
 
-def _keep(project: Project, batch: list[Incoming], reference: bool, skipped: Iterable[str] = ()) -> Added:
+def keep_batch(project: Project, batch: list[Incoming], reference: bool = False, skipped: Iterable[str] = ()) -> Added:
     stored, approved = [], []
     for one in batch:
         if len(one.data) > PIECE:

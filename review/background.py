@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from fieldmark.review.adding import store_files
 from fieldmark.review.clauses.checker import Checker
 from fieldmark.review.errand import Errand, failure
-from fieldmark.review.events import ChangedElsewhere, Event, Read, Report, View
+from fieldmark.review.events import Added, ChangedElsewhere, Event, Read, Report, View
 from fieldmark.review.learner import Learner
 from fieldmark.review.listing import Lister
 from fieldmark.review.pictures import Pictures
@@ -19,6 +19,7 @@ from fieldmark.review.queue import Selection
 from fieldmark.review.reader import Passwords, Reader
 from fieldmark.review.records import Progress, Record
 from fieldmark.review.store import StorageError
+from fieldmark.review.watching.watcher import Watcher
 from fieldmark.review.workers import BYTES_A_READER, Pool, readers
 
 if TYPE_CHECKING:
@@ -43,6 +44,7 @@ class Background:
         self._passwords = Passwords()
         self._closing = threading.Event()
         self._reader: Reader | None = None
+        self._folder_watcher: Watcher | None = None
         self._version = self._data_version()
         self._step: int | None = None
         self._quiet = 0
@@ -60,6 +62,16 @@ class Background:
 
     def add(self, paths: Iterable[Path], *, reference: bool = False) -> None:
         self._storing.submit(self._store, list(paths), reference)
+
+    def watch(self, folder: Path | None) -> None:
+        """From now on new files are added from this folder, and from no other."""
+        if self._folder_watcher:
+            self._folder_watcher.stop()
+        self._folder_watcher = Watcher(self._project, folder, self._report_watching) if folder else None
+
+    @property
+    def watched(self) -> Path | None:
+        return self._folder_watcher.folder if self._folder_watcher else None
 
     def unlock(self, document: int, password: str) -> None:
         """Lets a file be read, or be shown again after the project was reopened."""
@@ -129,6 +141,7 @@ class Background:
         return self._chores.submit(function, *args, **kwargs)
 
     def close(self) -> None:
+        self.watch(None)
         self._watching.stop(self._closing.set)
         self._storing.shutdown(cancel_futures=True)
         self._reading.stop(self._stop_reader)
@@ -148,6 +161,11 @@ class Background:
                     break
         except Exception as error:
             self._report(failure(error))
+
+    def _report_watching(self, event: Event) -> None:
+        self._report(event)
+        if isinstance(event, Added):
+            self._wake_reader()
 
     def _wake_reader(self) -> None:
         self._reading.wake()

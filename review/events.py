@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import NamedTuple
 
 from fieldmark.extraction.answers import TablePrediction
@@ -122,6 +123,16 @@ class ClausesChecked:
 
 
 @dataclass(frozen=True)
+class Watching:
+    """How things stand in the watched folder."""
+
+    folder: Path
+    reachable: bool = True
+    waiting: int = 0
+    """Files that are not yet known to be fully written."""
+
+
+@dataclass(frozen=True)
 class ChangedElsewhere:
     """Another window or the command line wrote to the project file."""
 
@@ -147,6 +158,7 @@ Event = (
     | Listed
     | Comparing
     | ClausesChecked
+    | Watching
     | ChangedElsewhere
     | Failed
 )

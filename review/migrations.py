@@ -206,6 +206,7 @@ CREATE TABLE rulings (
     PRIMARY KEY (document_id, name)
 );
 CREATE INDEX rulings_by_key ON rulings (key, step_id, verdict) WHERE key IS NOT NULL;
+CREATE TABLE seen_files (mark INTEGER PRIMARY KEY);
 INSERT INTO settings SELECT 'fields to mark', 'true' FROM settings
 WHERE key = 'fields' AND json_extract(value, '$.fields') = '{}' AND json_extract(value, '$.tables') = '{}';
 

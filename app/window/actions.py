@@ -4,7 +4,18 @@ from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from fieldmark.app.window import theme
-from fieldmark.app.window.commands import clauses, daily, history, keys, labels, pages, projects, spreadsheets, training
+from fieldmark.app.window.commands import (
+    clauses,
+    daily,
+    history,
+    keys,
+    labels,
+    pages,
+    projects,
+    spreadsheets,
+    training,
+    watching,
+)
 from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
@@ -71,6 +82,8 @@ MENUS = {
         **{f"demo_{name}": _demo(name) for name in DEMOS},
         "add_files": Action(_("Add files…"), "Ctrl+I", "project", asking.add_files, parted=True),
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
+        "watch": Action(_("Watch a folder…"), "", "project", watching.start, _("Watch…")),
+        "stop_watching": Action(_("Stop watching the folder"), "", "watch", watching.stop, _("Stop")),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
         "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", _export, _("Export…")),
         "labels": Action(_("Write training labels…"), "", "project", labels.write),

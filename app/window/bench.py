@@ -26,6 +26,7 @@ from fieldmark.app.window.queue import QueuePanel
 from fieldmark.app.window.strips import Heading, StatusLine, Trouble
 from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.app.window.twins import Twins
+from fieldmark.app.window.watch_note import WatchNote
 from fieldmark.review import events
 from fieldmark.review.background import Background
 from fieldmark.review.clauses.desk import ClauseDesk
@@ -58,8 +59,10 @@ class Bench(QWidget):
         self.queue, self.trouble = QueuePanel(desk, link), Trouble(desk)
         self.status, self.training = StatusLine(desk, self.activity, link), Training(self, desk)
         self.training_note, self.training_progress = NoteStrip(self.training, link("learning")), Progress(self.training)
-        self.status.insertPermanentWidget(2, self.training_progress)
+        self.status.add_note(self.training_progress)
         self.training_progress.hide()
+        self.watch_note = WatchNote(desk, link)
+        self.status.add_note(self.watch_note)
         self.pages = PageView(desk, self.pictures)
         self.word_cursor = WordCursor(self.pages, desk)
         Mouse(self.pages, desk)
@@ -129,6 +132,8 @@ class Bench(QWidget):
                 self.pictures.hear(event)
             elif isinstance(event, events.ClausesChecked | events.Comparing):
                 self.clauses.hear(event)
+            elif isinstance(event, events.Watching):
+                self.watch_note.hear(event)
             else:
                 self.activity.hear(event)
             if isinstance(event, events.ChangedElsewhere) and self.desk.on_clauses:

@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QMainWindow
 from fieldmark.app.window import memory, parts
 from fieldmark.app.window.actions import MENUS
 from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.commands import watching
 from fieldmark.app.window.commands.projects import follow_fields
 from fieldmark.app.window.menus import Menus
 from fieldmark.app.window.welcome import Welcome
@@ -55,6 +56,7 @@ class MainWindow(QMainWindow):
         self.menus.serve(bench)
         follow_fields(self, bench)
         with bench.desk.attempt():
+            watching.take_up(self)
             memory.take_up(bench)
 
     def close_project(self) -> None:

@@ -18,10 +18,13 @@ from fieldmark.review.desk.wording import _
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
 
-Need = Literal["nothing", "project", "document", "pages", "finished document", "field", "table", "row", "clauses"]
+Need = Literal[
+    "nothing", "project", "document", "pages", "finished document", "field", "table", "row", "clauses", "watch"
+]
 _MET: dict[Need, Callable[[Desk], object]] = {
     "nothing": lambda desk: True,
     "project": lambda desk: True,
+    "watch": lambda desk: desk.background.watched,
     "document": lambda desk: desk.entry,
     "pages": lambda desk: desk.sheet,
     "finished document": lambda desk: desk.sheet and desk.entry and desk.entry.state != "to review",
@@ -30,7 +33,7 @@ _MET: dict[Need, Callable[[Desk], object]] = {
     "table": lambda desk: desk.spot and desk.spot.in_table,
     "row": lambda desk: desk.sheet and desk.spot and desk.spot.in_table and not desk.sheet.is_end(desk.spot),
 }
-_WITHOUT_PAGES: tuple[Need, ...] = ("nothing", "project", "document")
+_WITHOUT_PAGES: tuple[Need, ...] = ("nothing", "project", "watch", "document")
 """While a document waits for its password she cannot see it, and so cannot decide on it."""
 
 

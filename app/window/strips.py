@@ -130,6 +130,10 @@ class StatusLine(QStatusBar):
         for notice in (desk.queue_changed, desk.opened):
             notice.listen(parts.soon(self, self._refresh, 250))
 
+    def add_note(self, note: QWidget) -> None:
+        """At the right, before those that are there. Qt's index also counts the two labels at the left."""
+        self.insertPermanentWidget(2, note)
+
     def _hear(self, message: Message) -> None:
         QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message.text))
         if not message.trouble:

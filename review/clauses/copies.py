@@ -4,7 +4,7 @@ import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from concurrent.futures import Executor, Future
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
@@ -14,8 +14,9 @@ from fieldmark.review.files import Files
 from fieldmark.review.parts import SECONDS_A_PART
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.replacing import replacing
-from fieldmark.review.store import Store
+from fieldmark.review.store import StorageError, Store
 from fieldmark.review.turning import Turning
+from fieldmark.review.watching.seen import Seen
 from fieldmark.review.workers import WorkerError, time_limit
 
 LONGEST_STEM = 200
@@ -52,6 +53,8 @@ def save_copy(project: Project, copy: Future[bytes], path: Path) -> None:
         raise FieldmarkError(
             f"{path.name} cannot be made from its original. Print that to a PDF, and add it."
         ) from None
+    with suppress(StorageError):  # So that it does not come back as a document, if it is saved in a watched folder.
+        Seen(project.store).note_bytes([hashlib.sha256(data).hexdigest()])
     with replacing([path], project.path) as [draft]:
         draft.write_bytes(data)
 
