@@ -60,7 +60,6 @@ class Bench(QWidget):
         self.status, self.training = StatusLine(desk, self.activity, link), Training(self, desk)
         self.training_note, self.training_progress = NoteStrip(self.training, link("learning")), Progress(self.training)
         self.status.add_note(self.training_progress)
-        self.training_progress.hide()
         self.watch_note = WatchNote(desk, link)
         self.status.add_note(self.watch_note)
         self.pages = PageView(desk, self.pictures)

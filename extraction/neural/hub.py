@@ -29,10 +29,7 @@ Config = Mapping[str, Any]
 
 
 class OfflineError(FieldmarkError):
-    def __init__(self) -> None:
-        super().__init__(
-            "The Hugging Face hub cannot be reached, so no model was downloaded. All else works without one."
-        )
+    """The hub does not answer."""
 
 
 class RefusedError(ModelError):
@@ -179,4 +176,6 @@ def _explained(name: str) -> Iterator[None]:
                 "Make room there, or set HF_HOME to a folder of your own."
             ) from None
         # No route, a proxy's error, a hotel's login page and a broken line each raise something else.
-        raise OfflineError from None
+        raise OfflineError(
+            "The Hugging Face hub cannot be reached, so no model was downloaded. All else works without one."
+        ) from None
