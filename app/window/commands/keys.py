@@ -43,7 +43,7 @@ def show(window: "MainWindow") -> None:
     legend = parts.row(
         *(parts.row(icon, parts.label(words, scale=0.92), 14, gap=6) for icon, words in signs), parts.STRETCH
     )
-    sheet = parts.row(*(parts.column(*lines, parts.STRETCH, gap=3) for lines in columns), gap=36)
+    sheet = parts.row(*(parts.column(*lines, parts.STRETCH, gap=1) for lines in columns), gap=36)
     dialogs.ask(window, _("Keys and signs"), sheet, legend, width=980)
 
 
