@@ -7,7 +7,7 @@ from fieldmark.extraction.document import Document, Span, Word
 
 _END = re.compile(r"[.!?。！？؟][\"'”’)\]」]*$")
 _NOT_AN_END = re.compile(
-    r"[(\"“]?(?:(?:[^\W\d]\.)+|(?:mrs?|ms|dr|prof|st|nos?|nr|art|sec|para|vs?|cf|approx|ca|bzw|ggf|inkl|zzgl|abs|str|sra?"
+    r"[(\[\"“„«']*(?:(?:[^\W\d]\.)+|(?:mrs?|ms|dr|prof|st|nos?|nr|art|sec|para|vs?|cf|approx|ca|bzw|ggf|inkl|zzgl|abs|str|sra?"
     r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|tel|ref|fig|messrs|mme)\.)",
     re.IGNORECASE,
 )
@@ -24,13 +24,13 @@ def sentences(document: Document) -> list[Span]:
         same_block = word.block == after.block and pages[index] == pages[index + 1]
         if index == first and _NUMBERING.fullmatch(word.text) and pages[index] == pages[index + 1]:
             continue
-        if _ends(word, after) if same_block else not _runs_on(word, after, index - first):
+        if ends_sentence(word, after) if same_block else not _runs_on(word, after, index - first):
             spans.append(document.span(first, index))
             first = index + 1
     return [*spans, document.span(first, len(words) - 1)] if words else []
 
 
-def _ends(word: Word, after: Word) -> bool:
+def ends_sentence(word: Word, after: Word) -> bool:
     if not _END.search(word.text) or after.text[0].islower():
         return False
     if _COMPANY.fullmatch(word.text) or _NOT_AN_END.fullmatch(word.text):

@@ -1,0 +1,75 @@
+"""A sentence of another contract, with this contract's own names and dates in its blanks."""
+
+from collections.abc import Iterator, Mapping, Sequence
+
+from fieldmark.extraction.clauses.edits import edits, is_particular
+from fieldmark.extraction.clauses.masking import BLANK
+from fieldmark.extraction.clauses.template import Holder, Peer, Slot
+from fieldmark.extraction.clauses.wording import Printed, Stretch, Wording
+
+UNKNOWN = "[…]"
+ASKED = 5
+"""So many contracts show whether a blank is filled in the same way in all."""
+
+
+class Fillings:
+    def __init__(self, wording: Wording, matched: Mapping[Slot, Stretch]) -> None:
+        """`matched` are the sentences of its paper that the contract has."""
+        self._wording, self._matched = wording, matched
+
+    def adapted(self, example: Holder, holders: Sequence[Holder], wanted: range | None = None) -> Printed:
+        """No other party's particulars get into a suggestion, unless the `holders` all have them.
+
+        Only the `wanted` words are looked at, if given.
+        """
+        text, spans, _ = printed = example.peer.wording.printed(example.stretch)
+        others = [holder for holder in holders if holder.peer is not example.peer][:ASKED]
+        for first, end in reversed(list(_blanks(example.words, others))):
+            start, stop = printed.spans[first][0], printed.spans[end - 1][1]
+            if wanted is not None and not (first < wanted.stop and wanted.start < end):
+                continue
+            value = printed.text[start:stop]
+            same = sum(value in other.peer.wording.passage_at(other.stretch).text for other in others)
+            if not (others and same > 0.7 * len(others)):
+                own = self._own(example.peer, value)
+                shift = len(own) - len(value)
+                text = text[:start] + own + text[stop:]
+                inside = [(start, stop + shift)] * (end - first)
+                spans = [*spans[:first], *inside, *((low + shift, high + shift) for low, high in spans[end:])]
+        return Printed(text, spans, [])
+
+    def _own(self, peer: Peer, value: str) -> str:
+        """What this contract has where the other has that value in another sentence."""
+        for slot, stretch in self._matched.items():
+            if peer not in slot.held or value not in peer.wording.passage_at(slot.held[peer]).text:
+                continue
+            theirs, ours = peer.wording.printed(slot.held[peer]), self._wording.printed(stretch)
+            made = edits(peer.wording.words_of(slot.held[peer]), self._wording.words_of(stretch))
+            for edit in made:
+                if edit.usual and edit.here and _text(theirs, edit.at, len(edit.usual)) == value:
+                    return _text(ours, edit.here_at, len(edit.here))
+            for at in range(len(theirs.spans)):
+                edited = any(edit.at <= at < edit.at + len(edit.usual) for edit in made)
+                if not edited and _text(theirs, at, 1) == value:
+                    return _text(ours, at + sum(len(edit.here) - len(edit.usual) for edit in made if edit.at <= at), 1)
+        return UNKNOWN
+
+
+def _text(printed: Printed, at: int, count: int) -> str:
+    return printed.text[printed.spans[at][0] : printed.spans[at + count - 1][1]]
+
+
+def _blanks(words: list[str], others: Sequence[Holder]) -> Iterator[tuple[int, int]]:
+    """Runs of masked words, and of names and numbers that half of the others lack."""
+    theirs = [set(other.words) for other in others]
+    filled = [
+        word == BLANK or (is_particular(word) and 2 * sum(word in each for each in theirs) < len(theirs))
+        for word in words
+    ]
+    first = None
+    for index, is_filled in enumerate([*filled, False]):
+        if is_filled and first is None:
+            first = index
+        elif not is_filled and first is not None:
+            yield first, index
+            first = None
