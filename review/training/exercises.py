@@ -6,7 +6,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
-from fieldmark.extraction.answers import Example
+from fieldmark.extraction.answers import MOST_PILE, Example
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, suited
 from fieldmark.review.lessons import example
@@ -69,7 +69,6 @@ def train(path: Path, lesson: int, kind: str, ids: list[int], sources: Sequence[
 
 
 def compare(path: Path, lesson: int, kind: str, new: Path, device: str) -> tuple[int, int, int, int, bool]:
-    from fieldmark.extraction.extractor import MOST_PILE
     from fieldmark.extraction.neural import training
 
     pile = []

@@ -24,10 +24,17 @@ class Offers:
         self._project, self._pile, self._folder = project, pile, ModelsFolder(project.store)
         self._read = 0
         self._suiting: list[str] = []
+        self._made: dict[str, int] = {}
+
+    def take(self) -> Offer | None:
+        """An offer that came to nothing, as with no network, is not repeated until the project is opened again."""
+        if offer := self.due():
+            self._made[offer.kind] = offer.confirmed
+        return offer
 
     def due(self) -> Offer | None:
         project, shelves = self._project, self._folder.shelves()
-        declined, confirmed = project.settings.get(_DECLINED, {}), project.lessons.count_teachers()
+        declined, confirmed = project.settings.get(_DECLINED, {}) | self._made, project.lessons.count_teachers()
         for name, kind in KINDS.items():
             shelf = shelves.get(name, Shelf())
             if not kind.trained:

@@ -185,7 +185,7 @@ class Trainer:
     def _find_offer(self) -> None:
         note = None
         with suppress(FieldmarkError):
-            if offer := self._offers.due():
+            if offer := self._offers.take():
                 go_on = _("Train") if KINDS[offer.kind].trained else _("Get it…")
                 note = Note(wording.offer(*offer), go_on, partial(self.start, offer.kind), offer.kind)
 

@@ -48,7 +48,7 @@ def too_few(count: int) -> str:
 def offer(kind: str, confirmed: int) -> str:
     if not KINDS[kind].trained:
         return _("These documents are prose. A ready-made model can find values in their sentences from the start.")
-    text = _("With {n} documents confirmed, a trained model may save you fixes. You can work on while it is trained.")
+    text = _("With {n} documents confirmed, a trained model may save you fixes. You can keep working meanwhile.")
     return text.format(n=confirmed)
 
 
@@ -84,6 +84,8 @@ def latest(shelf: Shelf) -> str:
     """How the last training came out."""
     if not (verdict := shelf.latest):
         return ""
+    if shelf.in_use and shelf.in_use.verdict == verdict:
+        return before_and_after(verdict)
     text = _("Last trained {day}.").format(day=day(verdict))
     return " ".join([text, before_and_after(verdict), *[decision(verdict)] * (not verdict.better)])
 

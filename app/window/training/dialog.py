@@ -16,7 +16,7 @@ from fieldmark.review.training.choices import ROLES, understood
 from fieldmark.review.training.folder import Shelf
 from fieldmark.review.training.trainer import Survey, Trainer
 
-WIDTH = 680
+WIDTH = 720
 _ASKED_FOR = {
     "layout": _("A LayoutLM or LiLT model"),
     "text": _("For LiLT only: a text model of your language"),
@@ -39,10 +39,12 @@ class Card(QWidget):
         self.change = parts.button(
             _("Start from another…") if KINDS[kind].trained else _("Choose another…"), self._change, "quiet"
         )
-        head = parts.row(parts.label(wording.title(kind).capitalize(), bold=True), parts.STRETCH, self.change)
-        buttons = parts.row(self.train, self.download, self.back, self.forward, parts.STRETCH)
-        lines = (head, self.source, 4, self.standing, self.result, self.advice, 4, buttons)
-        parts.styled(self, "card", parts.column(*lines, margins=(14, 10), gap=4))
+        title = parts.label(wording.title(kind).capitalize(), bold=True)
+        head = parts.row(title, parts.STRETCH, self.back, self.forward, self.download, self.train)
+        source = parts.row(self.source, self.change)
+        source.setStretchFactor(self.source, 1)
+        lines = (head, self.standing, self.result, self.advice, source)
+        parts.styled(self, "card", parts.column(*lines, margins=(14, 8), gap=3))
 
     def refresh(self, survey: Survey, shelf: Shelf) -> None:
         trainer, kind, trained = self._trainer, self._kind, KINDS[self._kind].trained
@@ -56,10 +58,12 @@ class Card(QWidget):
                 for name, one in found.items()
             )
         )
-        self.standing.setText(wording.standing(shelf))
+        untried = trained and not shelf.latest and not shelf.versions
+        self.standing.setText(_("Not trained yet.") if untried else wording.standing(shelf))
         self.result.setText(wording.latest(shelf))
         self.advice.setText(self._advice(confirmed))
-        self.train.setText(_("Go on training") if shelf.unfinished else _("Train") if trained else _("Use it"))
+        begin = _("Use it") if not trained else _("Train") if untried else _("Train again")
+        self.train.setText(_("Go on training") if shelf.unfinished else begin)
         earlier = shelf.steps_back + 1 < len(shelf.versions)
         self.back.setText(_("Go back to the one before") if earlier else _("Stop using it"))
         self.forward.setText(_("Use the later one again") if shelf.in_use else _("Use it again"))
@@ -78,7 +82,9 @@ class Card(QWidget):
     def _advice(self, confirmed: int) -> str:
         if not KINDS[self._kind].trained:
             return _("It finds values in sentences before anything is confirmed, and needs no training.")
-        count = ngettext("{n} such document is confirmed.", "{n} such documents are confirmed.", confirmed)
+        count = ngettext(
+            "{n} document of this kind is confirmed.", "{n} documents of this kind are confirmed.", confirmed
+        )
         if confirmed >= ENOUGH:
             return count
         text = _("Training needs {fewest}, and is likely to help from about {enough}.")
@@ -168,9 +174,17 @@ class LearningDialog(QDialog):
             self.note.go_on.setFocus()
         elif focused and not (focused.isVisible() and focused.isEnabled()):
             self._close.setFocus()  # Qt would move on to the next button, where a second Enter may do harm.
-        self.resize(
-            self.width() if self.isVisible() else WIDTH + 40, self.heightForWidth(max(self.width(), WIDTH + 40))
-        )
+        self._fit()
+
+    def _fit(self) -> None:
+        """It grows as the answers come in, and must stay on the screen."""
+        width = max(self.width(), self.minimumSizeHint().width())
+        self.resize(width, self.heightForWidth(width))
+        if (
+            self.isVisible()
+            and (over := self.frameGeometry().bottom() - self.screen().availableGeometry().bottom()) > 0
+        ):
+            self.move(self.x(), max(self.screen().availableGeometry().top(), self.y() - over))
 
     def _show_devices(self) -> None:
         devices, chosen = self._trainer.devices, self._trainer.choices.device

@@ -69,7 +69,7 @@ class NoteStrip(QWidget):
             self.text.setText(note.text)
             self.go_on.setText(note.go_on)
             self.go_on.setVisible(bool(note.go_on))
-            self.away.setText(_("Not now") if note.go_on else _("Close"))
+            self.away.setText(_("Not now") if note.go_on else _("OK"))
             parts.restyle(self, "trouble", note.trouble)
 
 
