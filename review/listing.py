@@ -1,5 +1,6 @@
 """Lists a large queue on a thread of its own, so that filtering, searching and sorting never hold up the window."""
 
+import sqlite3
 import threading
 import time
 from contextlib import closing
@@ -36,7 +37,12 @@ class Lister:
         if selection and not self._errand.stopped:
             # On the shared connection, a slow search would make the window wait even to read.
             with closing(Store(self._path)) as store:
-                listing = Queue(store).listing(selection)
+                try:
+                    listing = Queue(store).listing(selection, unwanted=self._hurry.is_set)
+                except sqlite3.OperationalError:
+                    if self._hurry.is_set():
+                        return True
+                    raise
             self._report(Listed(listing))
             self._hurry.wait(REST * (time.monotonic() - start))
         return False

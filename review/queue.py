@@ -1,12 +1,11 @@
 """The queue: which documents there are and where they stand, without loading any of them."""
 
 import sqlite3
-from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass
-from typing import Any, Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import Any, Literal, NamedTuple, get_args
 
 from fieldmark.review import search
 from fieldmark.review.records import Entry, State
@@ -14,6 +13,8 @@ from fieldmark.review.store import ConflictError, Store, listed
 
 CHUNK = 4000
 """Documents that one query goes through. While it runs, no decision can be written."""
+BEGINNING = 60
+"""Documents that fill the list until the whole of a long one is made."""
 ROUNDS = 2
 """So many documents of a layout teach most of what it has to teach."""
 UNSEEN = 0.6
@@ -30,22 +31,30 @@ _ENTRIES = (
     f"SELECT id, name, state, note, page_count, doubts, failures, sampled, {_DUPLICATE_OF} FROM documents AS this"
 )
 
-_SORTED_BY = "id, name, state, layout, novelty, coalesce(whole_id, id) AS whole, first_page"
-_ORDERS = {
-    "added": "SELECT id FROM found ORDER BY whole, first_page",
-    "name": "SELECT id FROM found ORDER BY name COLLATE NOCASE, id",
-    # A layout's confirmed documents take its first places, so confirming one leaves the others' places as they were.
-    "teaching": f"""
-        WITH placed AS (
-            SELECT *, sum(novelty) FILTER (WHERE state = 'to review') OVER (PARTITION BY layout) AS unknown,
-                   row_number() OVER (PARTITION BY layout ORDER BY state != 'confirmed', whole, first_page) AS place
-            FROM found WHERE layout IS NOT NULL AND state IN ('to review', 'confirmed'))
-        SELECT id FROM placed WHERE state = 'to review' AND place <= {ROUNDS}
-        ORDER BY place, novelty < {UNSEEN}, unknown DESC, whole, first_page""",
+_STANDING = """CASE state WHEN 'to review' THEN 0 WHEN 'unread' THEN 1 WHEN 'accepted' THEN 4 WHEN 'confirmed' THEN 5
+               ELSE 2 END"""
+"""As a number, which is quicker to copy. Halved, it gives those to review, those held up, and those that are done."""
+_SORTED_BY = {
+    "added": f"id, {_STANDING}, NULL, 0",
+    "name": f"id, {_STANDING}, name, 0",
+    "teaching": f"id, {_STANDING}, layout, novelty",
 }
-_REST = """SELECT id FROM found ORDER BY CASE state WHEN 'to review' THEN 0 WHEN 'unread' THEN 0 WHEN 'accepted' THEN 2
-           WHEN 'confirmed' THEN 2 ELSE 1 END, whole, first_page"""
-"""After those that teach: the others to review, then those that are held up, then those that are done."""
+_ORDERS = {
+    "added": ["SELECT id FROM found ORDER BY whole, first_page"],
+    "name": ["SELECT id FROM found ORDER BY word COLLATE NOCASE, id"],
+    # A layout's confirmed documents take its first places, so confirming one leaves the others' places as they were.
+    "teaching": [
+        f"""WITH layouts AS (
+                SELECT word, sum(novelty) FILTER (WHERE standing = 0) AS unknown, sum(standing = 5) AS confirmed
+                FROM found WHERE word IS NOT NULL GROUP BY word HAVING confirmed < {ROUNDS}),
+            placed AS (
+                SELECT *, confirmed + row_number() OVER (PARTITION BY word ORDER BY whole, first_page) AS place
+                FROM found JOIN layouts USING (word) WHERE standing = 0)
+            SELECT id FROM placed WHERE place <= {ROUNDS}
+            ORDER BY place, novelty < {UNSEEN}, unknown DESC, whole, first_page""",
+        "SELECT id FROM found ORDER BY standing / 2, whole, first_page",
+    ],
+}
 
 Order = Literal["added", "name", "teaching"]
 
@@ -70,6 +79,7 @@ class Listing:
     ids: list[int]
     waiting: frozenset[int]
     """Those of them that are to review."""
+    whole: bool = True
 
 
 class Twin(NamedTuple):
@@ -82,6 +92,18 @@ def gone() -> ConflictError:
     return ConflictError("That document has been removed from the project. Go on with another one.")
 
 
+def _sorted(selection: Selection, chunks: Iterable[list[Any]], unwanted: Callable[[], bool] | None = None) -> Listing:
+    """Sorts a copy of a few columns, so that the project file is not held meanwhile."""
+    with closing(sqlite3.connect(":memory:")) as copy:
+        copy.set_progress_handler(unwanted, 20_000)
+        copy.execute("CREATE TABLE found (id INTEGER PRIMARY KEY, standing, word, novelty, whole, first_page)")
+        for rows in chunks:
+            copy.executemany("INSERT INTO found VALUES (?, ?, ?, ?, ?, ?)", rows)
+        ids = {id: None for sql in _ORDERS[selection.order] for (id,) in copy.execute(sql)}
+        waiting = frozenset(id for (id,) in copy.execute("SELECT id FROM found WHERE standing = 0"))
+    return Listing(selection, list(ids), waiting)
+
+
 class Queue:
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -89,34 +111,43 @@ class Queue:
     def ids(self, selection: Selection = EVERYTHING) -> list[int]:
         return self.listing(selection).ids
 
-    def listing(self, selection: Selection) -> Listing:
-        """Sorts a copy of a few columns, so that the project file is not held meanwhile."""
-        with closing(sqlite3.connect(":memory:")) as copy:
-            copy.execute("CREATE TABLE found (id INTEGER PRIMARY KEY, name, state, layout, novelty, whole, first_page)")
-            for rows in self._found(selection):
-                copy.executemany("INSERT INTO found VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-            queries = [_ORDERS[selection.order], *[_REST] * (selection.order == "teaching")]
-            ids = {id: None for sql in queries for (id,) in copy.execute(sql)}
-            waiting = frozenset(id for (id,) in copy.execute("SELECT id FROM found WHERE state = 'to review'"))
-        return Listing(selection, list(ids), waiting)
+    def listing(self, selection: Selection, unwanted: Callable[[], bool] | None = None) -> Listing:
+        """Once it is `unwanted`, it breaks off with an `OperationalError`."""
+        query, last = search.query(selection.search), self.last_id()
+        if query:
+            hits = self._hits(query, selection.search)
+            chunks: Iterable[Sequence[int]] = (hits[first : first + CHUNK] for first in range(0, len(hits), CHUNK))
+        else:
+            chunks = (range(first, first + CHUNK) for first in range(1, last + 1, CHUNK))
+        return _sorted(selection, self._found(selection, chunks), unwanted)
 
-    def _found(self, selection: Selection) -> Iterator[list[Any]]:
+    def beginning(self, selection: Selection) -> Listing:
+        """Some of the first documents that fit, in a time that does not grow with the project."""
+        if query := search.query(selection.search, whole_words=True):
+            ids = self._store.column("SELECT rowid FROM search WHERE search MATCH ? LIMIT ?", [query, BEGINNING])
+        else:
+            sql = "SELECT id FROM documents WHERE state = ? ORDER BY id LIMIT ?"
+            states = selection.states or ("to review",)
+            ids = [id for state in states for id in self._store.column(sql, [state, BEGINNING])]
+        return replace(_sorted(selection, self._found(selection, [ids])), whole=False)
+
+    def _found(self, selection: Selection, chunks: Iterable[Sequence[int]]) -> Iterator[list[Any]]:
         conditions = {
-            "id BETWEEN :low AND :high": True,
             "+state IN (SELECT value FROM json_each(:states))": selection.states,
             "+state != 'reference'": not selection.states,
             "doubts > 0": selection.doubtful,
             "failures > 0": selection.failing,
             f"{_DUPLICATE_OF} IS NOT NULL": selection.duplicate,
-            "+id IN (SELECT value FROM json_each(:hits))": (query := search.query(selection.search)),
         }
         where = " AND ".join(condition for condition, wanted in conditions.items() if wanted)
-        hits = self._hits(query, selection.search) if query else []
-        for low in range(1, self.last_id() + 1, CHUNK):
-            some = hits[bisect_left(hits, low) : bisect_left(hits, low + CHUNK)]
-            given = {"low": low, "high": low + CHUNK - 1, "states": listed(selection.states), "hits": listed(some)}
-            if some or not query:
-                yield self._store.rows(f"SELECT {_SORTED_BY} FROM documents AS this WHERE {where}", given)
+        sql = f"SELECT {_SORTED_BY[selection.order]}, coalesce(whole_id, id), first_page FROM documents AS this"
+        for ids in chunks:
+            given: dict[str, object] = {"states": listed(selection.states)}
+            if isinstance(ids, range):
+                among, given = "id BETWEEN :low AND :high", given | {"low": ids[0], "high": ids[-1]}
+            else:
+                among, given = "id IN (SELECT value FROM json_each(:ids))", given | {"ids": listed(ids)}
+            yield self._store.rows(f"{sql} WHERE {among} AND {where}", given)
 
     def _hits(self, query: str, typed: str) -> list[int]:
         """A document enters the index when it is read. Until then it is found by its name."""
@@ -169,11 +200,13 @@ class Queue:
 
     def counts(self) -> Counter[State]:
         """Without the reference contracts."""
-        sql = "SELECT state, count(*) FROM documents WHERE state != 'reference' GROUP BY state"
-        return Counter(dict(self._store.rows(sql)))
+        return +Counter({state: self.count(state) for state in get_args(State) if state != "reference"})
+
+    def count(self, state: State) -> int:
+        return int(self._store.value("SELECT count(*) FROM documents WHERE state = ?", [state]))
 
     def count_references(self) -> int:
-        return int(self._store.value("SELECT count(*) FROM documents WHERE state = 'reference'"))
+        return self.count("reference")
 
     def next_to_review(self, after: int | None, count: int = 1) -> list[int]:
         """The documents that follow, and then those from the start that were skipped."""

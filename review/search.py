@@ -57,18 +57,22 @@ def _wishes(typed: str) -> list[list[list[_Term]]]:
     return [wish for wish in wishes if wish[0]]
 
 
-def _phrase(terms: Sequence[_Term]) -> str:
+def _phrase(terms: Sequence[_Term], more: str) -> str:
     first, last = terms[0], terms[-1]
     if len(first.digits) > 1:
-        inside = f'ends : "{first.digits[:LONGEST_END]}"*'
-        return f"{inside} AND {_phrase(terms[1:])}" if terms[1:] else inside
+        inside = f'ends : "{first.digits[:LONGEST_END]}"{more}'
+        return f"{inside} AND {_phrase(terms[1:], more)}" if terms[1:] else inside
     # One character is the start of too many words to go through.
-    return 'words : "{}"{}'.format(" ".join(term.text for term in terms), "*" * (len(last.text) > 1))
+    return 'words : "{}"{}'.format(" ".join(term.text for term in terms), more * (len(last.text) > 1))
 
 
-def query(typed: str) -> str:
-    """Asks for every typed word, and is empty if there is none. Nothing typed is taken as FTS5's own syntax."""
-    return " AND ".join("(({}))".format(") OR (".join(map(_phrase, wish))) for wish in _wishes(typed))
+def query(typed: str, *, whole_words: bool = False) -> str:
+    """Asks for every typed word, and is empty if there is none. Nothing typed is taken as FTS5's own syntax.
+
+    FTS5 gathers all hits on the start of a word before it gives one. `whole_words` finds only some, but at once.
+    """
+    spelled = ([_phrase(terms, "" if whole_words else "*") for terms in wish] for wish in _wishes(typed))
+    return " AND ".join("(({}))".format(") OR (".join(phrases)) for phrases in spelled)
 
 
 def hits(text: str, typed: str) -> list[Span]:

@@ -112,7 +112,7 @@ class Activity:
     def summary(self) -> list[str]:
         """The parts of the status line."""
         project, parts = self.desk.project, []
-        if unread := project.queue.counts()["unread"]:
+        if unread := project.queue.count("unread"):
             total = max(self.to_read, self.read + unread)
             parts.append(_("Reading {done} of {total}").format(done=total - unread + 1, total=total))
         if references := project.queue.count_references():

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain, islice
+from itertools import chain, filterfalse, islice
 
 from fieldmark.review.background import Background
 from fieldmark.review.desk.notice import Notice
@@ -23,13 +23,16 @@ class Lineup:
         self.selection = Selection(order="teaching")
         self.ids: list[int] = []
         self._latest: Listing | None = None
+        self._sorted_by: Listing | None = None
+        self._passed = 0
+        """The rows down to the document that she last moved on to."""
         self._then: Callable[[], object] | None = None
         self.changed: Notice[[]] = Notice()
 
     @property
     def ready(self) -> bool:
-        """The list is that of the selection, and not still that of the one before."""
-        return self._latest is not None
+        """The list is that of the selection, and neither only its beginning nor still that of the one before."""
+        return self._latest is not None and self._latest.whole
 
     @property
     def narrowed(self) -> bool:
@@ -41,7 +44,7 @@ class Lineup:
         return bool(self.selection.states) and "to review" not in self.selection.states
 
     def choose(self, selection: Selection) -> None:
-        self.selection, self._latest, self._then = selection, None, None
+        self.selection, self._latest, self._then, self._passed = selection, None, None, 0
         self.refresh()
         self.changed.send()
 
@@ -54,21 +57,27 @@ class Lineup:
     def refresh(self) -> None:
         if self._queue.last_id() <= QUICK:
             self.take(self._queue.listing(self.selection))
-        else:
-            self._background.make_list(self.selection)
+            return
+        if self._latest is None and self.selection.order != "name":
+            self._latest = self._queue.beginning(self.selection)
+            self._show(self._latest.ids, even_so=True)
+        self._background.make_list(self.selection)
 
     def take(self, listing: Listing) -> None:
         if listing.selection != self.selection:
             return
-        was_ready, self._latest = self.ready, listing
-        self._show(self._continued(self.ids if was_ready else []), even_so=not was_ready)
+        was_ready, self._latest, passed = self.ready, listing, self._passed
+        top = self.ids if was_ready else self.ids[:passed] if self.selection.order == "teaching" else []
+        self._show(self._continued(top), even_so=not was_ready)
         then, self._then = self._then, None
         if then:
             then()
 
     def _continued(self, top: list[int]) -> list[int]:
-        placed = set(top)
-        return top + [id for id in (self._latest.ids if self._latest else ()) if id not in placed]
+        latest = self._latest.ids if self._latest else []
+        if latest[: len(top)] == top:
+            return latest
+        return [*top, *filterfalse(set(top).__contains__, latest)]
 
     def _show(self, ids: list[int], even_so: bool = False) -> None:
         if even_so or ids != self.ids:
@@ -83,7 +92,11 @@ class Lineup:
 
     def sort_below(self, document: int) -> None:
         """She has moved on to this document, so the rows below it may take the order that holds by now."""
-        if (row := self.row_of(document)) is not None:
+        if (row := self.row_of(document)) is None:
+            return
+        in_order = self._sorted_by is self._latest and row >= self._passed
+        self._passed, self._sorted_by = row + 1 if self._latest else 0, self._latest
+        if not in_order:
             self._show(self._continued(self.ids[: row + 1]))
 
     def drop(self, documents: Collection[int]) -> None:
@@ -112,10 +125,10 @@ class Lineup:
     def _from(self, document: int | None, step: int, round: bool) -> Iterator[int]:
         row = self.row_of(document)
         if row is None:
-            return iter(self.ids[::step])
-        above, below = self.ids[:row], self.ids[row + 1 :]
+            return iter(self.ids) if step > 0 else reversed(self.ids)
+        above, below = range(row), range(row + 1, len(self.ids))
         ahead, behind = (below, above) if step > 0 else (above[::-1], below[::-1])
-        return chain(ahead, behind if round else ())
+        return map(self.ids.__getitem__, chain(ahead, behind if round else ()))
 
     def _entries(self, ids: Iterator[int]) -> Iterator[Entry]:
         while batch := list(islice(ids, BATCH)):
