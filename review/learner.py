@@ -18,6 +18,8 @@ from fieldmark.review.workers import Worker, WorkerError
 UPCOMING = 3
 SECONDS_A_BATCH = 0.25
 """How long a newer request may have to wait behind predicting."""
+RENEWED = 500
+"""After a lesson, so many of the oldest predictions are renewed. In a huge project, renewing all would never end."""
 FULL_PILE = 256
 """Up to this size, a pile that has doubled is worth learning from again."""
 
@@ -34,6 +36,7 @@ class Learner:
         self._lesson: int | None = None
         self._without: frozenset[int] = frozenset()
         self._pile = 0
+        self._renewed = 0
         self._accepting = bool(project.settings.get(ACCEPT))
         self._just_learned = False
         self._suspects: list[int] = []
@@ -92,7 +95,7 @@ class Learner:
             self._worker.call(pupil.learn, self._project.path, course)
 
         self._without = teach(self._project, Course(lesson, self._without), learn, self._report).without
-        self._lesson, self._just_learned = lesson, True
+        self._lesson, self._just_learned, self._renewed = lesson, True, 0
         self._report(Learned(self._lessons.count_teachers()))
         self._warn()
 
@@ -108,6 +111,10 @@ class Learner:
         entries = self._project.queue.entries([shown] if shown else [])
         return any(entry.state == "to review" and entry.doubts is None for entry in entries)
 
+    def _fresh_from(self, lesson: int) -> int:
+        """The oldest lesson whose predictions may stay. One that knew less than half of today's never does."""
+        return lesson if self._renewed < RENEWED else lesson // 2
+
     def _predict(self, lesson: int) -> bool:
         shown = self._project.predictions.on_screen
         held = [shown] if shown else []
@@ -118,7 +125,8 @@ class Learner:
             ids = held
         else:
             first = self._upcoming or self._project.queue.next_to_review(shown, UPCOMING)
-            ids = self._lessons.outdated(lesson, 4 * BATCH, first, but=held)
+            ids = self._lessons.outdated_among(lesson, first, but=held)
+            ids = ids or self._lessons.outdated(self._fresh_from(lesson), 4 * BATCH, but=held)
         if not ids:
             return False
         try:
@@ -133,7 +141,10 @@ class Learner:
                 self._suspects = ids[::-1]
                 return True
             kept = give_up_on(self._project, ids[0], lesson, self._report)
-        self._report(Predicted(tuple(kept), self._lessons.count_outdated(lesson, but=held)))
+        # As long as the machine finds documents to accept, it is worth going on.
+        accepted = any(entry.state == "accepted" for entry in self._project.queue.entries(kept))
+        self._renewed = 0 if accepted else self._renewed + len(kept)
+        self._report(Predicted(tuple(kept), self._lessons.count_outdated(self._fresh_from(lesson), but=held)))
         self._warn()
         return True
 

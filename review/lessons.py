@@ -11,6 +11,7 @@ from fieldmark.extraction.document import Document
 from fieldmark.review.records import FIELDS_CHANGED, Record
 from fieldmark.review.store import Settings, Store, listed
 
+MOST_COUNTED = 1000
 _OUTDATED = "state = 'to review' AND predicted < :lesson AND id NOT IN (SELECT value FROM json_each(:but))"
 
 
@@ -42,19 +43,22 @@ class Lessons:
         waiting = self._store.column(sql, ["to review", most])
         return waiting + self._store.column(sql, ["accepted", most - len(waiting)])
 
-    def outdated(self, lesson: int, most: int, first: Sequence[int] = (), but: Collection[int] = ()) -> list[int]:
-        """Documents to predict: those of `first` that need it, or else the ones that have waited longest."""
-        given = {"lesson": lesson, "but": listed(but), "first": listed(first), "most": most}
-        urgent = self._store.column(
-            f"""SELECT id FROM (SELECT key AS place, value AS wanted FROM json_each(:first))
-                CROSS JOIN documents ON id = wanted WHERE {_OUTDATED} ORDER BY place LIMIT :most""",
-            given,
+    def outdated_among(self, lesson: int, ids: Sequence[int], but: Collection[int] = ()) -> list[int]:
+        """Those of the documents that were last predicted before this lesson, in the order given."""
+        return self._store.column(
+            f"""SELECT id FROM (SELECT key AS place, value AS wanted FROM json_each(:ids))
+                CROSS JOIN documents ON id = wanted WHERE {_OUTDATED} ORDER BY place""",
+            {"lesson": lesson, "but": listed(but), "ids": listed(ids)},
         )
+
+    def outdated(self, lesson: int, most: int, but: Collection[int] = ()) -> list[int]:
+        """Documents that were last predicted before this lesson. Those that have waited longest come first."""
         sql = f"SELECT id FROM documents WHERE {_OUTDATED} ORDER BY predicted, id LIMIT :most"
-        return urgent or self._store.column(sql, given)
+        return self._store.column(sql, {"lesson": lesson, "but": listed(but), "most": most})
 
     def count_outdated(self, lesson: int, but: Collection[int] = ()) -> int:
-        sql = f"SELECT count(*) FROM documents WHERE {_OUTDATED}"
+        """No further than `MOST_COUNTED`, since it is asked after every few predictions."""
+        sql = f"SELECT count(*) FROM (SELECT 1 FROM documents WHERE {_OUTDATED} LIMIT {MOST_COUNTED})"
         return int(self._store.value(sql, {"lesson": lesson, "but": listed(but)}))
 
 
