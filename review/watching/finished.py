@@ -34,6 +34,8 @@ def check_unlocked(path: Path) -> None:
 
 def has_its_end(data: bytes) -> bool:
     """True also of a kind of file that does not say."""
+    if data.endswith(bytes(4096)):  # A copy may set the size first, and leaves zeros where it has not yet written.
+        return False
     if b"%PDF-" in data[:1024]:
         return data[-64:].rstrip(b" \t\r\n\0").endswith(b"%%EOF")
     if data.startswith(b"\xff\xd8"):
@@ -44,7 +46,7 @@ def has_its_end(data: bytes) -> bool:
         return zipfile.is_zipfile(BytesIO(data))
     if data.startswith(_TIFF):
         return _has_all_pages(data)
-    return len(data) >= 16 and any(data[:16])  # A copy may set the size first, and leaves zeros until it has written.
+    return len(data) >= 16 and any(data[:16])
 
 
 def _has_all_pages(tiff: bytes) -> bool:
