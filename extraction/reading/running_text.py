@@ -11,6 +11,8 @@ from fieldmark.extraction.document import Document
 from fieldmark.extraction.reading.sentences import sentences
 
 _EDGE_LINES = 5
+_MARGIN = 0.12
+"""A header or a footer takes no more of the page's height."""
 _SHORT = 8
 """A line of a paragraph has at least so many words."""
 _PAGE_NUMBER = re.compile(
@@ -19,6 +21,7 @@ _PAGE_NUMBER = re.compile(
     re.IGNORECASE,
 )
 _STOP = re.compile(r"[.!?:。！？؟][\"'”’)\]」]*$")
+_CLOSING_WORD = re.compile(r"\b[a-z]\w+\.$")
 _NUMBERED = re.compile(r"\d+(?:\.\d+)*\.|\d+(?:\.\d+)+")
 
 
@@ -71,14 +74,20 @@ def furniture(document: Document) -> set[int]:
     def shape(line: list[int]) -> str:
         return re.sub(r"\d+", "0", text(line))
 
+    def level(line: list[int]) -> float:
+        across, down = words[line[0]].box.centre
+        return across if document.pages[document.page_of[line[0]]].quarter_turns % 2 else down
+
     found: set[int] = set()
     for side in zip(*edges, strict=True):
         seen = Counter(one for lines in side for one in set(map(shape, lines)))
         for lines in side:
             for depth, line in enumerate(lines):
+                if abs(level(line) - level(lines[0])) > _MARGIN:
+                    break
                 if _PAGE_NUMBER.fullmatch(text(line)) or seen[shape(line)] >= max(2, len(edges) / 4):
                     found.update(word for outer in lines[: depth + 1] for word in outer)
-                elif len(line) >= _SHORT or text(line)[0].islower():
+                elif len(line) >= _SHORT or text(line)[0].islower() or _CLOSING_WORD.search(text(line)):
                     break
     return found
 

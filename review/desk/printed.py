@@ -20,6 +20,7 @@ LIKE = 85
 SHORTEST_LIKE = 6
 SHORTEST_SENTENCE, FULL_LINE, PROSE_WORDS = 4, 11, 12
 """In words."""
+TOP_LINES = 6
 SNUG = 1.55
 """A word that is more than this many times as large as the value in it holds something else too."""
 
@@ -156,6 +157,10 @@ class Print:
 
     def sentence(self, word: int) -> list[int]:
         """The words of the sentence around a word, if the word stands in running text."""
+        # Most words of a long statement or order are ruled out here, before its sentences have to be found.
+        carried_over = self.document.page_of[word] and self.document.words[word].line < TOP_LINES
+        if len(self.block(word)) < FULL_LINE and not carried_over:
+            return []
         sentence = self.running.sentence(word)
         return sentence if self._is_prose(sentence) else []
 
@@ -179,9 +184,10 @@ class Print:
     def sentence_places(self, value: Value) -> tuple[Place, ...]:
         """Of all the sentences that a value stands in."""
         if value.places not in self._tinted:
-            own = (word for place in value.places for word in self.words_under(place))
-            words = (word for sentence in filter(self._is_prose, self.running.sentences(own)) for word in sentence)
-            self._tinted[value.places] = self.document.places(self.document.spans(words))
+            words: set[int] = set()
+            for word in (word for place in value.places for word in self.words_under(place)):
+                words.update(() if word in words else self.sentence(word))
+            self._tinted[value.places] = self.document.places(self.document.spans(sorted(words)))
         return self._tinted[value.places]
 
     def label_of(self, place: Place) -> str:

@@ -1,3 +1,4 @@
+import pymupdf
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
@@ -142,6 +143,34 @@ def test_in_prose_a_click_takes_the_name_and_its_sentence_is_tinted(sit, tmp_pat
 
     assert tinted("agreement is") or tinted("standing")
     assert not tinted("wish") and not tinted("binds")
+
+
+def test_a_sentence_is_tinted_and_a_name_is_taken_across_a_footer(sit, tmp_path):
+    pdf = pymupdf.open()
+    for number, text in enumerate(
+        [
+            "They have met. This agreement is made under the laws of Wales by the firm of Alder",
+            "Timber Holdings, which stands in good repute. It binds them for two whole years.",
+        ]
+    ):
+        page = pdf.new_page(width=520, height=120)
+        page.insert_text((30, 40), text, fontsize=11)
+        page.insert_text((30, 105), f"Confidential - sheet {number + 1}", fontsize=9)
+    pdf.save(tmp_path / "nda.pdf")
+    fields = "[fields]\nlaw = { type = 'text' }\nparty = { type = 'text' }"
+    clerk = sit(predict(make_pile(tmp_path, fields, [tmp_path / "nda.pdf"]), {"law": ("Wales", 0.5)}))
+    image = clerk.bench.pages.viewport().grab().toImage()
+
+    def tinted(words):
+        rect = clerk.rect_of(words)
+        colour = image.pixelColor(round(rect.center().x()), round(rect.top()) + 1)
+        return colour.blue() < colour.red() - 10
+
+    assert tinted("agreement") and tinted("repute")
+    assert not tinted("met") and not tinted("Confidential") and not tinted("binds")
+    clerk.tab_to("party")
+    clerk.drag_over("Alder", "Timber")
+    assert clerk.values()["party"][0] == "Alder Timber"
 
 
 def test_a_chip_does_not_stand_beside_the_value_of_another_line(qapp):

@@ -47,7 +47,7 @@ class Writing(QWidget):
         self.setLayout(parts.row(self.text, self._bar, self.stop))
         self._advanced.connect(self._show, Qt.ConnectionType.QueuedConnection)
         self._ended.connect(self._end, Qt.ConnectionType.QueuedConnection)
-        bench.status.addPermanentWidget(self)
+        bench.status.add_note(self)
         self.hide()
 
     def begin(self, folder: Path) -> None:

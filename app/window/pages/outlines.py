@@ -112,7 +112,8 @@ class Outlines:
         strengths: dict[Place, float] = {}
         for name in self._sheet.schema.fields:
             for value in self._answers[Spot(name)]:
-                if any(place.page == frame.number for place in value.places):
+                # A sentence may begin on the page before its value, or end on the next.
+                if any(abs(place.page - frame.number) <= 1 for place in value.places):
                     for place in self._sheet.printed.sentence_places(value):
                         strengths[place] = max(strengths.get(place, 0), 0.5 if Spot(name) == self._spot else 0.2)
         for place, strength in strengths.items():
