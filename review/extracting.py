@@ -2,7 +2,6 @@
 
 from collections import deque
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, wait
-from contextlib import suppress
 from functools import lru_cache, partial
 
 from fieldmark.extraction.answers import Extraction
@@ -32,20 +31,22 @@ def extract(project: Project, report: Report = lambda event: None, cluster: str 
 def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:
     lesson, left, editions = project.lessons.latest, len(ids), project.predictions.editions(ids)
     material = lru_cache(1)(partial(gather, project))
-
     warned: set[str] = set()
+
+    def warn(warnings: list[str]) -> None:
+        for warning in sorted(set(warnings) - warned):
+            warned.add(warning)
+            report(Warned(warning))
 
     def learn(course: Course) -> None:
         for learning in wait([pool.submit(pupil.learn_from, material(course)) for _ in range(workers)]).done:
-            for warning in sorted(set(learning.result()) - warned):
-                warned.add(warning)
-                report(Warned(warning))
+            warn(learning.result())
 
     report(Learning())
     course = teach(project, Course(lesson), learn, report)
     report(Learned(project.lessons.count_teachers()))
     waiting = deque((ids[start : start + BATCH], False) for start in range(0, len(ids), BATCH))
-    under_way: dict[Future[dict[int, Extraction]], tuple[list[int], bool]] = {}
+    under_way: dict[Future[tuple[dict[int, Extraction], list[str]]], tuple[list[int], bool]] = {}
     while waiting or under_way:
         while waiting and len(under_way) < 2 * workers:
             job = waiting.popleft()
@@ -53,7 +54,9 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
         for future in wait(under_way, return_when=FIRST_COMPLETED).done:
             batch, second_try = under_way.pop(future)
             try:
-                kept = project.predictions.keep(future.result(), lesson, editions)
+                extractions, warnings = future.result()
+                warn(warnings)
+                kept = project.predictions.keep(extractions, lesson, editions)
             except WorkerError:
                 if not second_try:
                     waiting.extend(([id], True) for id in batch)
@@ -61,9 +64,6 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
                 kept = give_up_on(project, batch[0], lesson, report)
             left -= len(batch)
             report(Predicted(tuple(kept), left))
-    if material(course).folders:  # A model is loaded only when it is needed, and may have failed then.
-        with suppress(WorkerError):
-            learn(course)
 
 
 def give_up_on(project: Project, id: int, lesson: int, report: Report) -> list[int]:

@@ -67,10 +67,11 @@ def learn_from(material: Material) -> list[str]:
     return [*material.missing, *_taught(material)[0].extractor.broken.values()]
 
 
-def predict_from(material: Material, papers: Papers) -> dict[int, Extraction]:
-    """A process that is new to the material learns it first."""
+def predict_from(material: Material, papers: Papers) -> tuple[dict[int, Extraction], list[str]]:
+    """A process that is new to the material learns it first. A model may fail only now, so it warns too."""
     pupil, pile = _taught(material)
-    return {record.entry.id: pupil.predict(record, pile.get(words.key) or words.unpacked()) for record, words in papers}
+    documents = ((record, pile.get(words.key) or words.unpacked()) for record, words in papers)
+    return {record.entry.id: pupil.predict(record, document) for record, document in documents}, learn_from(material)
 
 
 class _Follower:

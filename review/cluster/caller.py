@@ -12,7 +12,7 @@ from concurrent.futures import Executor, Future
 from contextlib import suppress
 from typing import Any, ParamSpec, TypeVar, cast
 
-from distributed import Client, KilledWorker
+from distributed import Client, KilledWorker, WorkerPlugin
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.review.cluster import ClusterError
@@ -51,7 +51,7 @@ class Cluster(Executor):
         parcel = args[0] if args and isinstance(args[0], Parcel) else None
         if parcel and parcel is not self._parcel:
             delivery = Delivery(self._name, parcel)
-            self._soon(lambda: self._client.register_plugin(delivery)).result()
+            self._soon(lambda: self._hand_out(delivery)).result()
             self._parcel = parcel
         job = Job(self._name, (fn, args[1:] if parcel else args, kwargs), with_parcel=bool(parcel))
         return cast(Future[T], self._soon(lambda: self._run(job)))
@@ -77,8 +77,14 @@ class Cluster(Executor):
             if theirs != ours and not isinstance(theirs, OSError):  # That is one which has just gone.
                 raise other_build(f"The worker at {worker}")
         await client.register_plugin(Sweeper(self._name, client.id))
-        await client.register_plugin(Visit(self._name, most_bytes))
+        await self._hand_out(Visit(self._name, most_bytes))
         return max(1, sum((await client.nthreads()).values()))
+
+    async def _hand_out(self, plugin: WorkerPlugin) -> None:
+        try:
+            await self._client.register_plugin(plugin)
+        except OSError:  # A worker died as it was its turn. By now the scheduler knows.
+            await self._client.register_plugin(plugin)
 
     async def _run(self, job: Job) -> object:
         try:

@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import multiprocessing
 import pickle
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -49,6 +50,8 @@ class Visit(WorkerPlugin):
 class Delivery(WorkerPlugin):
     """A parcel, and the files in its folders. The next one takes its place."""
 
+    parcel: Parcel | None = None
+
     def __init__(self, visit: str, parcel: Parcel) -> None:
         self.name = f"{visit}-parcel"
         self._files = {
@@ -61,13 +64,14 @@ class Delivery(WorkerPlugin):
         self._names = list(parcel.folders)
 
     def setup(self, worker: distributed.Worker) -> None:
-        self._copies = TemporaryDirectory(dir=worker.local_directory, ignore_cleanup_errors=True)
-        top = Path(self._copies.name)
-        while self._files:
-            name, data = self._files.popitem()
-            (top / name).parent.mkdir(parents=True, exist_ok=True)
-            (top / name).write_bytes(data)
-        self.parcel: Parcel = replace(pickle.loads(self._pickled), folders={name: top / name for name in self._names})
+        with suppress(OSError):  # The jobs that need it say so.
+            self._copies = TemporaryDirectory(dir=worker.local_directory, ignore_cleanup_errors=True)
+            top = Path(self._copies.name)
+            while self._files:
+                name, data = self._files.popitem()
+                (top / name).parent.mkdir(parents=True, exist_ok=True)
+                (top / name).write_bytes(data)
+            self.parcel = replace(pickle.loads(self._pickled), folders={name: top / name for name in self._names})
 
     def teardown(self, worker: distributed.Worker) -> None:
         self._copies.cleanup()
@@ -110,7 +114,7 @@ class Job:
             raise other_build(machine)
         function, args, kwargs = pickle.loads(self._call)
         if self._with_parcel:
-            if not (isinstance(delivery, Delivery) and hasattr(delivery, "parcel")):
+            if not (isinstance(delivery, Delivery) and delivery.parcel):
                 raise ClusterError(f"{machine} could not store the project's models. Free some space on its disk.")
             args = (delivery.parcel, *args)
         try:
