@@ -91,6 +91,20 @@ def photograph(window: MainWindow) -> None:
     shoot("line-items")
 
 
+def photograph_clauses(window: MainWindow, folder: Path) -> None:
+    contracts = SAMPLES / "contracts"
+    with Project.create(folder / "Demo contracts.fieldmark", load_schema(contracts / "fields.toml")) as project:
+        add_files(project, [contracts / "reference"], reference=True)
+        add_files(project, [contracts / "documents"])
+    theme.choose_appearance("light")
+    window.open_project(project.path)
+    bench = window.bench
+    wait(lambda: bench.clauses.point and all(map(bench.clauses.results.latest, bench.desk.lineup.ids)))
+    bench.pages.verticalScrollBar().setValue(250)
+    wait(lambda: bench.pictures.has("pages"))
+    save(window, "clauses")
+
+
 def main() -> None:
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     os.environ.setdefault("QT_SCALE_FACTOR", "1.5")
@@ -106,6 +120,7 @@ def main() -> None:
         window.activateWindow()
         wait(window.isActiveWindow)
         photograph(window)
+        photograph_clauses(window, Path(folder))
         window.close()
 
 

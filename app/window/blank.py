@@ -91,7 +91,9 @@ class Blank(QWidget):
         done = counts["confirmed"] + counts["accepted"]
         new = len(self._desk.project.batches.new())
         advice = ngettext("{n} document is ready to export.", "{n} documents are ready to export.", new)
-        if done and not new:
+        if self._desk.project.only_clauses:
+            advice = _("An export lists the findings that are flagged or still open.")
+        elif done and not new:
             advice = _("Every confirmed document has been exported.")
         if left := counts.total() - done:
             more = ngettext(

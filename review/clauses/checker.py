@@ -24,6 +24,7 @@ class Checker:
         self._wanted: Sequence[int] = ()
         self._members: dict[int, Member] = {}
         self._fresh: set[int] = set()
+        self._failed_on: object = None
         self._errand = Errand("checker", self._step, report)
 
     def close(self) -> None:
@@ -36,17 +37,21 @@ class Checker:
         self._errand.wake()
 
     def _step(self) -> bool:
-        try:
-            return self._work()
-        except WorkerDiedError:
-            return self._work()
-
-    def _work(self) -> bool:
-        if not self._wanted:
+        if not (first := self._wanted[:1]):
             return False
         members = self._contracts.members()
-        if self._files.count_unread() > MOST_UNREAD * len(members):
+        # Reporting a failure has the window ask again, so it is tried again only when something has changed.
+        if (first, members) == self._failed_on or self._files.count_unread() > MOST_UNREAD * len(members):
             return False
+        self._failed_on = first, members
+        try:
+            more = self._work(members)
+        except WorkerDiedError:
+            more = self._work(members)
+        self._failed_on = None
+        return more
+
+    def _work(self, members: dict[int, Member]) -> bool:
         if members != self._members:
             taken = self._worker.call(comparing.take_up, self._path, SECONDS_A_REPORT)
             self._contracts.keep(taken.read)

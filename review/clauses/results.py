@@ -9,7 +9,7 @@ from fieldmark.review.clauses.points import Point, points_of
 from fieldmark.review.events import ClausesChecked
 from fieldmark.review.project import Project
 
-MOST_IN_SIGHT = 40
+MOST_IN_SIGHT = 80
 """Rows of the list that are kept up to date. Any other contract keeps its last findings, without its sentences."""
 
 
@@ -30,7 +30,7 @@ class Results:
 
     def see(self, document: int) -> None:
         if document not in self._in_sight:
-            self._in_sight = [*self._in_sight[1 - MOST_IN_SIGHT :], document]
+            self._in_sight = [document, *self._in_sight[: MOST_IN_SIGHT - 1]]
             self._ask()
 
     def rest(self) -> None:

@@ -49,7 +49,8 @@ def note_for_a_lawyer(point: Point) -> str:
     """It names no other contract, since the copy leaves the house."""
     finding = point.finding
     lines = [f"{title(finding)}. {finding.reason}".strip()]
-    if changed := differences(finding):
+    # The reason names the first difference.
+    if sum(change.differs for change in finding.diff) > 1 and (changed := differences(finding)):
         lines.append(f"{changed}.")
     if finding.suggestion:
         lines.append(_("Usual wording: {text}").format(text=finding.suggestion))

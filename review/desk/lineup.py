@@ -20,7 +20,7 @@ class Lineup:
 
     def __init__(self, project: Project, background: Background) -> None:
         self._queue, self._background = project.queue, background
-        self.selection = Selection(order="teaching")
+        self.selection = Selection(order="added" if project.only_clauses else "teaching")
         self.ids: list[int] = []
         self._latest: Listing | None = None
         self._sorted_by: Listing | None = None

@@ -49,7 +49,7 @@ def test_a_highlight_lies_on_its_sentence_and_the_page_stands_upright(rotation, 
 
 
 def test_the_notes_give_the_flag_the_difference_and_the_usual_wording():
-    diff = (Change("It shall", "It shall"), Change("", "not"), Change("pay.", "pay."))
+    diff = (Change("It shall", "It shall"), Change("", "not"), Change("pay", "pay"), Change("now.", "later."))
     reworded = finding(suggestion="It shall not pay.", diff=diff, turns_meaning=True)
     missing = finding("Law governs.", top=0.5, kind=Kind.MISSING, suggestion="Law governs.", chapter="Law")
     points = [Point(missing), Point(reworded, Point(reworded).ruled("flagged", "Größe (€) \\ 계약"), "clause 1")]
@@ -59,7 +59,7 @@ def test_the_notes_give_the_flag_the_difference_and_the_usual_wording():
         "Highlight": [
             "Flagged: Größe (€) \\ 계약",
             "Meaning changed. Why.",
-            "Leaves out “not”.",
+            "Leaves out “not”; “now.” instead of “later.”.",
             "Usual wording: It shall not pay.",
         ],
         "Text": ["Missing · Law. Why.", "Usual wording: Law governs."],

@@ -29,6 +29,14 @@ def redline(diff: Sequence[Change]) -> str:
     return " ".join(pieces)
 
 
+def _mostly_alike(diff: Sequence[Change]) -> bool:
+    """Otherwise the two sentences are easier to read one below the other."""
+    same, other = (
+        sum(max(len(one.here), len(one.usual)) for one in diff if one.differs == differs) for differs in (False, True)
+    )
+    return same >= other
+
+
 class _Section(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -85,14 +93,8 @@ class Card(QWidget):
 
     def _fill_diff(self, point: Point) -> None:
         finding = point.finding
-        if finding.kind == Kind.REWORDED and finding.diff:
-            self.diff.fill(
-                _("This contract leaves out what is struck, and adds what is underlined"), redline(finding.diff)
-            )
-        elif finding.diff:
-            self.diff.fill(
-                _("Against the nearest known sentence: struck is left out, underlined is added"), redline(finding.diff)
-            )
+        if finding.diff and (finding.kind == Kind.REWORDED or _mostly_alike(finding.diff)):
+            self.diff.fill(_("This contract: struck is left out, underlined is added"), redline(finding.diff))
         else:
             self.diff.fill(_("In this contract"), "" if finding.kind == Kind.MISSING else html.escape(finding.text))
 

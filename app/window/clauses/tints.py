@@ -3,7 +3,7 @@
 from itertools import zip_longest
 
 from PySide6.QtCore import QEvent, QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QHelpEvent, QMouseEvent, QPainter, QPainterPath
+from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QMouseEvent, QPainter, QPainterPath
 from PySide6.QtWidgets import QToolTip
 
 from fieldmark.app.window import marks, parts, theme
@@ -15,7 +15,7 @@ from fieldmark.extraction.clauses.findings import Finding, Kind
 from fieldmark.extraction.geometry import Box, Place
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
-from fieldmark.review.clauses.points import Point, lies_on
+from fieldmark.review.clauses.points import Point, lies_on, standing
 
 PALEST = 0.15
 """A sentence that scores less is left white."""
@@ -25,7 +25,7 @@ USUAL = "#a9dcbb"
 
 def shade(score: float) -> QColor:
     """From a pale yellow to a deep orange, on which black print is still easy to read."""
-    return QColor.fromRgbF(1, 0.99 - 0.27 * score**2, 0.9 - 0.55 * score)
+    return QColor.fromRgbF(1, 1 - 0.22 * score**2, 0.97 - 0.54 * score**1.5)
 
 
 class Tints(QObject):
@@ -80,14 +80,17 @@ class Tints(QObject):
             for rect in rects(places):
                 painter.fillRect(rect, colour)
         painter.restore()
+        if clauses.visit or (clauses.point and clauses.point.finding.kind != Kind.MISSING):
+            self._paint_bar(painter, stack, [place for place in clauses.places if place.page in in_view])
         self._badges = []
         for number, point in enumerate([] if clauses.visit else clauses.points, 1):
             self._paint_point(painter, stack, point, number)
-            for change in point.finding.diff if point.finding.kind == Kind.REWORDED else ():
-                painter.setPen(marks.pen(theme.PAPER.failing, 2))
-                for rect in rects(change.places) if point.verdict != "accepted" else ():
-                    painter.drawLine(rect.bottomLeft(), rect.bottomRight())
-        self._paint_bar(painter, stack, [place for place in clauses.places if place.page in in_view])
+        painter.setPen(marks.pen(theme.PAPER.failing, 1.8))
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for finding in (point.finding for point in standing([] if clauses.visit else clauses.points)):
+            for change in finding.diff if finding.kind == Kind.REWORDED else ():
+                for rect in rects(change.places):
+                    painter.drawRoundedRect(rect, 3, 3)
 
     def _shades(self) -> list[tuple[tuple[Place, ...], QColor]]:
         clauses = self._clauses
@@ -107,8 +110,7 @@ class Tints(QObject):
         """Where the print begins."""
         lines = self._clauses.desk.sheet.printed.lines_on(page) if self._clauses.desk.sheet else []
         frame = stack.frames[page]
-        left = min((frame.rect_of(box).left() for box, _text in lines), default=frame.rect.left())
-        return max(left, frame.rect.left() + badges.SIZE)
+        return min((frame.rect_of(box).left() for box, _text in lines), default=frame.rect.left())
 
     def _paint_point(self, painter: QPainter, stack: Stack, point: Point, number: int) -> None:
         first = point.finding.places[0]
@@ -116,13 +118,14 @@ class Tints(QObject):
         if not stack.frames[first.page].rect.intersects(self._view.visible):
             return
         if point.finding.kind == Kind.MISSING and point.verdict != "accepted":
-            y = rect.center().y()
-            painter.setPen(marks.pen(theme.PAPER.doubtful, 1.8, Qt.PenStyle.DashLine))
+            colour = theme.PAPER.accent if point == self._clauses.point else theme.PAPER.doubtful
+            y, words, font = rect.center().y(), telling.kind_name(point.finding), theme.font(0.85, bold=True)
+            painter.setPen(marks.pen(colour, 1.8, Qt.PenStyle.DashLine))
             painter.drawLine(QPointF(rect.left(), y), QPointF(rect.right(), y))
             beside = QRectF(rect.right() + 6, y - 10, stack.frames[first.page].rect.right() - rect.right() - 8, 20)
-            words = telling.kind_name(point.finding)
-            parts.write(painter, beside, words, theme.font(0.85, bold=True), theme.PAPER.doubtful)
-        centre = QPointF(self._margin(stack, first.page) - badges.SIZE - 2, rect.center().y())
+            if QFontMetrics(font).horizontalAdvance(words) < beside.width():
+                parts.write(painter, beside, words, font, colour)
+        centre = QPointF(max(self._margin(stack, first.page) - badges.SIZE - 2, badges.SIZE / 2), rect.center().y())
         while any(area.intersects(badges.area_at(centre)) for area, _point in self._badges):
             centre += QPointF(0, badges.SIZE / 2)
         self._badges.append((badges.area_at(centre), point))
@@ -133,7 +136,7 @@ class Tints(QObject):
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for page in {place.page for place in places}:
             rects = [padded(stack.rect_of(place)) for place in places if place.page == page]
-            x = self._margin(stack, page) - 8
+            x = self._margin(stack, page) - 7
             painter.setPen(marks.pen(theme.PAPER.accent, 3.5))
             painter.drawLine(
                 QPointF(x, min(one.top() for one in rects)), QPointF(x, max(one.bottom() for one in rects))

@@ -57,7 +57,8 @@ def save_marked_copy(window: "MainWindow") -> None:
     from fieldmark.review.clauses.copies import copy_names
 
     desk, clauses = window.desk, window.bench.clauses
-    entry, points = clauses.entry, standing(clauses.points)
+    entry = clauses.entry
+    points = standing(point for point in clauses.points if point.ruling or point.finding.shown)
     if not (entry and points):
         desk.say(_("There is no open or flagged finding to mark."))
         return
