@@ -10,7 +10,7 @@ from fieldmark.review.events import ClausesChecked
 from fieldmark.review.project import Project
 
 MOST_IN_SIGHT = 80
-"""Rows of the list that are kept up to date. Any other contract keeps its last findings, without its sentences."""
+"""Rows of the list that are kept up to date. Any other contract keeps only the findings that it last showed."""
 
 
 class Results:
@@ -41,7 +41,8 @@ class Results:
         before, self._wanted = self._wanted, list(dict.fromkeys([*self._first, *self._in_sight]))
         for id in set(before).difference(self._wanted):
             if (event := self._latest.get(id)) and event.checked:
-                self._latest[id] = replace(event, checked=replace(event.checked, sentences=()))
+                shown = tuple(finding for finding in event.checked.findings if finding.shown)
+                self._latest[id] = replace(event, checked=replace(event.checked, sentences=(), findings=shown))
         self._background.check_clauses(self._wanted)
 
     def take(self, event: ClausesChecked) -> None:
