@@ -28,9 +28,9 @@ def highlighted(source: Source, password: str | None, turns: Mapping[int, int], 
     """`turns` has the contract's pages in the file, with the quarter turns of their text. No other page is copied."""
     file = open_file(*source, password)
     pdf = _of_pictures(file, turns) if isinstance(file, ImageFile) else _of_pages(file, turns)
-    for page, quarters in zip(pdf, turns.values(), strict=True):
-        page.set_rotation((page.rotation - 90 * quarters) % 360)
     quarters_of = list(turns.values())
+    for number, quarters in enumerate(quarters_of):
+        pdf[number].set_rotation((pdf[number].rotation - 90 * quarters) % 360)
     for point in sorted(points, key=lambda point: (point.finding.page, point.finding.places[0].box.y0)):
         _mark(pdf, quarters_of, point)
     # Asking the open file whether it needs a password would lock it again.
@@ -63,7 +63,8 @@ def _quad(page: pymupdf.Page, box: Box, quarters: int) -> pymupdf.Quad:
     """From a box on the page as its file has it. The page stands upright by now."""
     x0, y0, x1, y1 = upright(box, quarters)
     width, height = page.rect.width, page.rect.height
-    return pymupdf.Rect(x0 * width, y0 * height, x1 * width, y1 * height).quad * ~pymupdf.Matrix(as_shown(page))
+    shown = pymupdf.Rect(x0 * width, y0 * height, x1 * width, y1 * height)
+    return pymupdf.Quad(shown.quad * ~pymupdf.Matrix(as_shown(page)))
 
 
 def _mark(pdf: pymupdf.Document, quarters: Sequence[int], point: Point) -> None:
@@ -90,8 +91,7 @@ def _mark_the_gap(page: pymupdf.Page, gap: pymupdf.Quad, colour: Sequence[float]
     line.set_border(width=1, dashes=[4, 3])
     _finish(line, PEN, {"title": MACHINE})
     shown = pymupdf.Matrix(as_shown(page))
-    margin = start * shown - (ICON + 4, ICON / 2)
-    corner = pymupdf.Point(max(0, margin.x), max(0, margin.y)) * ~shown
+    corner = pymupdf.Point(ICON / 4, max(0, (start * shown).y - ICON / 2)) * ~shown
     _finish(page.add_text_annot(corner, about["content"], icon="Insert"), colour, about)
 
 

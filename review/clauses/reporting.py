@@ -12,6 +12,7 @@ from fieldmark.review.clauses.contracts import Contracts
 from fieldmark.review.clauses.points import Point, points_of, standing
 from fieldmark.review.project import Project
 from fieldmark.review.records import REVIEWED, Entry
+from fieldmark.review.spreadsheets.csv_writer import Sheets
 from fieldmark.review.spreadsheets.exporting import WRITERS
 from fieldmark.review.spreadsheets.notation import Column, Content, Marks, guarded
 from fieldmark.review.spreadsheets.replacing import replacing
@@ -69,7 +70,7 @@ def write_findings(project: Project, path: Path, show: Show = lambda doing, done
     """A path that cannot be written is refused before the work begins."""
     if not (writer := WRITERS.get(path.suffix.lower())):
         raise WrongCallError(f"{path} is not a name for a spreadsheet. End it in {' or '.join(WRITERS)}.")
-    sheets = {None: [Column(heading) for heading in HEADINGS]}
+    sheets: Sheets = {None: [Column(heading) for heading in HEADINGS]}
     with writer(path, sheets, Marks(), partial(replacing, project=project.path)) as (_, write):
         findings = check_all(project, show)
         for row in findings.rows():
