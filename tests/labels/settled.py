@@ -2,6 +2,8 @@
 
 import json
 
+import pymupdf
+
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.reading.files import READER_VERSION, read_file
 from fieldmark.review.files import Incoming
@@ -9,6 +11,22 @@ from fieldmark.review.labels.writing import write_labels
 from fieldmark.review.packing import pack_page
 from fieldmark.review.reader import Passwords
 from tests.window.clerk import span_of
+
+
+def make_contract(path):
+    """A sentence, and a name in it, run over the foot of the first page."""
+    pdf = pymupdf.open()
+    for number, text in enumerate(
+        [
+            "They have met. This agreement is made on the day below between Birch Paper and Alder",
+            "Timber Holdings, a company of good standing in the town. It binds both of them.",
+        ]
+    ):
+        page = pdf.new_page(width=520, height=130)
+        page.insert_text((30, 60), text, fontsize=11)
+        page.insert_text((230, 115), f"Page {number + 1} of 2", fontsize=9)
+    pdf.save(path)
+    return path
 
 
 def put(project, path, name=None, password=None):

@@ -13,7 +13,7 @@ from fieldmark.review.labels.facts import facts_of, spans_of
 from fieldmark.review.project import Project
 from fieldmark.review.records import Entry, Imported, Record, Settled, SettledTable
 from tests.engines.pages import typeset
-from tests.labels.settled import lines, printed, put, settle, tagged, write
+from tests.labels.settled import lines, make_contract, printed, put, settle, tagged, write
 from tests.samples import make_pdf
 
 SCHEMA = Schema(
@@ -28,21 +28,6 @@ SCHEMA = Schema(
 )
 BILL = ["Ref:4711/47", "12 Harbour Road, Portwick", "Wood glue 4.00", "Nails 6.00", "Thank you"]
 HOSTILE = "../..\\CON:<b>\n“é”.pdf"
-
-
-def _contract(path):
-    pdf = pymupdf.open()
-    for number, text in enumerate(
-        [
-            "They have met. This agreement is made on the day below between Birch Paper and Alder",
-            "Timber Holdings, a company of good standing in the town. It binds both of them.",
-        ]
-    ):
-        page = pdf.new_page(width=520, height=200)
-        page.insert_text((30, 60), text, fontsize=11)
-        page.insert_text((230, 180), f"Page {number + 1} of 2", fontsize=9)
-    pdf.save(path)
-    return path
 
 
 @pytest.fixture(scope="module")
@@ -81,7 +66,7 @@ def written(tmp_path_factory):
         project.turning.turn(project.queue.named("turned.pdf").id, 0, 1)
         stack = put(project, make_pdf(folder / "stack.pdf", [["First"], ["Second"], ["Third in Portwick"]]))
         settle(project, project.splitting.split(stack, [1])[1], town="Portwick")
-        deal = put(project, _contract(folder / "deal.pdf"))
+        deal = put(project, make_contract(folder / "deal.pdf"))
         parties = printed(project, deal, "Birch Paper") + printed(project, deal, "Alder", "Timber Holdings")
         settle(project, deal, True, party=parties)
         write(project, folder / "labels")

@@ -1,4 +1,3 @@
-import pymupdf
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QImage
@@ -7,6 +6,7 @@ from PySide6.QtTest import QTest
 from fieldmark.app.window.pages import pictures
 from fieldmark.app.window.pages.chips import place_chip
 from fieldmark.review.desk.sheet import Spot
+from tests.labels.settled import make_contract
 from tests.window.clerk import LEFT, PLAIN
 from tests.window.piles import BILL, BILL_FIELDS, RIGHT, UNSURE, make_pile, predict, typeset
 
@@ -146,19 +146,8 @@ def test_in_prose_a_click_takes_the_name_and_its_sentence_is_tinted(sit, tmp_pat
 
 
 def test_a_sentence_is_tinted_and_a_name_is_taken_across_a_footer(sit, tmp_path):
-    pdf = pymupdf.open()
-    for number, text in enumerate(
-        [
-            "They have met. This agreement is made under the laws of Wales by the firm of Alder",
-            "Timber Holdings, which stands in good repute. It binds them for two whole years.",
-        ]
-    ):
-        page = pdf.new_page(width=520, height=120)
-        page.insert_text((30, 40), text, fontsize=11)
-        page.insert_text((30, 105), f"Confidential - sheet {number + 1}", fontsize=9)
-    pdf.save(tmp_path / "nda.pdf")
-    fields = "[fields]\nlaw = { type = 'text' }\nparty = { type = 'text' }"
-    clerk = sit(predict(make_pile(tmp_path, fields, [tmp_path / "nda.pdf"]), {"law": ("Wales", 0.5)}))
+    fields = "[fields]\nbuyer = { type = 'text' }\nparty = { type = 'text' }"
+    clerk = sit(predict(make_pile(tmp_path, fields, [make_contract(tmp_path / "nda.pdf")]), {"buyer": ("Birch", 0.5)}))
     image = clerk.bench.pages.viewport().grab().toImage()
 
     def tinted(words):
@@ -166,8 +155,8 @@ def test_a_sentence_is_tinted_and_a_name_is_taken_across_a_footer(sit, tmp_path)
         colour = image.pixelColor(round(rect.center().x()), round(rect.top()) + 1)
         return colour.blue() < colour.red() - 10
 
-    assert tinted("agreement") and tinted("repute")
-    assert not tinted("met") and not tinted("Confidential") and not tinted("binds")
+    assert tinted("agreement") and tinted("standing")
+    assert not tinted("met") and not tinted("Page") and not tinted("binds")
     clerk.tab_to("party")
     clerk.drag_over("Alder", "Timber")
     assert clerk.values()["party"][0] == "Alder Timber"
