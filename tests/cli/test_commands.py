@@ -148,7 +148,7 @@ def test_the_docs_give_every_command_with_its_options():
     assert usages.keys() == commands.commands.keys()
     for name, command in commands.commands.items():
         options = {flag for param in command.params for flag in param.opts + param.secondary_opts if "--" in flag}
-        assert set(re.findall(r"--[a-z-]+", usages[name])) == options
+        assert set(re.findall(r"--[a-z0-9-]+", usages[name])) == options
 
 
 def test_a_later_page_that_cannot_be_made_out_is_named_with_what_to_install(fieldmark, project, monkeypatch, tmp_path):
