@@ -36,10 +36,10 @@ class Character(NamedTuple):
 
 
 def decode(scores: NDArray[np.float32], step: float) -> list[Character]:
-    """`scores` has a row for each `step` along the line. Spaces are not listed."""
+    """`scores` has a row for each `step` along the line, and may lack the alphabet's end. Spaces are not listed."""
     alphabet, best = networks.alphabet(), scores.argmax(axis=1)
     highest = scores[np.arange(len(best)), best]
-    spaces = np.exp(scores[:, -1] - highest).tolist()
+    spaces = np.exp(scores[:, networks.SPACE] - highest).tolist()
     edges = [0, *(np.flatnonzero(np.diff(best)) + 1).tolist(), len(best)]
     stretches = [(first, end) for first, end in pairwise(edges) if alphabet[best[first]].strip()]
     peaks = [first + int((highest - scores[:, 0])[first:end].argmax()) for first, end in stretches]

@@ -10,7 +10,7 @@ from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark, turn_betwee
 from fieldmark.extraction.reading.ocr import networks
 from fieldmark.extraction.reading.ocr.detecting import Strip, find_strips
 from fieldmark.extraction.reading.ocr.networks import CLASSIFIER_HEIGHT, Grey
-from fieldmark.extraction.reading.ocr.recognising import LineReading, read_strips
+from fieldmark.extraction.reading.ocr.recognising import LineReading, glance_at, read_strips
 from fieldmark.extraction.reading.spelling import UNSPACED
 
 LEGIBLE = 0.5
@@ -106,17 +106,15 @@ def _direction(picture: Grey, strips: list[Strip]) -> float:
     if doubt < 0.25:
         return angle
     # The classifier is quick but often wrong, so the recogniser has the last word where it knows the script.
-    upright, flipped = (
-        np.mean([_legibility(picture, strip.turned(strip.angle + turn)) for strip in sample]) for turn in (0, 180)
-    )
+    upright, flipped = (_legibility(picture, [each.turned(each.angle + turn) for each in sample]) for turn in (0, 180))
     is_flipped = flipped > upright if max(upright, flipped) > LEGIBLE else doubt > 0.6
     return angle + 180 * bool(is_flipped)
 
 
-def _legibility(picture: Grey, strip: Strip) -> float:
-    start = strip._replace(length=min(strip.length, 12 * strip.height))
-    [line] = read_strips(picture, [start])
-    return line.confidence * min(1, _covered(start, line))
+def _legibility(picture: Grey, strips: list[Strip]) -> float:
+    parts = [strip._replace(length=min(strip.length, 12 * strip.height)) for strip in strips]
+    lines = zip(parts, glance_at(picture, parts), strict=True)
+    return sum(line.confidence * min(1, _covered(part, line)) for part, line in lines) / len(parts)
 
 
 def _mended(strips: list[Strip], angle: float) -> list[Strip]:

@@ -64,6 +64,12 @@ def read_strips(picture: Grey, strips: Sequence[Strip], *, english: bool = False
     return [_placed(picture, strip, line, english) for strip, line in zip(strips, lines, strict=True)]
 
 
+def glance_at(picture: Grey, strips: Sequence[Strip]) -> list[LineReading]:
+    """Enough to tell print from nonsense."""
+    lines = _look(picture, strips, _QUICK)
+    return [_placed(picture, strip, line, False) for strip, line in zip(strips, lines, strict=True)]
+
+
 def _placed(picture: Grey, strip: Strip, characters: list[Character], english: bool) -> LineReading:
     if not characters:
         return LineReading([], 0.0)
@@ -92,11 +98,10 @@ def _look(picture: Grey, strips: Sequence[Strip], look: _Look) -> list[list[Char
         width = int(min(max(look.stretch * strip.shape, 2 * networks.FRAME), LONGEST_LINE))
         cut = strip._replace(height=look.crop * strip.height).cut(picture, width, look.pixels)
         cuts.append(np.asarray(cv2.GaussianBlur(cut, (0, 0), look.blur), np.uint8) if look.blur else cut)
-    lines = {
-        index: decode(scores, networks.FRAME * strips[index].shape / cuts[index].shape[1])
-        for index, scores in networks.recognise(cuts)
-    }
-    return [lines[index] for index in range(len(strips))]
+    return [
+        decode(scores, networks.FRAME * strip.shape / cut.shape[1])
+        for strip, cut, scores in zip(strips, cuts, networks.recognise(cuts), strict=True)
+    ]
 
 
 def _merit(characters: list[Character]) -> float:
