@@ -17,7 +17,7 @@ from fieldmark.extraction.reading.junk import agrees, looks_like_junk
 from fieldmark.extraction.reading.marks import Mark
 from fieldmark.extraction.reading.refusals import check_pixels
 from fieldmark.extraction.reading.spelling import once, tidy
-from fieldmark.extraction.reading.text_layer import as_shown, read_text_layer
+from fieldmark.extraction.reading.text_layer import TextLayer, as_shown, read_text_layer
 from fieldmark.extraction.reading.widgets import with_widgets
 
 # In shares of the page.
@@ -43,8 +43,8 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None)
     for note in [note.xref for note in page.annots([pymupdf.mupdf.PDF_ANNOT_TEXT])]:
         page.delete_annot(page.load_annot(note))
     pymupdf.TOOLS.reset_mupdf_warnings()
-    layer, drawings, pictured = read_text_layer(page), read_drawings(page), _pictured(page, name)
-    raw = layer.shown + layer.hidden
+    layer, drawings = read_text_layer(page), read_drawings(page)
+    raw, pictured = layer.shown + layer.hidden, _pictured(page, layer, name)
     marks = without_covered(page, once(tidy(uncrammed(raw))), drawings.patches)
     old_ocr = pictured > PASTED_PICTURE and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
     few = len(marks) < STAMP
@@ -73,10 +73,10 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None)
     return replace(arrange(marks, drawings.strokes, width, height, scanned=scanned), illegible=illegible)
 
 
-def _pictured(page: pymupdf.Page, name: str) -> float:
+def _pictured(page: pymupdf.Page, layer: TextLayer, name: str) -> float:
     """The share of the page that pictures cover. Some scanners store a page as many bands."""
     area, whole = 0.0, page.rect * ~pymupdf.Matrix(as_shown(page))
-    for image in page.get_image_info():
+    for image in layer.pictures:
         check_pixels(image["width"], image["height"], name)
         area += abs(pymupdf.Rect(image["bbox"]) & whole)
     return float(area / max(abs(whole), 1))

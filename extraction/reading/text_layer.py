@@ -29,6 +29,8 @@ class TextLayer(NamedTuple):
     shown: list[Mark]
     hidden: list[Mark]
     """Invisible text, which an earlier OCR laid over a scan."""
+    pictures: list[dict[str, Any]]
+    """As PyMuPDF's `get_image_info` gives them."""
 
 
 def as_shown(page: pymupdf.Page) -> tuple[float, ...]:
@@ -39,7 +41,10 @@ def as_shown(page: pymupdf.Page) -> tuple[float, ...]:
 
 
 def read_text_layer(page: pymupdf.Page) -> TextLayer:
-    text = page.get_textpage(flags=_FLAGS)
+    # Most pages have no pictures, and are gone through once. Asking for the spans would decode any that there are.
+    text = page.get_textpage(flags=_FLAGS | pymupdf.TEXT_PRESERVE_IMAGES)
+    if pictures := text.extractIMGINFO():
+        text = page.get_textpage(flags=_FLAGS)
     lines = {
         (block["number"], number): line
         for block in text.extractDICT()["blocks"]
@@ -50,7 +55,7 @@ def read_text_layer(page: pymupdf.Page) -> TextLayer:
         words.setdefault(word[5:7], []).append(word)
     if any(_ALEF_LAM.search(word[4]) for line_words in words.values() for word in line_words):
         _mend_ligatures(text, words)
-    layer = TextLayer([], [])
+    layer = TextLayer([], [], pictures)
     matrix, rotation = as_shown(page), page.rotation
     for run, (key, line_words) in enumerate(words.items()):
         if line := lines.get(key):
