@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 
+from fieldmark.extraction.reading.ocr.card import keep_to_processor
 from fieldmark.extraction.reading.refusals import UnreadableError
 from fieldmark.review.workers import time_limit
 
@@ -22,6 +23,8 @@ class Part:
     password: str | None = field(repr=False)
     pages: range | None = None
     """None for the file's start, which finds out how many pages there are."""
+    on_processor: bool = False
+    """A graphics card's driver may be what ended the first try."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +43,8 @@ def read_part(part: Part) -> ReadPart:
     from fieldmark.extraction.reading.files import READER_VERSION, count_pages, read_file, viewable
     from fieldmark.review.packing import pack_page
 
+    if part.on_processor:
+        keep_to_processor()
     with time_limit(SECONDS_A_PART):
         pdf = viewable(part.data, part.name)
         data = pdf or part.data

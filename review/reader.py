@@ -120,7 +120,7 @@ class Reader:
         except WorkerError as error:
             # A worker may also die by no fault of the file, as when memory runs short.
             if isinstance(error, WorkerDiedError) and not job.second_try:
-                self._waiting.appendleft(replace(job, second_try=True))
+                self._waiting.appendleft(_Job(job.file, replace(job.part, on_processor=True), second_try=True))
                 return []
             return self._refuse(job.file, broke_the_reader(job.part.name))
         except UnreadableError as error:
