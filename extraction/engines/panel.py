@@ -1,25 +1,24 @@
-"""All the engines for fields, with the combiner that hears them and the trials that it learns from."""
+"""All the engines for fields, with the trials from which the judge learns to weigh them."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer, Prediction, Value
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.advisers import MOST_HEARD, Adviser
-from fieldmark.extraction.engines.combiner import Combiner, Trial, Verdict
-from fieldmark.extraction.engines.confidence import Confidence
+from fieldmark.extraction.engines.combiner import Trial
 from fieldmark.extraction.engines.consensus import Consensus
 from fieldmark.extraction.engines.conventions import Conventions
 from fieldmark.extraction.engines.grade import Grade
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Engine, Lesson, Option
+from fieldmark.extraction.engines.judge import Judge
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.memory import Memory
 from fieldmark.extraction.engines.ranker.engine import Ranker
 from fieldmark.extraction.engines.reasons import reasons
-from fieldmark.extraction.engines.second_opinion import Opinions, SecondOpinion
 from fieldmark.extraction.engines.tally import Case, Tallies
 from fieldmark.extraction.engines.template.engine import TemplateEngine
 from fieldmark.extraction.fields import Field, Schema
-from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.rules.rule import Tables
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Studies, Study
@@ -46,15 +45,12 @@ class Panel:
         self._engines = [engine for name, engine in engines.items() if name not in without]
         trust = {name: weight for engine in self._engines for name, weight in engine.trust.items()}
         self._tallies = Tallies(schema, self._fields, trust)
-        self._combiner = Combiner(self._fields, self._tallies.trust, ["ranked"])
-        self._confidence = Confidence(self._fields, self._tallies.trust)
+        self._judge = Judge(self._fields, self._tallies.trust)
         self._trials: dict[Lesson, Trial] = {}
         """The oldest first."""
+        self._advised: dict[Lesson, Trial] = {}
+        """Some of them again, with the slow engines heard."""
         self._confirmed: set[str] = set()
-        self._second = SecondOpinion(self._fields, self._combiner, [])
-        self._second_confidence = Confidence(self._fields, self._tallies.trust)
-        self._heard: dict[Lesson, tuple[Trial, Opinions]] = {}
-        """Trials with the options and opinions of the slow engines."""
 
     def learn(self, lessons: Sequence[Lesson], pile: Sequence[Document], advisers: Sequence[Adviser]) -> None:
         for engine in (*self._engines, *(adviser.engine for adviser in advisers)):
@@ -62,10 +58,11 @@ class Panel:
         self._confirmed = {lesson.key for lesson in lessons}
         if news := set(lessons) != self._trials.keys():
             self._try(lessons)
-        if advisers != self._second.advisers:
-            self._second, self._heard, news = SecondOpinion(self._fields, self._combiner, advisers), {}, True
+        if advisers != self._judge.second.advisers:
+            self._judge.use(advisers)
+            self._advised, news = {}, True
         if news and advisers:
-            self._try_advisers(lessons)
+            self._try_advised([lesson for lesson in lessons if lesson in self._trials], advisers)
 
     def _try(self, lessons: Sequence[Lesson]) -> None:
         wanted = set(lessons)
@@ -78,101 +75,59 @@ class Panel:
         # Documents of one layout guide each other, so taken together they are studied once.
         for lesson in sorted(due, key=lambda lesson: self._likeness.layout(lesson.example.document)):
             self._trials.pop(lesson, None)
-            self._heard.pop(lesson, None)
-            self._trials[lesson] = self._trial(lesson, [])[0]
-        self._combiner.learn(list(self._trials.values()))
-        self._confidence.learn(
-            (trial, field, self._combiner.choose(field, trial.case.tallies[field.name], trial.fold))
-            for trial in self._trials.values()
-            for field in self._fields
-            if field.name in trial.truth
-        )
+            self._advised.pop(lesson, None)
+            self._trials[lesson] = self._trial(lesson, advised=False)
+        self._judge.learn(list(self._trials.values()))
 
-    def _try_advisers(self, lessons: Sequence[Lesson]) -> None:
-        advisers = self._second.advisers
-        new = [
-            one for one in lessons if one in self._trials and any(by.is_new_to(one.example.document) for by in advisers)
-        ]
-        self._heard = {one: self._heard.get(one) or self._trial(one, self._fields) for one in new[-MOST_HEARD:]}
-        self._second.learn(list(self._heard.values()))
-        self._second_confidence.learn(self._verdicts(self._trials))
+    def _try_advised(self, lessons: Sequence[Lesson], advisers: Sequence[Adviser]) -> None:
+        new = [one for one in lessons if any(adviser.is_new_to(one.example.document) for adviser in advisers)]
+        self._advised = {one: self._advised.get(one) or self._trial(one, advised=True) for one in new[-MOST_HEARD:]}
+        self._judge.learn_advised(list((self._trials | self._advised).values()))
 
     def predict(self, document: Document, settled: Mapping[str, Answer], tables: Tables) -> dict[str, Prediction]:
         study = self._studies(document)
-        ballots = self._ballots(study)
-        case = self._case(study, ballots, settled, tables)
-        unsure = [field for field in self._fields if field.name not in settled and self._unsure(field, case)]
-        if opinions := self._second.hear(study, ballots, unsure):
-            case = self._case(study, ballots, settled, tables)
-        return {
-            field.name: self._prediction(study, field, ballots[field.name], case, opinions.get(field.name))
-            for field in self._fields
-        }
+        ballots, case = self._hear(study, settled, tables, [one for one in self._fields if one.name not in settled])
+        return {field.name: self._prediction(study, field, ballots[field.name], case) for field in self._fields}
 
     def likeness(self, document: Document) -> float:
         """To the confirmed document that is most like it."""
         return max(self._likeness.nearest(document, self._confirmed, 1).values(), default=0.0)
 
     def grade(self, keys: Collection[str]) -> Grade:
-        found = list(self._verdicts([lesson for lesson in self._trials if lesson.key in keys]))
-        confidence = self._second_confidence if self._second.advisers else self._confidence
-        right = [trial.bears_out(field, verdict) for trial, field, verdict in found]
-        return Grade.of(right, [confidence.of(field, trial.case, verdict) for trial, field, verdict in found])
+        return self._judge.grade(one for lesson, one in (self._trials | self._advised).items() if lesson.key in keys)
 
-    def _verdicts(self, lessons: Iterable[Lesson]) -> Iterator[tuple[Trial, Field, Verdict]]:
-        """As they would have been predicted."""
-        for lesson in lessons:
-            trial, opinions = self._heard.get(lesson, (self._trials[lesson], {}))
-            for field in self._fields:
-                if field.name in trial.truth:
-                    unsure = field.name in opinions and self._unsure(field, trial.case, trial.fold)
-                    yield (
-                        trial,
-                        field,
-                        self._verdict(field, trial.case, opinions[field.name] if unsure else None, trial.fold),
-                    )
-
-    def _unsure(self, field: Field, case: Case, without: int | None = None) -> bool:
-        """False without slow engines, for whom alone it is asked."""
-        if not self._second.advisers:
-            return False
-        return self._confidence.of(field, case, self._verdict(field, case, None, without)) < field.threshold
-
-    def _verdict(self, field: Field, case: Case, opinions: Floats | None, without: int | None = None) -> Verdict:
-        tally = case.tallies[field.name]
-        if opinions is None:
-            return self._combiner.choose(field, tally, without)
-        return self._second.choose(field, tally, opinions, without)
-
-    def _ballots(self, study: Study) -> dict[str, Ballot]:
+    def _hear(
+        self,
+        study: Study,
+        settled: Mapping[str, Answer],
+        tables: Tables,
+        open: Sequence[Field],
+        fold: int | None = None,
+    ) -> tuple[dict[str, Ballot], Case]:
+        """The slow engines are heard on those of the `open` fields that the quick ones are unsure of."""
         ballots = {field.name: {ABSENT: Option()} for field in self._fields}
         for engine in self._engines:
             for field in self._fields:
                 engine.propose(study, field, ballots[field.name])
-        return ballots
-
-    def _case(self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer], tables: Tables) -> Case:
         scanned = any(page.scanned for page in study.document.pages)
-        return Case(self._tallies.of(study, ballots, settled, tables), self.likeness(study.document), scanned)
+        case = Case(self._tallies.of(study, ballots, settled, tables), self.likeness(study.document), scanned)
+        unsure = (field for field in open if self._judge.unsure(field, case, fold))
+        if opinions := self._judge.second.hear(study, ballots, unsure):
+            case = replace(case, tallies=self._tallies.of(study, ballots, settled, tables), opinions=opinions)
+        return ballots, case
 
-    def _trial(self, lesson: Lesson, asked: Sequence[Field]) -> tuple[Trial, Opinions]:
-        """`asked` are the fields on which the slow engines are heard."""
-        example, study = lesson.example, self._studies(lesson.example.document)
+    def _trial(self, lesson: Lesson, advised: bool) -> Trial:
+        example = lesson.example
+        known = [field for field in self._fields if field.name in example.fields]
         truth = {
-            field.name: frozenset(key_of(field, value.canonical) for value in example.fields[field.name])
-            for field in self._fields
-            if field.name in example.fields
+            one.name: frozenset(key_of(one, value.canonical) for value in example.fields[one.name]) for one in known
         }
-        ballots = self._ballots(study)
-        opinions = self._second.hear(study, ballots, [field for field in asked if field.name in truth])
         # Its tables stay out, since they are known and not predicted. So their evidence keeps its starting weight.
-        return Trial(self._case(study, ballots, {}, {}), truth, example.passed, lesson.fold), opinions
+        _, case = self._hear(self._studies(example.document), {}, {}, known if advised else [], lesson.fold)
+        return Trial(case, truth, example.passed, lesson.fold)
 
-    def _prediction(
-        self, study: Study, field: Field, ballot: Ballot, case: Case, opinions: Floats | None
-    ) -> Prediction:
-        verdict, options = self._verdict(field, case, opinions), list(ballot.values())
-        confidence = self._confidence if opinions is None else self._second_confidence
+    def _prediction(self, study: Study, field: Field, ballot: Ballot, case: Case) -> Prediction:
+        verdict, options = self._judge.verdict(field, case), list(ballot.values())
 
         def values(rows: list[int]) -> list[Value]:
             found = (options[row] for row in rows)
@@ -181,8 +136,7 @@ class Panel:
         answer = sorted(values(verdict.chosen), key=lambda value: (value.places[0].page, value.places[0].box.y0))
         row = (verdict.chosen or [0])[0]
         evidence = dict(zip(self._tallies.trust, case.tallies[field.name].evidence[row].tolist(), strict=True))
-        why = reasons(
-            study, field, options[row], evidence | {"sway": verdict.sway}, case.likeness if self._confirmed else None
-        )
+        evidence["sway"] = verdict.sway
+        why = reasons(study, field, options[row], evidence, case.likeness if self._confirmed else None)
         others = tuple(values(verdict.others[:_OTHERS]))
-        return Prediction(tuple(answer), confidence.of(field, case, verdict), others, why, options[row].guide)
+        return Prediction(tuple(answer), self._judge.confidence(field, case, verdict), others, why, options[row].guide)

@@ -40,8 +40,8 @@ def reasons(
             (found["misread"] > 0.15, "The print is hard to read here."),
             (found["ranked"] < math.log(0.6), "Another reading is possible."),
         ]
-    said.append((found["sway"] > 1, "The language model agrees."))
-    said.append((found["sway"] < -1, "The language model has doubts."))
+    said.append((found["sway"] > 1, "The model agrees."))
+    said.append((found["sway"] < -1, "The model has doubts."))
     said.append((likeness is None, "No document is confirmed yet, so this is a guess from the field's name."))
     said.append((likeness is not None and likeness < SAME_LAYOUT, "No confirmed document looks like this one."))
     return tuple(reason for holds, reason in said if holds)

@@ -1,6 +1,6 @@
 """Weighs what the slow engines say against the quick engines' verdict, for the fields that those are unsure of."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -14,9 +14,6 @@ from fieldmark.extraction.engines.tally import Tally
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.study.study import Study
-
-Opinions = Mapping[str, Floats]
-"""By field: a row for each option of its ballot, and a column for each kind of evidence from the slow engines."""
 
 _TRUST = {"quick": 0.8, "absent": 0.0}
 _REACH = 7.0
@@ -33,11 +30,11 @@ class SecondOpinion:
         self._names = list(trust)
         self._combiner = Combiner(fields, _TRUST | trust, ["quick", *trust])
 
-    def hear(self, study: Study, ballots: Mapping[str, Ballot], fields: Sequence[Field]) -> Opinions:
+    def hear(self, study: Study, ballots: Mapping[str, Ballot], fields: Iterable[Field]) -> dict[str, Floats]:
         """The ballots may gain options. A field on which no engine has anything to say is left out."""
-        engines = [one.engine for one in self.advisers if fields and one.is_new_to(study.document)]
+        engines = [one.engine for one in self.advisers if one.is_new_to(study.document)]
         opinions = {}
-        for field in fields:
+        for field in fields if engines else ():
             ballot = ballots[field.name]
             for engine in engines:
                 engine.propose(study, field, ballot)
@@ -48,8 +45,8 @@ class SecondOpinion:
                 opinions[field.name] = np.nan_to_num(said)
         return opinions
 
-    def learn(self, heard: Sequence[tuple[Trial, Opinions]]) -> None:
-        self._combiner.learn(list(self._trials(heard)))
+    def learn(self, trials: Sequence[Trial]) -> None:
+        self._combiner.learn([self._trial(trial) for trial in trials if trial.case.opinions])
 
     def choose(self, field: Field, tally: Tally, opinions: Floats, without: int | None = None) -> Verdict:
         quick = self._first.scores(field, tally, without)
@@ -58,16 +55,13 @@ class SecondOpinion:
         sway = float(np.clip(log_odds(verdict.chance) - log_odds(own), -_MOST_SWAY, _MOST_SWAY))
         return replace(verdict, chance=own, sway=sway)
 
-    def _trials(self, heard: Sequence[tuple[Trial, Opinions]]) -> Iterator[Trial]:
-        for trial, opinions in heard:
-            tallies = {}
-            for field in self._fields:
-                if field.name in opinions:
-                    tally = trial.case.tallies[field.name]
-                    quick = self._first.scores(field, tally, trial.fold)
-                    tallies[field.name] = self._tally(field, tally, opinions[field.name], quick)
-            truth = {name: keys for name, keys in trial.truth.items() if name in tallies}
-            yield replace(trial, case=replace(trial.case, tallies=tallies), truth=truth)
+    def _trial(self, trial: Trial) -> Trial:
+        case, tallies = trial.case, {}
+        for field in self._fields:
+            if field.name in case.opinions:
+                quick = self._first.scores(field, case.tallies[field.name], trial.fold)
+                tallies[field.name] = self._tally(field, case.tallies[field.name], case.opinions[field.name], quick)
+        return replace(trial, case=replace(case, tallies=tallies), truth={name: trial.truth[name] for name in tallies})
 
     @staticmethod
     def _tally(field: Field, tally: Tally, opinions: Floats, quick: Floats) -> Tally:

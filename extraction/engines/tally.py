@@ -1,5 +1,6 @@
 """A document's ballots as numbers: the engines' evidence, with what the fields say about each other."""
 
+import dataclasses
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -49,6 +50,8 @@ class Case:
     tallies: Mapping[str, Tally]
     likeness: float
     scanned: bool
+    opinions: Mapping[str, Floats] = dataclasses.field(default_factory=dict)
+    """For the fields on which slow engines spoke: a row for each option, and a column for each kind of evidence."""
 
 
 class Tallies:

@@ -19,6 +19,8 @@ _SAFELY = {"local_files_only": True, "trust_remote_code": False}
 @contextmanager
 def opening(folder: Path) -> Iterator[None]:
     """The libraries raise errors of many kinds for a folder that is damaged or holds something else."""
+    if not folder.is_dir():
+        raise ModelError(f"The model in {folder} is gone. Fetch or train it again.")
     try:
         yield
     except (ModelError, MemoryError):

@@ -1,4 +1,4 @@
-"""Made-up orders. Nothing but the labels on the page says which name or number is which field."""
+"""Made-up orders. Their fields' names say nothing about which name or number is meant."""
 
 import random
 from dataclasses import replace
@@ -32,7 +32,7 @@ def order(number, notes=0):
     ]
     lines += ["", *(f"    {good}".ljust(40) + f"{cost}\n    Boxed" for good, cost in rows), ""]
     lines += ["Note   Road   Note   Road   Note   Road   Note   Road"] * notes
-    lines += chance.sample([f"Due     {due}", f"Paid    {paid}"], 2)
+    lines += chance.sample([f"{'':30}Due     {due}", f"Paid    {paid}"], 2)
     one = example(SCHEMA, typeset("\n".join(lines)), first=f"{name} {trade} Works", second=due)
     table = [{"what": (Value(f"{good} Boxed"),), "cost": (Value(cost),)} for good, cost in rows]
     return replace(one, tables={"lines": locate_rows(one.document, SCHEMA, "lines", table)})

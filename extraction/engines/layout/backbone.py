@@ -11,6 +11,8 @@ from fieldmark.extraction.neural.kinds import ModelError
 from fieldmark.extraction.neural.loading import configuration_of, pretrained, tokenizer_of
 
 _SHAPE = ("hidden_size", "num_hidden_layers", "num_attention_heads", "intermediate_size")
+_QUICK = {"attention_probs_dropout_prob": 0.0}
+"""Dropout there keeps torch from its fused attention."""
 _OF_THE_TEXT = ("vocab_size", "type_vocab_size", "pad_token_id", "layer_norm_eps", "hidden_act")
 
 
@@ -21,7 +23,7 @@ def backbone(sources: Sequence[Path]) -> tuple[Any, Any]:
         raise ModelError(f"The model in {sources[0]} is of the type {kind}. Forms and tables need LiLT or LayoutLM.")
     if len(sources) > 1 and kind != "lilt":
         raise ModelError("Only LiLT can be joined to a text model. Name a LiLT model, or no text model.")
-    model, tokenizer = pretrained(AutoModel, sources[0]), tokenizer_of(sources[-1])
+    model, tokenizer = pretrained(AutoModel, sources[0], **_QUICK), tokenizer_of(sources[-1])
     return _joined(model, sources[1]) if len(sources) > 1 else model, tokenizer
 
 

@@ -16,6 +16,7 @@ from fieldmark.extraction.engines.layout.pieces import GRID, Pieces
 _HEADS, _LABELS = "spade.safetensors", "spade.json"
 _RELATIONS, _HIDDEN, _KEY = 14, 24, 48
 _RARE = -4.0
+_SHIFT, _MASKED = 25, 0.06
 
 
 class Window(NamedTuple):
@@ -78,8 +79,10 @@ class Network(nn.Module):
         save_file(self.heads.state_dict(), folder / _HEADS)
         (folder / _LABELS).write_text(json.dumps({"labels": self.labels}), encoding="ascii")
 
-    def forward(self, windows: Sequence[Window], device: torch.device, shift: np.ndarray | None = None) -> Output:
-        """`shift` moves each window's boxes across and down."""
+    def forward(
+        self, windows: Sequence[Window], device: torch.device, noise: np.random.Generator | None = None
+    ) -> Output:
+        """With `noise` the boxes are shifted and some tokens hidden, so that neither is learned by heart."""
         lengths = np.array([len(window.tokens) for window in windows])
         ids = np.full((len(windows), lengths.max() + 2), self.tokenizer.pad_token_id)
         boxes = np.zeros((*ids.shape, 4), dtype=np.int64)
@@ -87,7 +90,10 @@ class Network(nn.Module):
         for index, (pieces, tokens) in enumerate(windows):
             some, count = slice(tokens.start, tokens.stop), len(tokens)
             ids[index, : count + 2] = self.tokenizer.cls_token_id, *pieces.ids[some], self.tokenizer.sep_token_id
-            moved = pieces.boxes[some] + (0 if shift is None else np.tile(shift[index], 2))
+            moved = pieces.boxes[some]
+            if noise:
+                moved = moved + np.tile(noise.integers(-_SHIFT, _SHIFT + 1, 2), 2)
+                ids[index, 1 + np.flatnonzero(noise.random(count) < _MASKED)] = self.tokenizer.mask_token_id
             boxes[index, 1 : count + 1], boxes[index, count + 1] = moved.clip(0, GRID), GRID
             counts = np.stack(
                 [one[some] for one in (pieces.rank, pieces.word, pieces.line, pieces.block, pieces.row)], 1

@@ -13,6 +13,8 @@ from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.neural.devices import Runner
 
 _LINK_FLOOR = -6.0
+_TOKEN_SHARE = 0.3
+"""The tokens of a word say much the same, so each counts for a part."""
 
 
 class _Read(NamedTuple):
@@ -58,11 +60,11 @@ class Reading:
         return self._read[number], tokens[(tokens >= window.start) & (tokens < window.stop)] - window.start
 
     def odds(self, label: int, tokens: Ints) -> tuple[float, float]:
-        """The log odds that just these tokens are a value, as SPADE decodes it, and that each is part of one."""
+        """The log odds that just these tokens are a value, as SPADE decodes it, and as they are tagged."""
         read, local = self._local(tokens)
         links = read.following[local, np.append(local[1:], local[-1])][: len(local) - (len(local) < len(tokens))]
         chain = max(float(links.clip(_LINK_FLOOR).sum()), 2 * _LINK_FLOOR)
-        return float(read.initial[local[0], label]) + chain, float(read.inside[local, label].mean())
+        return float(read.initial[local[0], label]) + chain, _TOKEN_SHARE * float(read.inside[local, label].sum())
 
     def inside(self) -> Floats:
         """By token and label, for the whole document."""

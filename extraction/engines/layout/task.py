@@ -1,5 +1,6 @@
 """How the layout model is fine-tuned."""
 
+import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -16,16 +17,15 @@ from fieldmark.extraction.engines.layout.targets import UNKNOWN, Targets
 from fieldmark.extraction.neural.devices import Device
 
 LAYERS_ON_CPU = 6
-"""The upper layers are dropped, which halves the time of both training and extraction."""
-FROZEN_ON_CPU = 0
+"""The upper layers are dropped, which halves the time of both training and extraction. In equal time, that learned
+much more than all the layers did with the lower ones frozen."""
 RATE, HEAD_RATE = 1e-4, 1e-3
 _BASE_WIDTH = 768
-MINUTES = 10.0
+TOKENS_ON_CPU, TOKENS_ON_GPU = 600_000, 6_000_000
+"""Read in one training."""
+_MOST_EPOCHS = 30
 _MOST_WINDOWS = 3
 """Of one document in one epoch, so that a long table does not crowd out the other documents."""
-_SHIFT = 25
-_HIDDEN_WORDS = 0.1
-"""This share of tokens is masked, so that a value is known by its place and its neighbours too."""
 
 
 class Item(NamedTuple):
@@ -35,14 +35,13 @@ class Item(NamedTuple):
 
 class LayoutTask:
     batch_tokens = 4 * WINDOW
-    epochs = 25
+    cpu_minutes = 28.0
 
     def __init__(
         self, sources: Sequence[Path], labels: Sequence[str], targets: Callable[[Any], list[Targets]], device: Device
     ) -> None:
         """`targets` is given the model's tokenizer."""
         torch.manual_seed(0)
-        self.cpu_minutes = MINUTES
         transformer, tokenizer = backbone(sources)
         self.model = Network(transformer, tokenizer, labels)
         transformer.pooler.requires_grad_(False)
@@ -51,11 +50,10 @@ class LayoutTask:
         if device.name == "cpu":
             del transformer.encoder.layer[LAYERS_ON_CPU:]
             transformer.config.num_hidden_layers = len(transformer.encoder.layer)
-            if FROZEN_ON_CPU:
-                transformer.embeddings.requires_grad_(False)
-                transformer.encoder.layer[:FROZEN_ON_CPU].requires_grad_(False)
         self._targets = [one for one in targets(tokenizer) if len(one.pieces)]
         self._random = np.random.default_rng(0)
+        tokens = TOKENS_ON_CPU if device.name == "cpu" else TOKENS_ON_GPU
+        self.epochs = min(_MOST_EPOCHS, math.ceil(tokens / max(1, sum(map(self.length, self.items(0))))))
 
     def groups(self) -> list[dict[str, Any]]:
         trained = [weights for weights in self.model.transformer.parameters() if weights.requires_grad]
@@ -73,7 +71,7 @@ class LayoutTask:
 
     def loss(self, batch: list[Item], device: torch.device) -> Tensor:
         windows = [Window(targets.pieces, tokens) for targets, tokens in batch]
-        output = self.model(windows, device, self._random.integers(-_SHIFT, _SHIFT + 1, (len(batch), 2)))
+        output = self.model(windows, device, self._random)
         total = torch.zeros((), device=device)
         for (targets, tokens), *logits in zip(batch, *output, strict=True):
             some, count = slice(tokens.start, tokens.stop), len(tokens)
