@@ -12,10 +12,12 @@ from fieldmark.review.material import gather, papers
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from fieldmark.review.teaching import Course, teach
-from fieldmark.review.workers import Pool, WorkerError, cores
+from fieldmark.review.training.in_use import in_use
+from fieldmark.review.workers import Pool, WorkerError, room_for
 
 DOCUMENTS_A_WORKER = 40
 """Each worker has to learn for itself, which pays only with enough to predict."""
+BYTES_A_WORKER, BYTES_WITH_MODELS = 600 << 20, 1500 << 20
 BATCH = 8
 
 
@@ -24,7 +26,8 @@ def extract(project: Project, report: Report = lambda event: None, cluster: str 
     if not ids:
         return
     workers = max(1, len(ids) // DOCUMENTS_A_WORKER)
-    with Pool(min(workers, cores())) if cluster is None else connect(cluster) as pool:
+    size = BYTES_WITH_MODELS if in_use(project).models else BYTES_A_WORKER
+    with Pool(min(workers, room_for(size))) if cluster is None else connect(cluster) as pool:
         _predict_all(project, ids, pool, min(workers, pool.size), report)
 
 

@@ -68,10 +68,14 @@ def cores() -> int:
 
 
 def readers() -> int:
-    """Together they take no more than half of the computer's memory."""
+    return room_for(BYTES_A_READER)
+
+
+def room_for(bytes_each: int) -> int:
+    """So many workers have a core each, and together take no more than half of the computer's memory."""
     import psutil
 
-    return max(1, min(cores(), int(psutil.virtual_memory().total) // (2 * BYTES_A_READER)))
+    return max(1, min(cores(), int(psutil.virtual_memory().total) // (2 * bytes_each)))
 
 
 def trace(error: BaseException) -> str:
