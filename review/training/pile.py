@@ -6,7 +6,7 @@ from contextlib import suppress
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
-from fieldmark.review.records import READ
+from fieldmark.review.records import REVIEWED
 from fieldmark.review.store import ConflictError
 
 SAMPLE = 40
@@ -35,7 +35,7 @@ class Pile:
 
     def kinds(self) -> list[str] | None:
         """Those worth having. None while there is nothing to go by."""
-        ids = self._project.queue.ids(Selection(READ))
+        ids = self._project.queue.ids(Selection(REVIEWED))
         shares = self.shares(ids)
         return [kind for kind, share in shares.items() if share >= LEAST_SHARE or share * len(ids) >= FEWEST] or None
 
