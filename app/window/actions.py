@@ -154,7 +154,7 @@ MENUS = {
             parted=True,
         ),
         "copy_usual": Action(
-            _("Copy the usual wording"), "C", "clauses", clauses.copy_usual, _("Copy (C)"), local=True
+            _("Copy the usual wording"), "C", "clauses", clauses.copy_usual, _("Copy it (C)"), local=True
         ),
         "weaker": Action(
             _("List weaker findings too"),

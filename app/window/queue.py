@@ -137,10 +137,10 @@ class QueuePanel(QWidget):
         self.list.viewport().setAttribute(Qt.WidgetAttribute.WA_Hover)
         self.list.pressed.connect(self._open)
         self.head = parts.column(self.count, self._progress, self._done, margins=(14, 10), gap=5)
-        pairs = (("by_column", "overview"), ("add_files", "export"))
-        if desk.project.only_clauses:
-            pairs = (("add_files", "add_folder"), ("add_reference", "export"))
-        foot = parts.column(*(parts.row(link(a), parts.STRETCH, link(b), gap=0) for a, b in pairs), margins=(8, 8))
+        rows = (["add_reference"] if desk.project.only_clauses else ["by_column", "overview"], ["add_files", "export"])
+        foot = parts.column(
+            *(parts.row(link(a), parts.STRETCH, *map(link, b), gap=0) for a, *b in rows), margins=(8, 8)
+        )
         self.setLayout(parts.column(self.head, self.sieve, self.list, foot))
         self.setMinimumWidth(170)
         self._followed: tuple[int | None, Selection] | None = None

@@ -41,7 +41,9 @@ def test_she_settles_a_contract_from_the_keyboard_and_takes_the_findings_away(si
     while "shall disclose" not in clauses.point.finding.text:
         clerk.press("Down")
     assert ">not</s>" in card.diff.text.text() and "shall not disclose" in card.usual.text.text()
-    assert "contracts word it that way" in card.count.text() and "Kind: " in clerk.bench.findings.keywords.text()
+    assert (
+        "contracts word it this way" in card.usual.heading.text() and "Kind: " in clerk.bench.findings.keywords.text()
+    )
     assert colour_behind(clerk, "information about the guests").blue() < 180
 
     clerk.press("Return", "Return", "C")

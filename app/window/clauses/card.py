@@ -7,8 +7,7 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from fieldmark.app.window import parts, theme
-from fieldmark.app.window.parts import Links
-from fieldmark.extraction.clauses.findings import Change, Kind
+from fieldmark.extraction.clauses.findings import Change, Finding, Kind
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
@@ -37,6 +36,14 @@ def _mostly_alike(diff: Sequence[Change]) -> bool:
     return same >= other
 
 
+def _about_the_usual(finding: Finding) -> str:
+    lines = [_("The nearest known sentence.") if finding.kind == Kind.UNUSUAL else _("The usual wording.")]
+    if usual := finding.usual:
+        lines.append(ngettext("{n} contract words it this way.", "{n} contracts word it this way.", usual.count))
+        lines += [_("It is approved.")] * any(source.approved for source in usual.sources)
+    return " ".join(lines)
+
+
 class _Section(QWidget):
     def __init__(self) -> None:
         super().__init__()
@@ -50,17 +57,14 @@ class _Section(QWidget):
 
 
 class Card(QWidget):
-    def __init__(self, clauses: ClauseDesk, link: Links) -> None:
+    def __init__(self, clauses: ClauseDesk) -> None:
         super().__init__()
         self._clauses = clauses
         self.title, self.reason = parts.label(scale=1.05, bold=True, wrap=True), parts.label(wrap=True)
         self.verdict = parts.label(scale=0.92, bold=True, wrap=True)
         self.diff, self.usual = _Section(), _Section()
         self.diff.text.setTextFormat(Qt.TextFormat.RichText)
-        self.count = parts.label(scale=0.85, tone="faint", wrap=True)
-        self._open, self._copy = link("open_usual"), link("copy_usual")
-        links = parts.row(self._open, self._copy, parts.STRETCH, gap=0)
-        body = (self.title, self.reason, self.verdict, self.diff, self.usual, self.count, links)
+        body = (self.title, self.reason, self.verdict, self.diff, self.usual)
         parts.styled(self, "card", parts.column(*body, margins=(12, 10), gap=5))
         clauses.changed.listen(self._refresh)
 
@@ -79,17 +83,10 @@ class Card(QWidget):
         self.reason.setText(finding.reason)
         self.verdict.setText(self._verdict(point))
         self._fill_diff(point)
-        if finding.kind == Kind.UNUSUAL:
-            self.usual.fill(_("The nearest known sentence"), usual.text if usual else "")
-        else:
-            missing = finding.kind == Kind.MISSING
-            self.usual.fill(_("The wording that is missing") if missing else _("Usual wording"), finding.suggestion)
-        self.count.setText(self._count(point))
-        for label in (self.reason, self.verdict, self.count):
+        nearest = usual.text if usual and finding.kind == Kind.UNUSUAL else ""
+        self.usual.fill(_about_the_usual(finding), finding.suggestion or nearest)
+        for label in (self.reason, self.verdict):
             label.setVisible(bool(label.text()))
-        self._open.setVisible(bool(usual and usual.sources))
-        self._open.setText(_("Open the next (O)") if self._clauses.visit else _("Open one (O)"))
-        self._copy.setVisible(bool(finding.suggestion))
 
     def _fill_diff(self, point: Point) -> None:
         finding = point.finding
@@ -106,10 +103,3 @@ class Card(QWidget):
             return _("This wording has been accepted.")
         other = clauses.desk.project.rulings.flagged_elsewhere(key, clauses.entry.id) if clauses.entry else None
         return _("The same wording is flagged on {name}.").format(name=other) if other else ""
-
-    def _count(self, point: Point) -> str:
-        if not (usual := point.finding.usual):
-            return ""
-        count = ngettext("{n} contract words it that way.", "{n} contracts word it that way.", usual.count)
-        approved = any(source.approved for source in usual.sources)
-        return f"{count} {_('It is the wording of a reference contract.')}" if approved else count

@@ -8,6 +8,7 @@ from fieldmark.app.window import parts
 from fieldmark.app.window.clauses.card import Card
 from fieldmark.app.window.clauses.ranking import Ranking
 from fieldmark.app.window.parts import Links
+from fieldmark.extraction.clauses.findings import Kind
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.desk.wording import _, ngettext
@@ -19,14 +20,14 @@ class ClausePanel(QWidget):
         self._clauses = clauses
         self.headline, self.advice = parts.label(scale=1.1, bold=True, wrap=True), parts.label(wrap=True)
         self.keywords, self.hint = (parts.label(scale=0.88, tone="faint", wrap=True) for _label in range(2))
-        self.ranking, self.card = Ranking(clauses), Card(clauses, link)
+        self.ranking, self.card = Ranking(clauses), Card(clauses)
         self._scroll = QScrollArea(widgetResizable=True)
         self._scroll.setFrameShape(QFrame.Shape.NoFrame)
         self._scroll.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self._scroll.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         names = ("accept_finding", "flag", "note", "marked_copy", "add_reference", "confirm_document", "clauses")
-        self._buttons = {name: link(name) for name in names}
-        accept, flag, note, copy, add, finish, back = self._buttons.values()
+        self._buttons = {name: link(name) for name in (*names, "open_usual", "copy_usual")}
+        accept, flag, note, copy, add, finish, back, *usual = self._buttons.values()
         for button in (accept, flag, note, finish):
             button.setProperty("kind", "")
         finish.setText(_("Next contract"))
@@ -35,7 +36,14 @@ class ClausePanel(QWidget):
         self._scroll.setWidget(parts.styled(QWidget(), "panel", body))
         head = parts.column(self.headline, self.advice, self.keywords, margins=(6, 2), gap=3)
         buttons = parts.row(accept, flag, note, finish, parts.STRETCH, gap=6)
-        foot = parts.column(buttons, self.hint, parts.row(copy, parts.STRETCH, back), margins=(4, 0), gap=6)
+        foot = parts.column(
+            parts.row(*usual, parts.STRETCH, gap=0),
+            buttons,
+            self.hint,
+            parts.row(copy, parts.STRETCH, back),
+            margins=(4, 0),
+            gap=6,
+        )
         parts.styled(self, "panel", parts.column(head, self.ranking, self._scroll, foot, margins=(8, 8), gap=6))
         self.setAccessibleName(_("Clauses"))
         self.setMinimumWidth(340)
@@ -59,7 +67,13 @@ class ClausePanel(QWidget):
             label.setVisible(bool(text))
         self.hint.setText(self._hint())
         self.setAccessibleDescription(f"{headline}. {advice} {self.hint.text()}")
+        finding = clauses.point.finding if clauses.point else None
+        self._buttons["open_usual"].setText(
+            _("See it in the next (O)") if clauses.visit else _("See it in another contract (O)")
+        )
         shown = {
+            "open_usual": finding and finding.usual and finding.usual.sources,
+            "copy_usual": finding and finding.suggestion,
             "accept_finding": clauses.point in clauses.points,
             "flag": clauses.point,
             "note": clauses.point,
@@ -97,7 +111,7 @@ class ClausePanel(QWidget):
             return _("The pages are those of another contract. Esc goes back.")
         if point and point.ruling:
             return _("Delete takes the decision back. Enter goes on.")
-        if point in clauses.points and point.finding.kind == "missing":
+        if point in clauses.points and point.finding.kind == Kind.MISSING:
             return _("Accepting lets this contract do without it.")
         if point in clauses.points:
             return _("An accepted wording is not raised again, on any contract.")
