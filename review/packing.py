@@ -2,15 +2,15 @@
 
 import json
 import zlib
-from collections.abc import Callable
 from functools import cache
 from itertools import zip_longest
-from typing import Any, TypeVar, cast
-
-from pydantic import TypeAdapter
+from typing import TYPE_CHECKING, Any, TypeVar, cast
 
 from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.geometry import Box
+
+if TYPE_CHECKING:
+    from pydantic import TypeAdapter
 
 T = TypeVar("T")
 
@@ -18,7 +18,12 @@ BOX_STEPS = 100_000
 """Boxes are kept as whole numbers of this many to a page: a hundredth of a point, on A4."""
 
 
-_adapter: Callable[[type], TypeAdapter[Any]] = cache(TypeAdapter)
+@cache
+def _adapter(kind: type) -> "TypeAdapter[Any]":
+    """The processes that read and render start sooner without pydantic."""
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
 
 
 def pack(thing: object) -> str:

@@ -19,9 +19,28 @@ if TYPE_CHECKING:
     from fieldmark.review.project import Project
     from fieldmark.review.reader import Passwords
 
-__all__ = ["SECONDS_A_PICTURE", "Pictures", "View", "renderer_of"]
+__all__ = ["SECONDS_A_PICTURE", "Pictures", "View", "renderer_of", "start_ahead"]
 
 SECONDS_A_PICTURE = 30
+
+_ahead: list[tuple[Worker, threading.Thread]] = []
+
+
+def start_ahead() -> None:
+    """Has a process load its libraries while the window loads its own. The next project to open takes it."""
+    _ahead.append(_started())
+
+
+def _started() -> tuple[Worker, threading.Thread]:
+    worker = Worker()
+
+    def warm_up() -> None:
+        with suppress(WorkerError, FieldmarkError):  # The first picture tries again, and tells of it.
+            worker.call(_warm_up)
+
+    thread = threading.Thread(target=warm_up, name="warming", daemon=True)
+    thread.start()
+    return worker, thread
 
 
 class Pictures:
@@ -29,15 +48,14 @@ class Pictures:
         self._project = project
         self._passwords = passwords
         self._report = report
-        self._worker = Worker()
+        self._worker, self._warming = _ahead.pop() if _ahead else _started()
         self._lock = threading.Lock()
         self._wanted: list[View] = []
-        self._warm = False
         self._errand = Errand("pictures", self._step, report)
-        self._errand.wake()
 
     def close(self) -> None:
         self._errand.stop(self._worker.close)
+        self._warming.join()
 
     def want(self, views: Sequence[View]) -> None:
         """Replaces all that was asked for before. A picture that is under way still arrives, and only once."""
@@ -46,10 +64,7 @@ class Pictures:
         self._errand.wake()
 
     def _step(self) -> bool:
-        if not self._warm:
-            self._warm = True
-            with suppress(WorkerError):
-                self._worker.call(_warm_up)
+        self._warming.join()
         with self._lock:
             if not self._wanted:
                 return False
@@ -76,8 +91,8 @@ class Pictures:
 
 
 def _warm_up() -> None:
-    """Loads the libraries while the window is still being built."""
-    import fieldmark.extraction.reading.rendering  # noqa: F401
+    import fieldmark.extraction.reading.rendering
+    import fieldmark.review.files  # noqa: F401
 
 
 @lru_cache(maxsize=3)

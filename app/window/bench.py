@@ -38,7 +38,7 @@ from fieldmark.review.project import Project
 
 T = TypeVar("T")
 
-AFTER_OPENING = 100
+AFTER_OPENING, AFTER_THE_FIRST_PAGE = 100, 400
 """Milliseconds."""
 MOST_STOPS = 8
 
@@ -54,7 +54,7 @@ class Bench(QWidget):
         self._reported.connect(self._hear, Qt.ConnectionType.QueuedConnection)
         self._finished.connect(self._finish, Qt.ConnectionType.QueuedConnection)
         self.desk = desk = Desk(project, Background(project, self._reported.emit))
-        desk.warm_up()
+        parts.soon(self, desk.warm_up, AFTER_THE_FIRST_PAGE)()
         self.activity, self.pictures = Activity(desk), Pictures(desk.background)
         self.queue, self.trouble = QueuePanel(desk, link), Trouble(desk)
         self.status, self.training = StatusLine(desk, self.activity, link), Training(self, desk)

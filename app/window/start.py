@@ -1,6 +1,7 @@
 """Starting the window."""
 
 import gc
+import os
 import sys
 from pathlib import Path
 from types import TracebackType
@@ -26,9 +27,16 @@ def prepare(app: QApplication) -> None:
 def settle_in() -> None:
     """Once the window is built. Sweeping all that was imported for garbage would stop it for 50 ms now and then."""
     gc.freeze()
+    gc.enable()
 
 
 def run(project: Path | None) -> int:
+    gc.disable()  # Until it has settled in, nearly all that is made stays.
+    from fieldmark.review.pictures import start_ahead
+
+    start_ahead()
+    # Looking for them reads every installed package's entry points.
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     app = QApplication(sys.argv[:1])
     speak([language.replace("-", "_") for language in QLocale.system().uiLanguages()])
     translator = QTranslator(app)
