@@ -54,6 +54,7 @@ class Entering:
         id = record.entry.id
         if not record.prediction or (self._anew and standing.state == "to review"):
             self._store.write("DELETE FROM predictions WHERE document_id = ?", [id])
+            self._store.write("UPDATE documents SET predicted = -1 WHERE id = ?", [id])
             return replace(record, prediction=None)
         prediction = carried_prediction(self._plan, record.prediction)
         if prediction != record.prediction:
