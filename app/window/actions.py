@@ -82,7 +82,7 @@ MENUS = {
         **{f"demo_{name}": _demo(name) for name in DEMOS},
         "add_files": Action(_("Add files…"), "Ctrl+I", "project", asking.add_files, parted=True),
         "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
-        "watch": Action(_("Watch a folder…"), "", "project", watching.start, _("Watch…")),
+        "watch": Action(_("Watch a folder…"), "", "project", watching.start),
         "stop_watching": Action(_("Stop watching the folder"), "", "watch", watching.stop, _("Stop")),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
         "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", _export, _("Export…")),

@@ -14,7 +14,7 @@ from fieldmark.review.records import Entry, State
 
 Words = tuple[State, str, str, tuple[str, ...]]
 """The sign, the headline, the advice, and the names of the actions that are offered."""
-_OFFERS = ("add_files", "add_folder", "export", "show_all", "next_to_review", "remove")
+_OFFERS = ("add_files", "add_folder", "watch", "export", "show_all", "next_to_review", "remove")
 
 
 class Blank(QWidget):
@@ -79,7 +79,8 @@ class Blank(QWidget):
         counts = self._desk.project.queue.counts()
         if not counts.total():
             advice = _("PDFs, scans and photos, or whole folders of them. They stay on this computer.")
-            return "to review", _("Drop your documents here"), advice, ("add_files", "add_folder")
+            watch = () if self._desk.background.watched else ("watch",)
+            return "to review", _("Drop your documents here"), advice, ("add_files", "add_folder", *watch)
         if self._desk.lineup.narrowed:
             advice = _("A search or a filter hides other documents. Press Enter to see them all.")
             return "to review", _("Nothing more to review in this list"), advice, ("show_all",)

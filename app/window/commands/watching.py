@@ -92,4 +92,5 @@ def _watch(window: "MainWindow", folder: Path | None) -> None:
     window.desk.background.watch(folder)
     window.bench.watch_note.reset()
     window.bench.status.message.clear()
+    window.desk.queue_changed.send()
     window.menus.refresh()
