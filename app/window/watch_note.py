@@ -23,6 +23,7 @@ class WatchNote(QWidget):
         self.text.setMinimumWidth(0)
         self._start, self._stop = link("watch"), link("stop_watching")
         self.setLayout(parts.row(self._mark, self.text, self._start, self._stop, gap=4))
+        self.hide()
 
     def reset(self) -> None:
         """Call it when another folder, or none, is watched."""

@@ -36,7 +36,7 @@ class Cluster(Executor):
 
     def __init__(self, address: str, most_bytes: int | None) -> None:
         self._address, self._name = address, f"fieldmark-{uuid.uuid4().hex}"
-        self._client = _client(address)
+        self._client = _connected(address)
         self._parcel: Parcel | None = None
         self._loop = self._client.loop.asyncio_loop
         self._trouble = asyncio.run_coroutine_threadsafe(self._start_watching(), self._loop).result()
@@ -133,14 +133,23 @@ class Cluster(Executor):
         return ClusterError(f"The connection to the cluster at {self._address} was lost. {_GO_ON}")
 
 
-def _client(address: str) -> Any:
+class _Client(Client):
+    def start(self, **kwargs: object) -> None:
+        try:
+            super().start(**kwargs)
+        except BaseException:  # Left open, as after a fault in the TLS settings, it would hold up the program's end.
+            self.close()
+            raise
+
+
+def _connected(address: str) -> Any:
     if not _ADDRESS.fullmatch(address):
         raise WrongCallError(f'"{address}" is not the address of a scheduler, such as tls://10.0.0.5:8786.')
     for name in ("distributed", "distributed.client", "tornado.application"):
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # Our messages say what their tracebacks would.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
-        return Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False)
+        return _Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False)
     except (OSError, RuntimeError, TypeError, ValueError, OverflowError) as error:
         raise ClusterError(
             f"No Dask scheduler could be reached at {address} ({error.__cause__ or error}). Check the address, that "

@@ -1,8 +1,10 @@
 import os
 import socket
 import sys
+import threading
 from concurrent.futures import ThreadPoolExecutor
 
+import dask
 import psutil
 import pytest
 
@@ -100,6 +102,17 @@ def test_an_address_where_nobody_listens_is_named(fieldmark, read_project, monke
         said = fieldmark("extract", read_project.path, "--cluster", address, code=1).stderr
     assert said.startswith(f"No Dask scheduler could be reached at {address}")
     assert len(said.splitlines()) == 1
+
+
+def test_once_tls_is_required_a_plain_address_is_refused_and_no_client_stays_open():
+    before = set(threading.enumerate())
+    with (
+        dask.config.set({"distributed.comm.require-encryption": True}),
+        pytest.raises(ClusterError, match="encryption required") as refusal,
+    ):
+        connect("tcp://127.0.0.1:0")
+    until(lambda: set(threading.enumerate()) <= before)
+    assert "certificates" in str(refusal.value)
 
 
 @pytest.mark.parametrize("address", ["", "127.0.0.1", "http://127.0.0.1:0/status", "127.0.0.1:port"])
