@@ -4,7 +4,7 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate, groupby, zip_longest
+from itertools import accumulate, chain, groupby, repeat, zip_longest
 from typing import NamedTuple
 
 from fieldmark.extraction.geometry import Box, Place, around
@@ -33,7 +33,7 @@ class Page:
     width: float
     """In points, as a viewer shows the page."""
     height: float
-    words: tuple[Word, ...]
+    words: Sequence[Word]
     scanned: bool = False
     """The words come from OCR, ours or an earlier one, and so may hold slips."""
     angle: float = 0.0
@@ -60,13 +60,13 @@ class Document:
     pages: tuple[Page, ...]
 
     @cached_property
-    def words(self) -> list[Word]:
+    def words(self) -> Sequence[Word]:
         return [word for page in self.pages for word in page.words]
 
     @cached_property
     def page_of(self) -> list[int]:
         """The page of each word."""
-        return [number for number, page in enumerate(self.pages) for _ in page.words]
+        return list(chain.from_iterable(repeat(number, len(page.words)) for number, page in enumerate(self.pages)))
 
     @cached_property
     def _pieces(self) -> list[str]:

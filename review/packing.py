@@ -63,9 +63,19 @@ def unpack_page(packed: bytes) -> Page:
     page = json.loads(zlib.decompress(packed))
     boxes = map(Box, *([steps / BOX_STEPS for steps in side] for side in page["box"]))
     words = map(Word, page["text"], boxes, page["line"], page["block"], page["confidence"], page["bold"], page["tight"])
-    return Page(
-        page["width"], page["height"], tuple(words), page["scanned"], page["angle"], page.get("illegible", False)
-    )
+    return _page(page, tuple(words))
+
+
+def _page(page: dict[str, Any], words: tuple[Word, ...]) -> Page:
+    return Page(page["width"], page["height"], words, page["scanned"], page["angle"], page.get("illegible", False))
+
+
+def unpack_blank_page(packed: bytes) -> tuple[Page, int]:
+    """The page without its words, and how many it has. Only the start and the last column are looked at."""
+    text = zlib.decompress(packed)
+    last_column = text[text.rindex(b"[") :]
+    count = last_column.count(b"true") + last_column.count(b"false")
+    return _page(json.loads(text[: text.index(b',"text":')] + b"}"), ()), count
 
 
 def page_text(packed: bytes) -> str:

@@ -14,6 +14,7 @@ from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.typing import Typing
+from fieldmark.review.long_documents import to_look_at
 from fieldmark.review.project import Project
 from fieldmark.review.records import CLAUSE, READ, Entry, Record
 from fieldmark.review.store import ConflictError
@@ -84,7 +85,7 @@ class Desk:
         self.background.run(values.conventions, self.project.schema.locale, "1/2/2003")
 
     def _printed(self, document: int) -> Print:
-        printed = Print(self.project.documents.words(document), self.project.schema.locale)
+        printed = Print(to_look_at(self.project.documents.packed(document)), self.project.schema.locale)
         printed.turn(self.project.turning.of(document))
         return printed
 

@@ -1,5 +1,6 @@
 """A document's print, as the desk looks things up in it."""
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -21,6 +22,8 @@ SHORTEST_LIKE = 6
 SHORTEST_SENTENCE, FULL_LINE, PROSE_WORDS = 4, 11, 12
 """In words."""
 TOP_LINES = 6
+STRETCH, OVERLAP = 12, 2
+"""In pages."""
 SNUG = 1.55
 """A word that is more than this many times as large as the value in it holds something else too."""
 
@@ -42,7 +45,8 @@ class Print:
         self.document = document
         self.shown = document
         """The same, with its pages the way up that she wants to see them."""
-        self.conventions = values.conventions(locale, document.text)
+        self._locale = locale
+        self._stretches: dict[int, tuple[int, RunningText]] = {}
         self._under: dict[Place, list[int]] = {}
         self._tinted: dict[tuple[Place, ...], tuple[Place, ...]] = {}
         self._lines: dict[int, list[tuple[Box, str]]] = {}
@@ -57,12 +61,27 @@ class Print:
         self.shown = Document(self.document.key, tuple(pages))
 
     @cached_property
+    def conventions(self) -> values.Conventions:
+        return values.conventions(self._locale, self.document.text)
+
+    @cached_property
     def folded(self) -> str:
         return fold(self.document.text)
 
     @cached_property
     def running(self) -> RunningText:
         return RunningText(self.document)
+
+    def _running_around(self, page: int) -> tuple[int, RunningText]:
+        """Of a long document only a stretch of pages, with the number of its first word."""
+        document, start = self.document, page - page % STRETCH
+        if len(document.pages) <= 2 * STRETCH:
+            return 0, self.running
+        if start not in self._stretches:
+            low = max(0, start - OVERLAP)
+            stretch = Document(document.key, document.pages[low : start + STRETCH + OVERLAP])
+            self._stretches[start] = bisect_left(document.page_of, low), RunningText(stretch)
+        return self._stretches[start]
 
     def found(self, field: Field) -> list[tuple[Span, str]]:
         """Every stretch that reads as the field's type, with its canonical value."""
@@ -161,7 +180,8 @@ class Print:
         carried_over = self.document.page_of[word] and self.document.words[word].line < TOP_LINES
         if len(self.block(word)) < FULL_LINE and not carried_over:
             return []
-        sentence = self.running.sentence(word)
+        first, running = self._running_around(self.document.page_of[word])
+        sentence = [first + one for one in running.sentence(word - first)]
         return sentence if self._is_prose(sentence) else []
 
     def _is_prose(self, sentence: list[int]) -> bool:

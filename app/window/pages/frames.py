@@ -3,9 +3,10 @@
 import math
 from bisect import bisect_right
 from collections.abc import Sequence
+from functools import cached_property
 from statistics import median
 
-from PySide6.QtCore import QPoint, QPointF, QRectF, QSize
+from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QTransform
 
 from fieldmark.extraction.document import Document, Page
@@ -17,6 +18,8 @@ MARGIN = 14
 TILE = 1024
 LARGEST_TEXT = 24
 """A narrow receipt is widened only until its words are this many pixels high."""
+MEASURED = 10
+"""Later pages are sized like the one of these that has the smallest print, so that their words can stay packed."""
 SLIP, SLIP_TEXT = 0.6, 17
 """Print that takes less of its page's width is a slip on a scanner's glass. It is enlarged to words of this height."""
 
@@ -54,12 +57,26 @@ class Frame:
         width = max(1, round(width * ratio)) / ratio
         left, top = round(corner.x() * ratio) / ratio, round(corner.y() * ratio) / ratio
         self.rect = QRectF(left, top, width, max(1, round(width * aspect(page) * ratio)) / ratio)
-        size = self.rect.size().transposed() if page.quarter_turns % 2 else self.rect.size()
-        self.pixels = (size * ratio).toSize()
+        self._ratio = ratio
+
+    @property
+    def _size(self) -> QSizeF:
+        return self.rect.size().transposed() if self.page.quarter_turns % 2 else self.rect.size()
+
+    @property
+    def pixels(self) -> QSize:
         """The size of the page's picture, which is not turned."""
-        self.to_screen = QTransform().translate(self.rect.center().x(), self.rect.center().y())
-        self.to_screen.rotate(-90 * page.quarter_turns).scale(size.width(), size.height()).translate(-0.5, -0.5)
-        self._to_page = self.to_screen.inverted()[0]
+        return (self._size * self._ratio).toSize()
+
+    @cached_property
+    def to_screen(self) -> QTransform:
+        turned = QTransform().translate(self.rect.center().x(), self.rect.center().y())
+        turned.rotate(-90 * self.page.quarter_turns)
+        return turned.scale(self._size.width(), self._size.height()).translate(-0.5, -0.5)
+
+    @cached_property
+    def _to_page(self) -> QTransform:
+        return self.to_screen.inverted()[0]
 
     def rect_of(self, box: Box) -> QRectF:
         return self.to_screen.mapRect(QRectF(box.x0, box.y0, box.width, box.height))
@@ -96,7 +113,9 @@ class Stack:
     def __init__(self, document: Document, window: QSize, zoom: float, ratio: float) -> None:
         self.window = window
         room = max(100, window.width() - 2 * MARGIN)
-        widths = [min(room, LARGEST_TEXT / text_height(page)) * zoom for page in document.pages]
+        heights = [text_height(page) for page in document.pages[:MEASURED]]
+        heights += [min(heights, default=0)] * (len(document.pages) - len(heights))
+        widths = [min(room, LARGEST_TEXT / height) * zoom for height in heights]
         middle = 0.5
         if len(document.pages) == 1 and (page := document.pages[0]).words:
             ink = upright(around(word.box for word in page.words), page.quarter_turns)

@@ -1,6 +1,7 @@
 """The document's pages in one continuous scroll."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from PySide6.QtCore import QEvent, QPoint, QPointF, QRectF, Qt
 from PySide6.QtGui import QColor, QNativeGestureEvent, QPainter, QPaintEvent, QResizeEvent, QWheelEvent
@@ -11,7 +12,7 @@ from fieldmark.app.window.pages.frames import MARGIN, Stack
 from fieldmark.app.window.pages.outlines import Outlines
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.desk import AHEAD, Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.wording import _
@@ -28,6 +29,7 @@ class PageView(QAbstractScrollArea):
         self.zoom = 1.0
         """1 fits the pages to the window's width."""
         self.stack: Stack | None = None
+        self._stacks = lru_cache(AHEAD + 1)(Stack)
         self.outlines: Outlines | None = None
         self._followed: Sequence[Place] = ()
         self._turned: tuple[int, QPoint] | None = None
@@ -77,7 +79,7 @@ class PageView(QAbstractScrollArea):
         return bool(self._desk.entry and self._desk.entry.id == document)
 
     def _stack_of(self, sheet: Sheet) -> Stack:
-        return Stack(sheet.printed.shown, self.viewport().size(), self.zoom, self.devicePixelRatioF())
+        return self._stacks(sheet.printed.shown, self.viewport().size(), self.zoom, self.devicePixelRatioF())
 
     def _lay_out(self) -> None:
         sheet = self._desk.sheet
