@@ -136,9 +136,9 @@ class Cluster(Executor):
 class _Client(Client):
     def start(self, **kwargs: object) -> None:
         try:
-            super().start(**kwargs)
+            super().start(**kwargs)  # type: ignore[no-untyped-call]
         except BaseException:  # Left open, as after a fault in the TLS settings, it would hold up the program's end.
-            self.close()
+            self.close()  # type: ignore[no-untyped-call]
             raise
 
 
@@ -149,7 +149,8 @@ def _connected(address: str) -> Any:
         logging.getLogger(name).setLevel(logging.CRITICAL + 1)  # Our messages say what their tracebacks would.
     warnings.filterwarnings("ignore", "Sending large graph")
     try:
-        return _Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False, direct_to_workers=False)
+        options = {"timeout": SECONDS_TO_CONNECT, "set_as_default": False, "direct_to_workers": False}
+        return _Client(address, **options)  # type: ignore[no-untyped-call]
     except (OSError, RuntimeError, TypeError, ValueError, OverflowError) as error:
         raise ClusterError(
             f"No Dask scheduler could be reached at {address} ({error.__cause__ or error}). Check the address, that "
