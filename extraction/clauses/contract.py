@@ -72,7 +72,9 @@ class Passage(NamedTuple):
 def pack(words: Iterable[tuple[int, int, int, Box]]) -> bytes:
     """For each word: where it ends in the passage's text, its page, its line and its box."""
     return b"".join(
-        _WORD.pack(end, page, line & _STEPS, *(round(min(max(side, 0), 1) * _STEPS) for side in box))
+        _WORD.pack(
+            end, page, line & _STEPS, *[int(side * _STEPS) if 0 <= side <= 1 else _STEPS * (side > 1) for side in box]
+        )
         for end, page, line, box in words
     )
 

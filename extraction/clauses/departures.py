@@ -1,7 +1,7 @@
 """Where a contract departs from the template of its own paper."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from rapidfuzz import process
 
@@ -14,6 +14,7 @@ from fieldmark.extraction.clauses.template import SAME_SENTENCE, Slot, Template,
 from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
 
 NEARLY_ALWAYS = 0.84
+CERTAIN = 0.85
 REWRITTEN = 0.36
 """A sentence that stands where one is lacking need have only this much of its words."""
 WORTH_A_LOOK = 0.4
@@ -48,32 +49,29 @@ class Departures:
             if len(self._usual[head].wordings.get(said[index], ())) >= 3:
                 scores[index, head] = max(scores[index, head], 0.99)
         pairs.sort(key=lambda pair: (-scores[pair], -self._usual[pair[1]].weight))
-        repeated = {each for each in said if said.count(each) > 1}
         free = set(self._usual)
         # What is certain goes first, and then tells which of two like sentences stands where one should.
-        for least, placed, once in (
-            (0.85, False, True),
-            (SAME_SENTENCE, True, False),
-            (SAME_SENTENCE, False, False),
-            (0, True, False),
-        ):
-            for index, head in pairs:
+        for least, placed in (CERTAIN, False), (SAME_SENTENCE, True), (SAME_SENTENCE, False), (REWRITTEN, True):
+            for index, head in takewhile(lambda pair, least=least: scores[pair] >= least, pairs):
                 slot = self._usual[head]
-                if scores[index, head] < least:
-                    break
-                if self.slots[index] or slot not in free or (once and said[index] in repeated):
-                    continue
-                if not placed or self._in_place(index, slot):
+                if not self.slots[index] and slot in free and (not placed or self._in_place(index, slot)):
                     self.slots[index] = slot
                     free.remove(slot)
+        for index, head in pairs:
+            slot = self._usual[head]
+            if not self.slots[index] and slot not in free and scores[index, head] >= SAME_SENTENCE:
+                rival = self.slots.index(slot)
+                if self._in_place(index, slot) > self._in_place(rival, slot):
+                    self.slots[index], self.slots[rival] = slot, None
 
     def _around(self, index: int) -> tuple[Slot | None, Slot | None]:
         before = next(filter(None, reversed(self.slots[:index])), None)
         return before, next(filter(None, self.slots[index + 1 :]), None)
 
-    def _in_place(self, index: int, slot: Slot) -> bool:
+    def _in_place(self, index: int, slot: Slot) -> int:
+        """On how many sides it has its usual neighbour."""
         before, after = self._around(index)
-        return (before, slot) in self._template.pairs or (slot, after) in self._template.pairs
+        return ((before, slot) in self._template.pairs) + ((slot, after) in self._template.pairs)
 
     def findings(self) -> Iterator[tuple[Stretch | None, Finding]]:
         for index, (stretch, slot) in enumerate(zip(self.stretches, self.slots, strict=True)):
@@ -100,11 +98,11 @@ class Departures:
         here = self._wording.printed(stretch)
         near = process.extractOne(said, [slot.said for slot in self._usual], scorer=alike, score_cutoff=WORTH_A_LOOK)
         score = 0.85 - 0.2 * (near[1] if near else 0) - 0.05 * len(holding)
-        reason = f"{'Hardly any' if holding else 'None'} of the contracts on this paper say this."
+        reason = f"{'Hardly any' if holding else 'No'} other contract made from this template says this."
         if times > 1 and near and near[1] > 0.95:
             reason = "It repeats a sentence that the others have only once."
         if self._is_own_spot(index):
-            score, reason = SLIGHT, "Each contract on this paper has words of its own here."
+            score, reason = SLIGHT, "Each contract has words of its own here."
         usual = None
         if near:
             slot = self._usual[near[2]]

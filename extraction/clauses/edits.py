@@ -38,19 +38,18 @@ class Edit(NamedTuple):
     @property
     def opposes(self) -> bool:
         """It adds or drops a negation, or changes what must be done into what may."""
-        words = self.differing
+        words = {word for word in set(self.usual) ^ set(self.here) if not word[0].isupper()}
         if len(words & vocabulary.NEGATIONS) % 2:
             return True
-        if len(words & vocabulary.MODALS) >= 2:
-            return words & vocabulary.MODALS != {"shall", "will"}
+        if len(modals := words & vocabulary.MODALS) >= 2:
+            return not modals <= vocabulary.DUTIES
+        words = self.differing
         return any(prefix + word in words for word in words if len(word) > 3 for prefix in vocabulary.OPPOSITES)
 
 
 def is_particular(word: str) -> bool:
     """It could be part of a name, a date or a number."""
-    if word[0].isupper():
-        return word.casefold() not in vocabulary.NEGATIONS
-    return word in (BLANK, "%") or vocabulary.is_number(word)
+    return word[0].isupper() or word in (BLANK, "%") or vocabulary.is_number(word)
 
 
 def _particulars(words: Sequence[str]) -> int:

@@ -8,8 +8,8 @@ from fieldmark.extraction.clauses.template import Holder, Peer, Slot
 from fieldmark.extraction.clauses.wording import Printed, Stretch, Wording
 
 UNKNOWN = "[…]"
-ASKED = 5
-"""So many contracts show whether a blank is filled in the same way in all."""
+CONSTANT = 0.85
+"""What this share of the contracts have in a blank is part of the paper."""
 
 
 class Fillings:
@@ -23,14 +23,14 @@ class Fillings:
         Only the `wanted` words are looked at, if given.
         """
         text, spans, _ = printed = example.peer.wording.printed(example.stretch)
-        others = [holder for holder in holders if holder.peer is not example.peer][:ASKED]
+        others = [holder for holder in holders if holder.peer is not example.peer]
         for first, end in reversed(list(_blanks(example.words, others))):
             start, stop = printed.spans[first][0], printed.spans[end - 1][1]
             if wanted is not None and not (first < wanted.stop and wanted.start < end):
                 continue
             value = printed.text[start:stop]
             same = sum(value in other.peer.wording.passage_at(other.stretch).text for other in others)
-            if not (others and same > 0.7 * len(others)):
+            if not (others and same >= CONSTANT * len(others)):
                 own = self._own(example.peer, value)
                 shift = len(own) - len(value)
                 text = text[:start] + own + text[stop:]
@@ -60,10 +60,11 @@ def _text(printed: Printed, at: int, count: int) -> str:
 
 
 def _blanks(words: list[str], others: Sequence[Holder]) -> Iterator[tuple[int, int]]:
-    """Runs of masked words, and of names and numbers that half of the others lack."""
-    theirs = [set(other.words) for other in others]
+    """Runs of masked words, and of names and numbers that vary."""
+    theirs = [{word.casefold() for word in other.words} for other in others]
     filled = [
-        word == BLANK or (is_particular(word) and 2 * sum(word in each for each in theirs) < len(theirs))
+        word == BLANK
+        or (is_particular(word) and sum(word.casefold() in each for each in theirs) < CONSTANT * len(theirs))
         for word in words
     ]
     first = None

@@ -94,6 +94,9 @@ def _furniture(document: Document, lines: list[Line]) -> set[Line]:
                     found.update(row)
     for same in repeated.values():
         found.update(_running(same, len(document.pages), block_sizes))
+    for row in rows:
+        if not found.isdisjoint(row):
+            found.update(line for line in row if _PAGE_NUMBER.fullmatch(line.text))
     return found
 
 

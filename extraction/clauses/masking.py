@@ -33,7 +33,8 @@ _PERSON = re.compile(
 )
 _DEFINES = re.compile(r"\((?:[^()“\"„«]{0,40})[“\"„«]")
 _ITEM = re.compile(
-    r"\((?:[a-zA-Z]|[ivx]{2,5})\)|(?:(?<=[;:,.] )|(?<=\band )|(?<=\bor ))\(\d\d?\)|(?<=[;:.] )\d\d?(?:\.\d\d?)*\.(?= )"
+    r"\((?:[a-zA-Z]|[ivx]{2,5})\)|(?<=[;:.] )\d\d?(?:\.\d\d?)*\.(?= )"
+    r"|(?:^|(?<=[;:,.] )|(?<=\band )|(?<=\bor ))(?:\(?\d\d?\)|(?:[a-z]|[ivx]{2,4})[.)](?= ))"
 )
 _NUMBER = r"\d(?:[\d.,'’]|\s(?=\d{3}\b))*(?<![.,])"
 _MONEY = r"(?:[$€£¥₹₽]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|RMB|CNY|BRL|PLN|SEK|[Ee]uros?|[Dd]ollars?|[Pp]ounds)\b|元)"
@@ -129,6 +130,7 @@ def mask(text: str, names: tuple[str, ...]) -> list[Token]:
         for found in _WORD.finditer(text, done, max(done, start)):
             plain = unicodedata.normalize("NFKC", found[0]).casefold().replace(" ", "")
             capital = found[0][0].isupper() and tokens and not shouted and plain.capitalize().casefold() == plain
+            capital = capital and not (found[0].isupper() and plain in vocabulary.NEGATIONS)
             tokens.append(Token(plain.capitalize() if capital else plain, *found.span()))
         done = max(done, end)
         if word and tokens and tokens[-1].word == BLANK:

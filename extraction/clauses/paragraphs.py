@@ -14,9 +14,7 @@ LONGEST_HEADING = 14
 """In words."""
 
 _ROMAN = r"(?:[IVX]{1,5}|[ivx]{1,5})"
-_DIVISION = "|".join(
-    sorted(word for word in vocabulary.DIVISIONS if word + "s" in vocabulary.DIVISIONS or word[-1] != "s")
-)
+_DIVISION = "|".join(sorted(word for word in vocabulary.DIVISIONS if not word.endswith("s")))
 _NUMBER = re.compile(
     rf"(?:(?P<named>(?:(?=[^a-z])(?i:{_DIVISION})\.? |§ ?)(?:\d{{1,3}}(?:\.\d\d?)*[a-zº]?|[IVX]{{1,5}})[.:)]?(?: ?[-–—:])?)"
     r"|(?P<chinese>第[一二三四五六七八九十百\d]+[条章])"

@@ -28,7 +28,7 @@ _Known = tuple[tuple[int, Contract, bool], ...]
 """Contracts with their numbers and whether they are approved: all that work done on them depends on."""
 
 
-class Kind:
+class ContractKind:
     """One contract for each of its papers. What takes long is worked out when first asked for."""
 
     def __init__(self, peers: list[Peer]) -> None:
@@ -117,12 +117,12 @@ class Reference:
         own = Counter(each for twin in twins for each in _held(twin.wording))
         return lambda said: max(0, self._holding[hash(said)] - own[hash(said)])
 
-    def kind(self, wording: Wording) -> tuple[Kind, tuple[str, ...]]:
+    def kind(self, wording: Wording) -> tuple[ContractKind, tuple[str, ...]]:
         """With its keywords."""
         numbers, kinds = self._clustered = self._clustered or self._cluster()
         nearest = kinds.nearest(vector(wording))
         if nearest is None:
-            return Kind([]), keywords([wording], [])
+            return ContractKind([]), keywords([wording], [])
         members = [numbers[index] for index in kinds.members[nearest][:STOCK]]
         others = [numbers[each[0]] for index, each in enumerate(kinds.members) if index != nearest]
         described = self._keywords(self._known(members[:DESCRIBED]), self._known(others[:DESCRIBED]))
@@ -151,8 +151,8 @@ class Reference:
     def _peer(self, number: int) -> Peer:
         return Peer(number, self._wordings(self._contracts[number]), number in self._approved)
 
-    def _kind(self, members: _Known) -> Kind:
-        return Kind([self._peer(number) for number, *_ in members])
+    def _kind(self, members: _Known) -> ContractKind:
+        return ContractKind([self._peer(number) for number, *_ in members])
 
     def _described(self, members: _Known, others: _Known) -> tuple[str, ...]:
         return keywords(*([self._wordings(contract) for _, contract, _ in each] for each in (members, others)))

@@ -39,6 +39,11 @@ class Blanks:
         self.usual, self.words, self.total = usual, usual.words, slot.weight
         self.made = [(holders, edits(self.words, holders[0].words)) for holders in slot.wordings.values()]
 
+    @property
+    def is_settled(self) -> bool:
+        """Enough contracts hold it to show whether a name in it varies."""
+        return sum(len(holders) for holders, _ in self.made) >= 5
+
     def sharing(self, edit: Edit) -> list[Holder]:
         change = edit.change
         return [
@@ -79,6 +84,9 @@ class Blanks:
     @cached_property
     def _blank(self) -> set[int]:
         return self._free | self._spots(lambda edit: edit.fills_in and bool(edit.here), VARIES, 1)
+
+    def is_blank(self, edit: Edit) -> bool:
+        return self._blank.issuperset(self._around(edit))
 
     def is_free(self, edit: Edit) -> bool:
         spots = [2 * (edit.at + index) + 1 for index, word in enumerate(edit.usual) if not is_particular(word)]
@@ -165,13 +173,13 @@ def _score(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str], *, alo
         if not rare or any(holder.peer.approved for holder in sharing):
             return 0
     if opposes:
-        return SLIGHT if blanks.is_free(edit) and len(edit.differing) > 3 else OPPOSED
+        return OPPOSED if len(edit.differing) <= 3 else SLIGHT if blanks.is_free(edit) else TURNED
     if blanks.is_free(edit):
         return 0
     if edit.fills_in:
         return _filled_in(edit, blanks, wording, known)
     if edit.differing & vocabulary.TURNING and len(edit.usual + edit.here) <= 2:
-        return CHANGED if edit.differing == {"shall", "will"} else TURNED
+        return RENAMED if edit.usual and edit.here and edit.differing <= vocabulary.DUTIES else TURNED
     if scanned and len(ours + theirs) <= 2:
         return SLIGHT
     return _changed(edit)
@@ -186,7 +194,11 @@ def _changed(edit: Edit) -> float:
 def _agrees(edit: Edit, usual: list[str]) -> bool:
     """It only follows from what was filled in: "his" or "her", "a" or "an", "one year" or "two years"."""
     if not edit.usual or not edit.here:
-        return False
+        return (
+            edit.at > 0
+            and {usual[edit.at - 1].casefold(), *edit.differing - {"or"}} <= vocabulary.PRONOUNS
+            and edit.differing != {"or"}
+        )
     if edit.differing <= vocabulary.PRONOUNS or edit.differing == {"a", "an"}:
         return True
     short, long = sorted(("".join(edit.usual), "".join(edit.here)), key=len)
@@ -215,14 +227,17 @@ def _filled_in(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str]) ->
     terms = all(word.casefold() in known and word.casefold() in wording.vocabulary for word in both)
     numbers = any(map(vocabulary.is_number, both))
     if edit.usual and edit.here:
-        if BLANK in both or (blanks.varies(edit) and (numbers or not terms)):
+        if BLANK in both or blanks.is_blank(edit) or (blanks.varies(edit) and (numbers or not terms)):
             return 0
         if numbers or terms:
             return TURNED
-        return RENAMED if len(blanks.made[0][0]) >= 5 else SLIGHT
+        return RENAMED if blanks.is_settled else SLIGHT
     beside = blanks.words[max(0, edit.at - 1) : edit.at + len(edit.usual) + 1]
     if blanks.varies(edit) and (numbers or not terms or BLANK in both):
         return 0
+    if len(edit.here) == 1 and edit.here[0].isdigit() and len(edit.here[0]) <= 2:
+        return SLIGHT  # The number of a page, a clause or a footnote.
     if set(both) == {BLANK}:
         return SLIGHT if edit.here else RENAMED
-    return 0 if BLANK in beside and not terms and not numbers else _changed(edit)
+    named = not terms and any(word[0].isupper() for word in both) and (edit.here or not blanks.is_settled)
+    return 0 if named and (BLANK in beside or BLANK in both) else _changed(edit)

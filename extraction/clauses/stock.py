@@ -121,6 +121,9 @@ class Stock:
 
 def _signs(terms: Terms, rarity: dict[str, float], own: Counter[str], closest: float) -> dict[str, float]:
     count = len(terms.stems) + 2
+    # A party that goes by its own name makes every phrase around it rare.
+    named = {text for text in terms.capitalised if own[text] >= 4 and rarity[text] > 0.5}
+    phrases = [phrase for phrase in terms.phrases if named.isdisjoint(phrase.split())]
     only_here = [text for text in terms.stems if own[text] == 1]
     return {
         "rare words": sum(rarity[text] for text in terms.stems if text not in terms.capitalised) / count,
@@ -128,7 +131,7 @@ def _signs(terms: Terms, rarity: dict[str, float], own: Counter[str], closest: f
         "rare capitalised words, only here": sum(rarity[text] ** 2 for text in only_here if text in terms.capitalised)
         / count,
         "words only here": len(only_here) / count,
-        "rare phrases": sum(rarity[text] for text in terms.phrases) / (len(terms.phrases) + 2),
+        "rare phrases": sum(rarity[text] for text in phrases) / (len(phrases) + 2),
         "nearest sentence": closest * sum(rarity[text] < 1 for text in terms.stems) / max(len(terms.stems), 1),
         "length": math.log(min(max(terms.length, 14), 45)),
         "capitalised words": len(terms.capitalised) / count,

@@ -10,11 +10,12 @@ import numpy as np
 from fieldmark.extraction.clauses.edits import diff
 from fieldmark.extraction.clauses.fillings import Fillings
 from fieldmark.extraction.clauses.findings import SHOWN, Finding, Kind
+from fieldmark.extraction.clauses.masking import BLANK
 from fieldmark.extraction.clauses.rewording import OPPOSED, reworded
 from fieldmark.extraction.clauses.stock import SAME_WORDING, Stock
 from fieldmark.extraction.clauses.subjects import PRESENT, Subject, scored
 from fieldmark.extraction.clauses.template import Holder, Slot, alike, usual_of
-from fieldmark.extraction.clauses.vocabulary import NEGATIONS
+from fieldmark.extraction.clauses.vocabulary import NEGATIONS, RECITALS
 from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
 
 FAR = 3.0
@@ -81,7 +82,8 @@ class Strangers:
         return all(_mood(holders[0].words) != own for holders in slot.wordings.values())
 
     def _unusual(self, row: int, stretch: Stretch) -> Finding | None:
-        score = 0.9 / (1 + 0.8 * math.exp(-self._excess[row] / 2.5))
+        excess = self._excess[row] - _expected(self._wording.passage_at(stretch).text)
+        score = 0.9 / (1 + 0.8 * math.exp(-excess / 2.5))
         same = self._near(row, SAME_WORDING)
         if score < FAINT or any(holder.peer.approved for holder in same):
             return None
@@ -102,8 +104,8 @@ class Strangers:
             return None
         stock, best_first = self._stock, np.argsort(-subject.typical, kind="stable")
         holders = [stock.holders[subject.sentences[index]] for index in best_first if having[index]]
-        example = max(holders, key=lambda holder: holder.peer.approved)
-        text = self._fillings.adapted(example, holders).text
+        example = max(holders, key=lambda holder: (holder.peer.approved, _stands_alone(holder, holders[:12])))
+        text = self._fillings.adapted(example, []).text
         groups = Counter(stock.group_of[subject.sentences[having]].tolist())
         group = max(groups, key=lambda group: (group >= 0, groups[group]))
         terms = sorted(stock.names[column] for column in np.argsort(-subject.weights * stock.is_stem)[:2])
@@ -131,6 +133,20 @@ class Strangers:
         usual = float(np.median([stretch.start / len(peer.wording.words) for peer, stretch in holders]))
         ends = {wording.passage_at(stretch).clause: stretch.end for stretch in wording.terms}
         return min(ends.values(), key=lambda end: abs(end / len(wording.words) - usual))
+
+
+def _expected(text: str) -> float:
+    """By how much a text is foreign because it describes this very deal, or is not a whole sentence."""
+    words = text.split()
+    defines = text[0] in '“"„«' or words[0].strip(",").casefold() in RECITALS
+    lists = text.count(",") + text.count(";") >= max(6, len(words) / 7)
+    fragment = text[0].islower() or text.rstrip('”"’)')[-1:] not in ".!?。"
+    return 3 * defines + 3 * lists + 2.5 * fragment
+
+
+def _stands_alone(holder: Holder, best: list[Holder]) -> bool:
+    """It is among the most typical, names no party, and does not lean on the sentence before."""
+    return holder in best and not {BLANK, "also", "such", "therefore"}.intersection(holder.words)
 
 
 def _mood(words: Sequence[str]) -> tuple[bool, bool]:

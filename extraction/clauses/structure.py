@@ -75,6 +75,8 @@ def _boxes(words: Words) -> bytes:
 
 def _is_prose(text: str, masked: list[str]) -> bool:
     small = sum(word.isalpha() and not word[0].isupper() for word in masked[1:])
+    if text[0] == "[" and text.rstrip(".")[-1] == "]":
+        return small >= 15  # "[Signature page follows]"
     if text.count(":") > 1 + len(masked) / 8 or "/s/" in text:
         return small >= 12
     closed = text.rstrip('”"’)')[-1:] in ".;:,!?。；"

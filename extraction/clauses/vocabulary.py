@@ -21,6 +21,9 @@ MODALS = _words(
     "dovrà può possono potrà deverá pode poderá moet moeten mag zal zullen должен обязан может вправе 应 须 "
     "可"
 )
+DUTIES = _words("shall will must")
+"""Modals that a drafter takes for each other."""
+RECITALS = _words("whereas considérant attendu considerando premesso overwegende")
 SCOPES = _words(
     "and or all any only solely except unless including excluding before after prior more less least most "
     "exclusive written oral best reasonable mutual sole jointly severally und oder alle nur außer vor "

@@ -62,10 +62,12 @@ class Wording:
         self._starts = list(accumulate(map(len, split), initial=0))
         self.stretches = [Stretch(*pair) for pair in pairwise(self._starts)]
         """Of each passage."""
-        ordinary = {word for words in split for word in words[1:]} | vocabulary.STOP_WORDS
+        within = Counter(word for words in split for word in words[1:])
         for start, _ in self.stretches:
-            if (word := self.words[start]) not in ordinary and word.capitalize().casefold() == word:
-                self.words[start] = word.capitalize()
+            word = self.words[start]
+            capital, small = word.capitalize(), within[word] + 2 * (word in vocabulary.STOP_WORDS)
+            if within[capital] >= small and capital.casefold() == word and word not in vocabulary.NEGATIONS:
+                self.words[start] = capital
         self.spelled = spell(self.words)
 
     @cached_property
@@ -134,7 +136,11 @@ class Wording:
         page, box = lines[-1] if word else lines[0]
         column = [line.box for passage in passages[max(0, index - 2) : index + 3] for line in passage.places()]
         column = [other for other in column if other.x0 <= box.x1 and box.x0 <= other.x1]
-        y = min(box.y1 if word else box.y0, 0.998)
+        y = box.y1 if word else box.y0
+        below = passages[index + 1].places()[0] if word and index + 1 < len(passages) else None
+        if below and below.page == page and below.box.y0 > y:
+            y = min((y + below.box.y0) / 2, y + box.height)
+        y = min(y, 0.998)
         return Place(page, Box(min(other.x0 for other in column), y, max(other.x1 for other in column), y + 0.002))
 
     def _index(self, word: int) -> int:

@@ -1,0 +1,1 @@
+"""Piles of contracts with planted anomalies."""
