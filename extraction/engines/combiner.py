@@ -91,9 +91,9 @@ class Combiner:
 
     def scores(self, field: Field, tally: Tally, without: int | None = None) -> Floats:
         """`without` is a fold whose trials are not to be drawn on."""
-        if (without, field.name) in self._weights:
-            return np.hstack([tally.evidence, tally.relations]) @ self._weights[without, field.name]
-        return tally.evidence @ self._prior
+        if (weights := self._weights.get((without, field.name))) is None:
+            return tally.evidence @ self._prior
+        return np.asarray(np.hstack([tally.evidence, tally.relations]) @ weights)
 
     def choose(self, field: Field, tally: Tally, without: int | None = None) -> Verdict:
         return verdict_of(field, tally, self.scores(field, tally, without))

@@ -116,10 +116,10 @@ def _odds(
     """Of the option's best sighting in the windows."""
     if option.candidate is None:
         return _NONE, _NONE
-    pieces, best = reading.pieces, np.full(2, 2 * _NONE)
+    pieces = reading.pieces
     sightings = (pieces.of(candidates.spans(one)) for one in candidates.by_key[candidates.keys[option.candidate]])
     read = [reading.odds(label, some) for some in sightings if len(some) and pieces.window_for(some) in windows]
-    decoded, tagged = np.max(read or [best], axis=0).tolist()
+    decoded, tagged = np.max(read or [(2 * _NONE, 2 * _NONE)], axis=0).tolist()
     return decoded, tagged
 
 
