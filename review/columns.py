@@ -41,12 +41,12 @@ def predicted(project: Project, name: str, part: str, documents: Sequence[int]) 
         )
 
 
-def least_sure_first(project: Project, name: str) -> dict[int, float]:
-    """The documents to review on which the field is predicted and not settled, with its confidence."""
+def least_sure_first(project: Project, name: str, most: int) -> dict[int, float]:
+    """The first documents to review on which the field is predicted and not settled, with its confidence."""
     unsettled = project.store.column(
         """SELECT id FROM documents WHERE state = 'to review'
-           AND NOT EXISTS (SELECT 1 FROM answers WHERE document_id = id AND answers.name = ?) ORDER BY id""",
-        [name],
+           AND NOT EXISTS (SELECT 1 FROM answers WHERE document_id = id AND answers.name = ?) ORDER BY id LIMIT ?""",
+        [name, most],
     )
     if project.schema.fields[name].keyed:
         return dict.fromkeys(unsettled, 0.0)

@@ -16,6 +16,9 @@ from fieldmark.review.store import ConflictError
 KEPT_WORDS = 120
 """Documents whose words stay at hand: a few screenfuls."""
 
+ROUND = 2000
+"""The least sure values are picked among so many of the open documents, since each has to be looked into."""
+
 InBackground = Callable[[Callable[[], Any], Callable[[Any], object]], None]
 
 
@@ -25,6 +28,7 @@ class Ahead:
 
     sheets: list[Sheet] = field(default_factory=list)
     confidences: dict[int, float] = field(default_factory=dict)
+    whole: bool = True
 
 
 def number_of(sheet: Sheet) -> int:
@@ -132,12 +136,13 @@ class Screenful(Desk):
             return
         self._looking = True
         name, screens, room = self.name, self._screens, self.room
-        shown = set(screens)
+        shown, most = set(screens), ROUND + len(self.skipped) + room
 
         def look() -> Ahead | FieldmarkError:
             try:
-                confidences = columns.least_sure_first(self.project, name)
-                return Ahead(list(self._sheets([id for id in confidences if id not in shown][:room])), confidences)
+                confidences = columns.least_sure_first(self.project, name, most)
+                sheets = list(self._sheets([id for id in confidences if id not in shown][:room]))
+                return Ahead(sheets, confidences, whole=len(confidences) < most)
             except FieldmarkError as error:
                 return error
 

@@ -191,7 +191,10 @@ class ByColumn(PileView):
         (self.tiles.editor if screen.sheets else self).setFocus()
         field, to_come = screen.project.schema.fields[screen.name], screen.to_come()
         doubtful = sum(confidence < field.threshold for confidence in to_come)
-        more = _("{count} more to come, {doubtful} of them doubtful").format(count=len(to_come), doubtful=doubtful)
+        more = _("{count} more to come, {doubtful} of them doubtful")
+        if screen.ahead and not screen.ahead.whole:
+            more = _("{doubtful} of the next {count} are doubtful")
+        more = more.format(count=len(to_come), doubtful=doubtful)
         self.progress.setText(
             "" if not (screen.ahead and screen.sheets) else more if to_come else _("The last screenful")
         )
