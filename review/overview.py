@@ -93,7 +93,3 @@ def by_value(project: Project, documents: Sequence[int], name: str, *, falling: 
 
     filled = sorted((id for id in documents if values.get(id)), key=key, reverse=falling)
     return [*filled, *(id for id in documents if not values.get(id))]
-
-
-def names(project: Project) -> dict[int, str]:
-    return dict(project.store.rows("SELECT id, name FROM documents"))

@@ -38,7 +38,7 @@ class AllValues(QAbstractTableModel):
         super().__init__()
         self._desk, schema = desk, desk.project.schema
         self.ids: list[int] = []
-        self._files: dict[int, str] = {}
+        self._name_of = lru_cache(KEPT_ROWS)(self._name)
         self.labels = {name: field.label for name, field in schema.fields.items()}
         self.labels |= {name: reasons.table_label(name) for name in schema.tables}
         self.names: list[str | None] = [*[None] * OWN_COLUMNS, *self.labels]
@@ -47,15 +47,21 @@ class AllValues(QAbstractTableModel):
         self._blank = Print(Document("", ()), schema.locale)
         self.row_of = lru_cache(KEPT_ROWS)(self._load)
 
-    def show_documents(self, ids: list[int], files: dict[int, str]) -> None:
+    def show_documents(self, ids: list[int]) -> None:
         self.row_of.cache_clear()
-        self._files = files
+        self._name_of.cache_clear()
         if ids != self.ids:
             self.beginResetModel()
             self.ids = ids
             self.endResetModel()
         elif ids:
             self.dataChanged.emit(self.index(0, 0), self.index(len(ids) - 1, len(self.names) - 1))
+
+    def _name(self, id: int) -> str:
+        with self._desk.attempt():
+            for entry in self._desk.project.queue.entries([id]):
+                return entry.name
+        return ""
 
     def _load(self, id: int) -> list[Shown]:
         project = self._desk.project
@@ -93,7 +99,7 @@ class AllValues(QAbstractTableModel):
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = Role.DisplayRole) -> object:
         if orientation == Qt.Orientation.Vertical:
-            name = self._files.get(self.ids[section], "") if section < len(self.ids) else ""
+            name = self._name_of(self.ids[section]) if section < len(self.ids) else ""
             return name if role == Role.DisplayRole else parts.tip(name) if role == Role.ToolTipRole else None
         title = [_("State"), _("Exported"), *self.labels.values()][section]
         align = parts.RIGHT if self.names[section] in self.figures else parts.LEFT

@@ -35,7 +35,6 @@ FILTERS: dict[str, Callable[[Project], list[int]]] = {
 
 class Gathered(NamedTuple):
     ids: list[int]
-    files: dict[int, str]
     flagged: int
     curve: overview.Curve
 
@@ -84,6 +83,7 @@ class Overview(PileView):
         table.doubleClicked.connect(lambda: self.run(KEYS["open"]))
         names, titles = table.verticalHeader(), table.horizontalHeader()
         names.setFixedWidth(NAME_WIDTH)
+        names.setResizeContentsPrecision(0)
         names.setTextElideMode(Qt.TextElideMode.ElideMiddle)
         names.setDefaultSectionSize(self.fontMetrics().height() + 12)
         names.setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
@@ -148,9 +148,7 @@ class Overview(PileView):
         def gather() -> Gathered:
             ids = FILTERS[asked[0]](project)
             ids = overview.by_value(project, ids, name, falling=falling) if name else ids
-            return Gathered(
-                ids, overview.names(project), len(project.batches.flagged()), overview.learning_curve(project)
-            )
+            return Gathered(ids, len(project.batches.flagged()), overview.learning_curve(project))
 
         def show(gathered: Gathered) -> None:
             if asked == (self.filter.currentText(), self._order):
@@ -166,7 +164,7 @@ class Overview(PileView):
         if not self._sized:
             self._sized = True
             self._size_columns()
-        self.values.show_documents(ids, gathered.files)
+        self.values.show_documents(ids)
         if ids and (moved or self._wanted):
             self.table.setCurrentIndex(self.values.index(ids.index(document) if document in ids else 0, column))
             self.table.doItemsLayout()
@@ -178,5 +176,6 @@ class Overview(PileView):
         self.flagged.setText(parts.literal(words))
         self.flagged.setVisible(bool(gathered.flagged))
         none = _("There is no such document. Choose another kind above.")
-        self.empty.setText("" if ids else none if gathered.files else _("No documents yet. Drop some here."))
+        if not ids:
+            self.empty.setText(none if self._project.queue.counts() else _("No documents yet. Drop some here."))
         self.empty.setVisible(not ids)
