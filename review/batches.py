@@ -6,7 +6,8 @@ only then given its own. Whether the hidden file is still there tells afterwards
 
 import hashlib
 import json
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import zlib
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,6 +72,29 @@ class Outgoing(NamedTuple):
     rows: str
     posted: Values | None
     """None when the batch only repeats a document that is in the books already."""
+
+
+class Outbox:
+    """The documents of an export until it is recorded. They are kept compressed, a transaction's worth together."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self.posts = False
+        """Some document in it is not in the books yet."""
+        self._sealed: list[bytes] = []
+        self._latest: list[Outgoing] = []
+
+    def add(self, document: Outgoing) -> None:
+        self.count, self.posts = self.count + 1, self.posts or document.posted is not None
+        self._latest.append(document)
+        if len(self._latest) == DOCUMENTS_A_TRANSACTION:
+            self._sealed.append(zlib.compress(json.dumps(self._latest).encode(), 1))
+            self._latest = []
+
+    def bundles(self) -> Iterator[list[Outgoing]]:
+        for sealed in self._sealed:
+            yield [Outgoing(*one) for one in json.loads(zlib.decompress(sealed))]
+        yield self._latest
 
 
 class Start(NamedTuple):
@@ -151,9 +175,7 @@ class Batches:
         sql = "SELECT (SELECT coalesce(max(id), 0) FROM steps), (SELECT coalesce(max(id), 0) FROM exports)"
         return Start(*self._store.rows(sql)[0])
 
-    def record(
-        self, start: Start, kind: Kind, shape: str, documents: Sequence[Outgoing], draft: Path, path: Path
-    ) -> int:
+    def record(self, start: Start, kind: Kind, shape: str, documents: Outbox, draft: Path, path: Path) -> int:
         """From now on the documents count as gone out, unless `settle` finds that the draft never took its place."""
         digest = _digest(draft)
         with self._store.writing():
@@ -161,12 +183,12 @@ class Batches:
                 raise ConflictError("Another export was made meanwhile, so this one was not written. Export again.")
             batch = self._store.write(
                 "INSERT INTO exports (at, who, path, kind, documents, shape, draft, sha256) VALUES (?,?,?,?,?,?,?,?)",
-                [now(), person(), str(path), kind, len(documents), shape, str(draft), digest],
+                [now(), person(), str(path), kind, documents.count, shape, str(draft), digest],
             )
         try:
-            for first in range(0, len(documents), DOCUMENTS_A_TRANSACTION):
+            for bundle in documents.bundles():
                 with self._store.writing():
-                    for one in documents[first : first + DOCUMENTS_A_TRANSACTION]:
+                    for one in bundle:
                         self._enter(batch, start.step, one)
         except BaseException:
             self.take_back(batch)

@@ -102,7 +102,7 @@ def export_values(
                 id, rows = record.entry.id, list(rows_of(record, sheets, shape.marks))
                 written.append(id)
                 if not everything:
-                    sending.documents.append(Outgoing(id, packed(rows), values_of(record) if id in posted else None))
+                    sending.documents.add(Outgoing(id, packed(rows), values_of(record) if id in posted else None))
                 yield rows
             if progress:
                 progress(done, len(ids))

@@ -7,7 +7,7 @@ from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
 
-from fieldmark.review.batches import Batch, Kind, Outgoing
+from fieldmark.review.batches import Batch, Kind, Outbox
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.replacing import replacing
 from fieldmark.review.store import StorageError
@@ -37,7 +37,7 @@ class Sending:
             self._batches.settle()
         self._start = self._batches.start()
         self.shape = ""
-        self.documents: list[Outgoing] = []
+        self.documents = Outbox()
         self.batch: int | None = None
 
     @contextmanager
@@ -62,7 +62,7 @@ class Sending:
                     if path.is_file():
                         copies.append(copy)
                         shutil.copyfile(path, copy)
-                if any(one.posted is not None for one in self.documents):
+                if self.documents.posts:
                     with self._if_possible():
                         where = drafts[0], whole_name(paths[0])
                         self.batch = self._batches.record(self._start, self._kind, self.shape, self.documents, *where)
