@@ -191,6 +191,9 @@ class Queue:
             return entry
         raise gone()
 
+    def names(self) -> dict[str, int]:
+        return dict(self._store.rows("SELECT name, id FROM documents ORDER BY id"))
+
     def named(self, name: str) -> Entry | None:
         return next(iter(self._entries("name = ?", name)), None)
 

@@ -3,12 +3,10 @@
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import get_args
 
 from fieldmark.extraction.answers import Answer, Row
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
-from fieldmark.review.records import Entry, State
+from fieldmark.review.records import Entry
 from fieldmark.review.spreadsheets.cells import CellError, CellReader, Page
 from fieldmark.review.spreadsheets.grids import grids
 from fieldmark.review.spreadsheets.names import Names
@@ -39,7 +37,7 @@ class Gathering:
         named = (line.cells.get(FILE) for sheet in (main, *tables.values()) if sheet for line in sheet.lines)
         for whole in project.splitting.split_as_named({restored(str(name)) for name in named}):
             self.notes.append(f"Split {whole} into the parts that {path.name} names.")
-        self._names = Names(project.queue.entries(project.queue.ids(Selection(get_args(State)))))
+        self._names = Names(project.queue)
         if main:
             self._read_documents(main)
         listed = list(self.documents)
