@@ -1,8 +1,15 @@
 """The project file's tables. Each released format is one function, which never changes again."""
 
 import sqlite3
+import sys
 
-from sqlite_utils import Database, Migrations
+# Where pandas is installed, sqlite-utils loads it, for nothing that is used here. That takes a second and 80 MB.
+sys.modules.setdefault("pandas", None)  # type: ignore[arg-type]
+try:
+    from sqlite_utils import Database, Migrations
+finally:
+    if sys.modules["pandas"] is None:
+        del sys.modules["pandas"]
 
 migrations = Migrations("fieldmark")
 
