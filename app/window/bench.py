@@ -108,6 +108,7 @@ class Bench(QWidget):
         self.training.shut()
         self.desk.background.close()
         self.desk.project.close()
+        self.pictures.clear()  # The first project's widgets are never swept as garbage.
 
     def in_background(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
         """`then` is called on the window's thread. An error that she can act on is shown instead."""

@@ -55,6 +55,9 @@ class Pictures:
     def forget(self, document: int) -> None:
         self._images = OrderedDict(item for item in self._images.items() if item[0].document != document)
 
+    def clear(self) -> None:
+        self._images.clear()
+
     def hear(self, event: Rendered | NotRendered) -> None:
         self._asked = [view for view in self._asked if view != event.view]
         if isinstance(event, NotRendered):
