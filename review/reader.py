@@ -51,7 +51,7 @@ class Reader:
         self._ended: SimpleQueue[Future[ReadPart] | None] = SimpleQueue()
         self._refused: set[int] = set()
         self._illegible: dict[int, list[int]] = {}
-        self._done = 0
+        self._done = self._total = self._count_again_at = 0
         self._stopped = False
 
     def wake(self) -> None:
@@ -152,4 +152,7 @@ class Reader:
                 self._report(outcome)
         if outcomes:
             documents = tuple(outcome for outcome in outcomes if isinstance(outcome, int))
-            self._report(Read(documents, self._done, self._done + self._files.count_unread()))
+            if self._done >= self._count_again_at:  # Counting after every file would make a huge pile slow.
+                left = self._files.count_unread()
+                self._total, self._count_again_at = self._done + left, self._done + left // 100
+            self._report(Read(documents, self._done, self._total))
