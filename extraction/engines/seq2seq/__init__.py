@@ -1,0 +1,1 @@
+"""One sequence-to-sequence model answers every field's question, and names the sentence that it read it in."""
