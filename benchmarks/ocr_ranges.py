@@ -1,4 +1,4 @@
-"""Measures the values that flow through the OCR's networks, which quantising them needs.
+"""Measures the values that flow through the OCR's recogniser, which quantising it needs.
 
     python benchmarks/ocr_ranges.py CORPORA
 
@@ -15,7 +15,7 @@ import pymupdf
 from ocr import rows_of, scan_of
 
 from fieldmark.extraction.reading.files import read_file
-from fieldmark.extraction.reading.ocr import networks, quantising
+from fieldmark.extraction.reading.ocr import graphs, networks, quantising
 from fieldmark.extraction.reading.ocr.runtime import Model, Processor, operations
 
 # Past the documents that benchmarks/ocr.py times.
@@ -26,9 +26,9 @@ OTHER_PRINT = """<p>請求書 株式会社 合計金額 お支払い期限 あ�
 
 
 class Measured:
-    """Stands in for a network, and notes the least, mean and greatest value of each channel in each run."""
+    """Stands in for the network, and notes the least, mean and greatest value of each channel in each run."""
 
-    def __init__(self, model, _for_processor):
+    def __init__(self, model):
         layers = quantising.layers(model)
         reductions = operations.reduce_min, operations.reduce_mean, operations.reduce_max
         rows = [operations.concat([each(node.input_value(0), [2, 3]) for node in layers], 1) for each in reductions]
@@ -58,16 +58,11 @@ def pictures(corpora):
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    made = []
-
-    def measured(*arguments):
-        made.append(Measured(*arguments))
-        return made[-1]
-
-    with patch.object(networks, "Network", measured):
-        for picture in pictures(parser.parse_args().corpora):
+    corpora, measured = parser.parse_args().corpora, Measured(graphs.recogniser().model)
+    with patch.object(networks._recogniser(), "_network", measured):
+        for picture in pictures(corpora):
             read_file(picture, "scan")
-    np.savez_compressed(quantising.RANGES, **{each.key: each.ranges() for each in made})
+    np.savez_compressed(quantising.RANGES, **{measured.key: measured.ranges()})
 
 
 if __name__ == "__main__":

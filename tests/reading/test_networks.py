@@ -50,16 +50,15 @@ def test_a_rare_character_is_read_alone_and_among_common_ones(text):
     assert spelled([line(text, "japan"), line("Total")]) == [unicodedata.normalize("NFKC", text), "Total"]
 
 
-def test_the_measured_ranges_are_those_of_the_installed_networks():
+def test_the_measured_ranges_are_those_of_the_installed_recogniser():
+    layers = quantising.layers(graphs.recogniser().model)
     with np.load(quantising.RANGES) as measured:
-        for model in graphs.detector(), graphs.recogniser().model:
-            layers = quantising.layers(model)
-            channels = sum(node.get_input_shape(1)[1] for node in layers)
-            assert measured[quantising.fingerprint(layers)].shape == (3, channels)
+        ranges = measured[quantising.fingerprint(layers)]
+    assert ranges.shape == (3, sum(node.get_input_shape(1)[1] for node in layers))
 
 
 def test_a_network_with_other_weights_is_not_quantised():
-    model = graphs.detector()
+    model = graphs.recogniser().model
     node = quantising.layers(model)[0]
     node.input(1).replace_source_output(runtime.operations.constant(2 * graphs.weights(node)).output(0))
     assert not graphs.nodes(quantising.quantised(model), "FakeQuantize")
@@ -96,7 +95,7 @@ def on_card(monkeypatch):
         monkeypatch.setattr(os, "environ", {})
         monkeypatch.setattr(runtime, "graphics_card", lambda: "GPU.0")
         monkeypatch.setattr(runtime, "_Compiled", lambda *_: answer)
-        return runtime.Network(doubling(), runtime.Processor)
+        return runtime.Network(doubling())
 
     return network
 
@@ -125,4 +124,4 @@ def test_a_process_can_be_taken_off_the_card(on_card):
 
 def test_a_card_that_cannot_be_opened_leaves_the_processor(monkeypatch):
     monkeypatch.setattr(runtime, "graphics_card", lambda: "GPU.99")
-    assert runtime.Network(doubling(), runtime.Processor)(ONES)[0, 0] == 2
+    assert runtime.Network(doubling())(ONES)[0, 0] == 2

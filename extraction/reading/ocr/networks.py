@@ -129,7 +129,8 @@ def _levels(picture: Grey) -> Floats:
 
 @cache
 def _detector() -> Network:
-    return Network(graphs.detector(), lambda model: Processor(quantised(model)))
+    # Quantised, it is hardly quicker, and the lines that it finds are read a little worse.
+    return Network(graphs.detector())
 
 
 @cache

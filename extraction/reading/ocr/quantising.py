@@ -1,4 +1,4 @@
-"""Most of a network's sums in whole numbers of 8 bits, which processors do two to four times as fast."""
+"""Most of the recogniser's sums in whole numbers of 8 bits, which processors do two to four times as fast."""
 
 import platform
 import zlib
@@ -18,14 +18,13 @@ FEWEST_CHANNELS = 48
 
 
 def layers(model: Any) -> list[Any]:
-    """The wide convolutions of one pixel that run over the whole picture and are followed by their biases."""
+    """The wide convolutions of one pixel that run over the whole picture."""
     return [
         node
         for node in nodes(model, "Convolution")
         if (shape := list(node.get_input_shape(1)))[2:] == [1, 1]
         and min(shape[:2]) >= FEWEST_CHANNELS
         and node.get_input_partial_shape(0)[2].is_dynamic
-        and len(node.output(0).get_target_inputs()) == 1
     ]
 
 

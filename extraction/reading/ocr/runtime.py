@@ -54,7 +54,7 @@ class Processor(_Compiled):
 class Network:
     """Runs on the graphics card for as long as that works. `for_processor` may change the model that it is given."""
 
-    def __init__(self, model: Any, for_processor: Callable[[Any], Processor]) -> None:
+    def __init__(self, model: Any, for_processor: Callable[[Any], Processor] = Processor) -> None:
         self._card: Callable[..., Floats] | None = None
         self._is_proven = False
         try:
