@@ -53,8 +53,11 @@ class Panel:
         self._confirmed: set[str] = set()
 
     def learn(self, lessons: Sequence[Lesson], pile: Sequence[Document], advisers: Sequence[Adviser]) -> None:
-        for engine in (*self._engines, *(adviser.engine for adviser in advisers)):
+        for engine in self._engines:
             engine.learn(lessons, pile)
+        for adviser in advisers:
+            with adviser.excused():
+                adviser.engine.learn(lessons, pile)
         self._confirmed = {lesson.key for lesson in lessons}
         if news := set(lessons) != self._trials.keys():
             self._try(lessons)
@@ -80,8 +83,10 @@ class Panel:
         self._judge.learn(list(self._trials.values()))
 
     def _try_advised(self, lessons: Sequence[Lesson], advisers: Sequence[Adviser]) -> None:
-        new = [one for one in lessons if any(adviser.is_new_to(one.example.document) for adviser in advisers)]
-        self._advised = {one: self._advised.get(one) or self._trial(one, advised=True) for one in new[-MOST_HEARD:]}
+        """Each has its own, since all are new to a pretrained model, and would crowd out a trained one's few."""
+        new = ([one for one in lessons if adviser.is_new_to(one.example.document)] for adviser in advisers)
+        heard = dict.fromkeys(one for own in new for one in own[-MOST_HEARD:])
+        self._advised = {one: self._advised.get(one) or self._trial(one, advised=True) for one in heard}
         self._judge.learn_advised(list((self._trials | self._advised).values()))
 
     def predict(self, document: Document, settled: Mapping[str, Answer], tables: Tables) -> dict[str, Prediction]:
