@@ -16,6 +16,8 @@ from fieldmark.extraction.reading.spelling import UNSPACED
 LEGIBLE = 0.5
 """Lines read with less confidence are specks, logos or handwriting."""
 LEGIBLE_ALONE = 0.7
+SURE_WORD = 0.8
+"""Hebrew is read as Latin nonsense, much of it with more than 0.7."""
 SURE = 0.9
 GUESSWORK = 0.95
 """With so much unsure, not even figures were read, and nothing speaks for a page being upside down."""
@@ -49,7 +51,7 @@ def read_picture(picture: Grey, turns: int | None, *, english: bool) -> Reading:
     text = "".join(mark.text for line in lines for mark in line.marks if line.confidence > LEGIBLE_ALONE)
     # Without spaces a word is a whole phrase, and one close call in it says little.
     is_unspaced = len(UNSPACED.findall(text)) > 0.2 * len(text)
-    missed, unsure = _missed(long, 0), _missed(long, 0 if is_unspaced else LEGIBLE_ALONE)
+    missed, unsure = _missed(long, 0), _missed(long, 0 if is_unspaced else SURE_WORD)
     if turns is None and abs(turn_between(0, angle)) > 135 and unsure > GUESSWORK:
         return read_picture(picture, 0, english=english)
     lines += [line for strip in across for line in _read_across(picture, strip, angle)]

@@ -19,7 +19,7 @@ from fieldmark.extraction.reading.text_layer import read_text_layer
 
 SOME_MISSED = 0.15
 MUCH_UNSURE = 0.25
-"""Worn receipts stay under 0.1."""
+"""The most worn receipts stay under 0.2."""
 MOSTLY_MISSED = 0.5
 KOREAN_SPACE = 0.47
 """In the inked width of a syllable."""
