@@ -12,7 +12,7 @@ from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.engines.panel import Panel
 from fieldmark.extraction.engines.tables.engine import TableEngine
 from fieldmark.extraction.fields import Schema
-from fieldmark.extraction.neural.kinds import Models
+from fieldmark.extraction.neural.kinds import ModelError, Models
 from fieldmark.extraction.study.study import Studies
 
 
@@ -33,8 +33,8 @@ class Extractor:
         self._advisers.use(models, device)
 
     @property
-    def broken(self) -> Mapping[str, str]:
-        """By kind, why a model could not be loaded. The other engines go on without it."""
+    def broken(self) -> Mapping[str, ModelError]:
+        """By kind, why a model could not be loaded or has failed. The other engines go on without it."""
         return self._advisers.broken
 
     def learn(self, examples: Sequence[Example], pile: Sequence[Document]) -> None:

@@ -64,7 +64,7 @@ def _taught(material: Material) -> tuple[Pupil, dict[str, Document]]:
 
 def learn_from(material: Material) -> list[str]:
     """Gives a warning for each model that has had to be left out so far."""
-    return [*material.missing, *_taught(material)[0].extractor.broken.values()]
+    return [*material.missing, *map(str, _taught(material)[0].extractor.broken.values())]
 
 
 def predict_from(material: Material, papers: Papers) -> tuple[dict[int, Extraction], list[str]]:
@@ -126,7 +126,7 @@ def learn(path: Path, course: Course) -> None:
 def warnings(path: Path) -> list[str]:
     """One for each model that has had to be left out so far."""
     follower = _follower(path)
-    return [*follower.missing, *follower.pupil.extractor.broken.values()] if follower.course else []
+    return [*follower.missing, *map(str, follower.pupil.extractor.broken.values())] if follower.course else []
 
 
 def predict(path: Path, course: Course, ids: Sequence[int], seconds: float) -> dict[int, Extraction]:

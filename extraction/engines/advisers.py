@@ -1,6 +1,7 @@
 """The slow engines that are in use. Each speaks only on documents that suit it and that it did not train on."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -8,21 +9,34 @@ from pathlib import Path
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import Engine
 from fieldmark.extraction.fields import Schema
-from fieldmark.extraction.neural.kinds import KINDS, Kind, ModelError, Models, fingerprint, trained_on
+from fieldmark.extraction.neural.kinds import KINDS, Kind, ModelError, Models, NoMemoryError, fingerprint, trained_on
 from fieldmark.extraction.study.study import Studies
 
 MOST_HEARD = 60
-"""The latest confirmed documents on which the slow engines are tried, to learn how far to trust them."""
+"""The latest confirmed documents on which each slow engine is tried, to learn how far to trust it."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Adviser:
     kind: Kind
     engine: Engine
     seen: frozenset[str]
+    failure: ModelError | None = None
+    """The first since it was loaded."""
 
     def is_new_to(self, document: Document) -> bool:
         return self.kind.suits(document) and fingerprint(document) not in self.seen
+
+    @contextmanager
+    def excused(self) -> Iterator[None]:
+        """A model that fails says nothing this time, and the other engines go on."""
+        try:
+            yield
+        except Exception as error:
+            # The error's own message may quote a document.
+            said = f"The {self.kind.title} failed ({type(error).__name__}). The other engines go on without it."
+            known = NoMemoryError() if isinstance(error, NoMemoryError | MemoryError) else ModelError(said)
+            self.failure = self.failure or known
 
 
 class Advisers:
@@ -32,22 +46,26 @@ class Advisers:
         self._schema, self._studies = schema, studies
         self._wanted: dict[str, tuple[Path, str]] = {}
         self._loaded: dict[str, Adviser] = {}
-        self.broken: dict[str, str] = {}
+        self._unusable: dict[str, ModelError] = {}
+
+    @property
+    def broken(self) -> dict[str, ModelError]:
+        return self._unusable | {kind: one.failure for kind, one in self._loaded.items() if one.failure}
 
     def use(self, models: Models, device: str) -> None:
         wanted = {kind: (folder, device) for kind, folder in models.items()}
         same = {kind for kind in wanted if wanted[kind] == self._wanted.get(kind)}
         self._loaded = {kind: adviser for kind, adviser in self._loaded.items() if kind in same}
-        self.broken = {kind: message for kind, message in self.broken.items() if kind in same}
+        self._unusable = {kind: error for kind, error in self._unusable.items() if kind in same}
         self._wanted = wanted
 
     def among(self, documents: Sequence[Document]) -> list[Adviser]:
-        for name in self._wanted.keys() - self._loaded.keys() - self.broken.keys():
+        for name in self._wanted.keys() - self._loaded.keys() - self._unusable.keys():
             if any(map(KINDS[name].suits, documents)):
                 try:
                     self._loaded[name] = self._load(KINDS[name], *self._wanted[name])
                 except ModelError as error:
-                    self.broken[name] = str(error)
+                    self._unusable[name] = ModelError(str(error))  # Its frames hold what was loaded.
         return [self._loaded[name] for name in KINDS if name in self._loaded]
 
     def _load(self, kind: Kind, folder: Path, device: str) -> Adviser:

@@ -32,12 +32,13 @@ class SecondOpinion:
 
     def hear(self, study: Study, ballots: Mapping[str, Ballot], fields: Iterable[Field]) -> dict[str, Floats]:
         """The ballots may gain options. A field on which no engine has anything to say is left out."""
-        engines = [one.engine for one in self.advisers if one.is_new_to(study.document)]
+        advisers = [one for one in self.advisers if one.is_new_to(study.document)]
         opinions = {}
-        for field in fields if engines else ():
+        for field in fields if advisers else ():
             ballot = ballots[field.name]
-            for engine in engines:
-                engine.propose(study, field, ballot)
+            for adviser in advisers:
+                with adviser.excused():
+                    adviser.engine.propose(study, field, ballot)
                 for option in ballot.values() if "ranked" in ballot[ABSENT].evidence else ():
                     option.evidence.setdefault("ranked", FLOOR)
             said = np.array([[one.evidence.pop(name, np.nan) for name in self._names] for one in ballot.values()])

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 import torch
 
-from fieldmark.extraction.neural.kinds import ModelError
+from fieldmark.extraction.neural.kinds import NoMemoryError
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -19,6 +19,7 @@ R = TypeVar("R")
 os.environ.setdefault("LRU_CACHE_CAPACITY", "32")
 os.environ.setdefault("ONEDNN_PRIMITIVE_CACHE_CAPACITY", "96")
 
+_PROCESSOR = {"cpu": "the processor"}
 _PADDING = 1.3
 """A batch ends where its longest item would be this many times its shortest."""
 
@@ -36,17 +37,25 @@ class Device:
 def available() -> dict[str, str]:
     """The title of each device here, the quickest first."""
     found = {}
-    if torch.cuda.is_available():
+    if torch.cuda.is_available() and _works("cuda"):
         found["cuda"] = f"the graphics card ({torch.cuda.get_device_name()})"
-    if torch.backends.mps.is_available():
+    if torch.backends.mps.is_available() and _works("mps"):
         found["mps"] = "Apple's graphics processor"
-    return found | {"cpu": "the processor"}
+    return found | _PROCESSOR
+
+
+def _works(name: str) -> bool:
+    """torch also lists a card that is too old for its kernels, and one that another program holds."""
+    try:
+        return bool(torch.ones(1, device=name).add(1).item())
+    except (RuntimeError, AssertionError):
+        return False
 
 
 @cache
 def choose(wanted: str) -> Device:
     """The quickest device, unless the wanted one is here."""
-    titles = available()
+    titles = _PROCESSOR if wanted == "cpu" else available()
     name = wanted if wanted in titles else next(iter(titles))
     # float16 is no way out where bfloat16 is lacking, since T5 overflows in it.
     halved = _quicker_halved() if name == "cpu" else name == "cuda" and torch.cuda.is_bf16_supported(False)
@@ -108,7 +117,7 @@ class Room:
             elif self.device.name != "cpu":
                 self.device, self.tokens = choose("cpu"), self._wanted
             else:
-                raise ModelError("There is too little memory for the model. Close other programs, and try again.")
+                raise NoMemoryError
 
 
 def _for_lack_of_memory(error: Exception) -> bool:

@@ -118,10 +118,9 @@ class _Fitting(Generic[T]):
     def _step(self, batch: list[T], pace: float) -> None:
         """Where the batch does not fit at once, its parts add up to the same step."""
         task, device = self._task, self.room.device
-        if device not in self._optimisers:
-            groups = [group | {"peak": group["lr"]} for group in task.groups()]
-            self._optimisers = {device: torch.optim.AdamW(groups, fused=True)}
-        optimiser = self._optimisers[device]
+        if not (optimiser := self._optimisers.get(device)):
+            self._optimisers = {}
+            optimiser = torch.optim.AdamW([group | {"peak": group["lr"]} for group in task.groups()], fused=True)
         optimiser.zero_grad()
         for part in batches([task.length(item) for item in batch], self.room.tokens):
             with device.mixed_precision():
@@ -131,6 +130,8 @@ class _Fitting(Generic[T]):
             for group in optimiser.param_groups:
                 group["lr"] = group["peak"] * pace
             optimiser.step()
+            # Its first step makes its moments. One that runs out of memory there is left half made, and cannot go on.
+            self._optimisers[device] = optimiser
 
     def keep(self, path: Path, at: _Position) -> None:
         draft = path.with_suffix(".part")

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.neural.kinds import ModelError
+from fieldmark.extraction.neural.kinds import VOCABULARY, ModelError, has_tokenizer
 
 # huggingface_hub reads these as it is imported. Its Xet client has logs and telemetry of its own, and HTTPS will do.
 os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1", HF_HUB_DISABLE_SYMLINKS_WARNING="1")
@@ -21,8 +21,8 @@ ANSWER_SECONDS = 6
 _ABANDONED_SECONDS = 600
 _WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
 _SMALL_PARTS = re.compile(
-    r"(config|generation_config|tokenizer|tokenizer_config|special_tokens_map|added_tokens|vocab)\.json"
-    r"|model\.safetensors\.index\.json|(vocab|merges)\.txt|(spiece|sentencepiece\.bpe|spm|tokenizer)\.model"
+    r"(config|generation_config|tokenizer_config|special_tokens_map|added_tokens)\.json"
+    rf"|model\.safetensors\.index\.json|merges\.txt|{VOCABULARY.pattern}"
 )
 
 Config = Mapping[str, Any]
@@ -64,7 +64,10 @@ def here(name: str) -> Found | None:
     snapshots = (_cache(name) / "snapshots").glob("*")
     for snapshot in sorted(snapshots, key=lambda one: one.stat().st_mtime, reverse=True):
         with suppress(ModelError):
-            return _in_folder(name, snapshot)
+            found = _in_folder(name, snapshot)
+            # Another program may have fetched only the weights. LiLT's layout flow is published without a tokenizer.
+            if has_tokenizer(found.files) or found.config.get("model_type") == "lilt":
+                return found
     return None
 
 

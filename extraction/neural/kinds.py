@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -17,6 +18,8 @@ FEWEST = 30
 ENOUGH = 100
 """From here on training is likely to pay, and is offered."""
 
+VOCABULARY = re.compile(r"(tokenizer|vocab)\.json|vocab\.txt|(spiece|sentencepiece\.bpe|spm|tokenizer)\.model")
+"""The names of the files in which tokenizers keep their words."""
 _TRAINED_ON = "trained-on.json"
 
 Models = Mapping[str, Path]
@@ -25,6 +28,13 @@ Models = Mapping[str, Path]
 
 class ModelError(FieldmarkError):
     """A model cannot be had or cannot be used."""
+
+
+class NoMemoryError(ModelError):
+    """The model itself is sound."""
+
+    def __init__(self, message: str = "There is too little memory for the model. Close other programs, and try again."):
+        super().__init__(message)
 
 
 @dataclass(frozen=True)
@@ -61,6 +71,10 @@ KINDS = {
         ),
     )
 }
+
+
+def has_tokenizer(files: Iterable[str]) -> bool:
+    return any(map(VOCABULARY.fullmatch, files))
 
 
 def suited(kind: str, examples: Sequence[Example]) -> list[Example]:

@@ -1,6 +1,6 @@
 """Takes models from a folder: never from the network, never a pickle, and never code that comes with them."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from transformers import AutoConfig, AutoTokenizer
 from transformers.utils import logging
 
-from fieldmark.extraction.neural.kinds import ModelError
+from fieldmark.extraction.neural.kinds import ModelError, has_tokenizer
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()
@@ -35,12 +35,24 @@ def configuration_of(folder: Path) -> Any:
         return AutoConfig.from_pretrained(folder, **_SAFELY)
 
 
-def pretrained(cls: Any, folder: Path, **options: Any) -> Any:
-    """In single precision, however the weights are stored."""
+def pretrained(cls: Any, folder: Path, needed: Callable[[str], bool] = lambda name: False, **options: Any) -> Any:
+    """In single precision, however the weights are stored. Any that are missing and not `needed` are made up."""
     with opening(folder):
-        return cls.from_pretrained(folder, use_safetensors=True, dtype="float32", **_SAFELY, **options)
+        model, report = cls.from_pretrained(
+            folder, use_safetensors=True, dtype="float32", output_loading_info=True, **_SAFELY, **options
+        )
+    if lacking := sorted(name for name in report["missing_keys"] if needed(name) and "pooler." not in name):
+        raise ModelError(f"The model in {folder} lacks some of its weights, such as {lacking[0]}. Choose another.")
+    return model
 
 
 def tokenizer_of(folder: Path, **options: Any) -> Any:
+    """Where its files are missing, transformers makes one that knows no words."""
     with opening(folder):
-        return AutoTokenizer.from_pretrained(folder, **_SAFELY, **options)
+        if not has_tokenizer(file.name for file in folder.iterdir()):
+            raise ModelError(f"The model in {folder} lacks its tokenizer's files. Fetch or train it again.")
+        tokenizer = AutoTokenizer.from_pretrained(folder, **_SAFELY, **options)
+        # Some are saved with the padding and the truncation of their last use.
+        tokenizer.backend_tokenizer.no_padding()
+        tokenizer.backend_tokenizer.no_truncation()
+        return tokenizer

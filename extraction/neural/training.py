@@ -14,7 +14,6 @@ from fieldmark.extraction.neural.devices import choose
 from fieldmark.extraction.neural.fitting import Progress, fit
 from fieldmark.extraction.neural.kinds import (
     KINDS,
-    ModelError,
     Models,
     fingerprint,
     note_trained_on,
@@ -70,13 +69,15 @@ def compare(
     }
     unseen = [one.document for one in examples if fingerprint(one.document) not in seen]
     keys = [one.key for one in unseen if any(KINDS[kind].suits(one) for kind in changed)][-MOST_HEARD:]
+    # A model is heard only on the latest documents that are new to it, and the earlier model must be heard on these.
+    examples = sorted(examples, key=lambda one: one.document.key in keys)
     extractor, grades = Extractor(schema), []
     for models in (before, after):
         extractor.use(models, device)
         extractor.learn(examples, pile)
         grades.append(extractor.grade(keys))
     for kind in extractor.broken.keys() & changed:
-        raise ModelError(extractor.broken[kind])
+        raise extractor.broken[kind]
     old, new = grades
     better = new.wrong < old.wrong or (new.wrong == old.wrong and new.doubt < _CLEARER * old.doubt)
     return Comparison(len(keys), old.values, old.wrong, new.wrong, better)

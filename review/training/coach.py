@@ -10,7 +10,7 @@ from typing import Literal
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.neural import hub
-from fieldmark.extraction.neural.kinds import KINDS, ModelError
+from fieldmark.extraction.neural.kinds import KINDS, ModelError, NoMemoryError, has_tokenizer
 from fieldmark.review.project import Project
 from fieldmark.review.store import StorageError, now
 from fieldmark.review.training import exercises
@@ -84,10 +84,16 @@ class Coach:
             check(role, one)
         if "text" in found and "layout" in found and found["layout"].config.get("model_type", "lilt") != "lilt":
             raise ModelError(f"Only LiLT can be joined to a text model, and {names['layout']} is not LiLT.")
+        if not has_tokenizer((last := [*found.values()][-1]).files):
+            lilt = last.config.get("model_type") == "lilt"
+            remedy = "Name a text model to join it to." if lilt else "Choose another, or add them to its folder."
+            raise ModelError(f"{last.name} has no tokenizer's files. {remedy}")
         return found
 
     def choose(self, chosen: Mapping[str, str | None]) -> None:
         """By role, with None for the default. A wrong name changes nothing, as far as that can be told here and now."""
+        if chosen.get("layout", "") is None:  # The default takes no text model.
+            chosen = {"text": None, **chosen}
         kinds = {ROLES[role].kind for role, name in chosen.items() if name}
         names = {role: self.choices.name(role) for role in ROLES}
         names |= {role: name or ROLES[role].default for role, name in chosen.items()}
@@ -142,7 +148,8 @@ class Coach:
                     raise
                 with self.folder.changing(kind) as shelf:
                     # A damaged checkpoint, or a finished model that does not load, would fail each time.
-                    if type(error) is WorkerError or (isinstance(error, ModelError) and _trained(shelf)):
+                    unsound = isinstance(error, ModelError) and not isinstance(error, NoMemoryError)
+                    if type(error) is WorkerError or (unsound and _trained(shelf)):
                         shelf.unfinished = None
                 if isinstance(error, FieldmarkError):
                     raise

@@ -90,6 +90,25 @@ def test_with_little_memory_the_batch_shrinks_and_the_model_is_the_same(tmp_path
     assert tight.seen == roomy.seen and tight.factor == pytest.approx(roomy.factor, abs=1e-4)
 
 
+def test_memory_that_runs_out_while_the_optimiser_makes_its_moments_is_tried_again(tmp_path, monkeypatch):
+    def once_too_little(*_, **__):
+        monkeypatch.undo()
+        raise torch.OutOfMemoryError
+
+    monkeypatch.setattr(torch, "zeros_like", once_too_little)
+    fit(task := Doubling(), CPU, tmp_path, lambda progress: None)
+    assert task.seen == 30 * 32 + 8 and task.factor == pytest.approx(2, abs=0.05)
+
+
+def test_a_card_that_is_listed_but_cannot_compute_is_passed_over(monkeypatch):
+    def refuse(*_, **__):
+        raise RuntimeError("no kernel image is available for execution on the device")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", refuse)
+    assert list(available()) == ["cpu"]
+
+
 def test_with_no_memory_at_all_it_says_so(tmp_path):
     with pytest.raises(ModelError, match="too little memory"):
         fit(Doubling(room=0), CPU, tmp_path, lambda progress: None)

@@ -1,7 +1,14 @@
+import shutil
+import string
+from dataclasses import replace
+
 import pytest
 import torch
+import transformers
+from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 
+from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.layout import engine
 from fieldmark.extraction.engines.layout.backbone import backbone
 from fieldmark.extraction.engines.layout.network import Network
@@ -101,8 +108,51 @@ def test_a_damaged_model_is_named_and_the_other_engines_go_on(tmp_path, orders):
     extractor = Extractor(SCHEMA)
     extractor.use({"layout": tmp_path}, "cpu")
     extractor.learn(orders[:5], [])
-    assert str(tmp_path) in extractor.broken["layout"]
+    assert str(tmp_path) in str(extractor.broken["layout"])
     assert extractor.predict((one := order(100)).document).fields["second"].answer == one.fields["second"]
+
+
+def rewrite(folder, change):
+    weights = change(load_file(folder / "model.safetensors"))
+    save_file({name: one.clone() for name, one in weights.items()}, folder / "model.safetensors")
+
+
+@pytest.mark.parametrize(
+    ("fault", "said"),
+    [(None, "(FloatingPointError)"), (RuntimeError("Alder"), "(RuntimeError)"), (MemoryError, "memory")],
+)
+def test_a_model_that_fails_while_predicting_is_named_and_changes_nothing(
+    model, orders, fault, said, tmp_path, monkeypatch
+):
+    def fail(*_):
+        raise fault
+
+    folder = shutil.copytree(model, tmp_path / "model")
+    if fault:
+        monkeypatch.setattr(Network, "forward", fail)
+    else:
+        rewrite(folder, lambda weights: {name: one * torch.nan for name, one in weights.items()})
+    alone, advised, document = Extractor(SCHEMA), Extractor(SCHEMA), order(100).document
+    advised.use({"layout": folder}, "cpu")
+    for extractor in (alone, advised):
+        extractor.learn(orders[:1], [])
+
+    assert advised.predict(document) == alone.predict(document)
+    assert said in str(advised.broken["layout"]) and "Alder" not in str(advised.broken["layout"])
+
+
+def test_blank_pages_and_words_without_tokens_are_passed_over(model):
+    (page,) = (whole := order(100).document).pages
+    blank = replace(page, words=())
+    unspoken = replace(page, words=(page.words[0]._replace(text="\u200b"),))
+    extractor = Extractor(SCHEMA)
+    extractor.use({"layout": model}, "cpu")
+    extractor.learn([], [whole])
+    for number, pages in enumerate([(), (blank,), (unspoken,)]):
+        assert not extractor.predict(Document(str(number), pages)).fields["second"].answer
+
+    assert not extractor.broken
+    assert entities(model, Document("padded", (blank, page, unspoken))) == entities(model, whole)
 
 
 def test_a_pickled_model_is_refused(base, tmp_path):
@@ -130,11 +180,53 @@ def test_lilt_is_joined_to_a_text_model_and_learns(kind, tmp_path, orders):
         assert len(set(entities(tmp_path / "out", one.document)) & set(truth(one))) >= len(truth(one)) - 1
 
 
+@pytest.mark.parametrize("kind", ["xlm-roberta", "camembert", "electra"])
+def test_the_layout_flow_alone_is_joined_and_keeps_the_text_models_tokenizer(kind, tmp_path):
+    lilt, document = tiny.model(tmp_path / "lilt", "lilt"), order(1).document
+    rewrite(lilt, lambda weights: {name: one for name, one in weights.items() if "layout" in name})
+    text = tiny.model(tmp_path / "text", kind, **{"embedding_size": 48} if kind == "electra" else {"pad_token_id": 1})
+    if kind != "electra":
+        pieces = ["<s>", "<pad>", "</s>", "<unk>", "<mask>", "▁", *string.ascii_letters, *string.digits]
+        made = transformers.CamembertTokenizer if kind == "camembert" else transformers.XLMRobertaTokenizer
+        made(vocab=[(piece, 0.0) for piece in pieces]).save_pretrained(text)
+
+    Network(*backbone([lilt, text]), ["first"]).save(tmp_path / "out")
+
+    network, own = Network.load(tmp_path / "out"), AutoModel.from_pretrained(text)
+    ids = Pieces(document, network.tokenizer).ids.tolist()
+    assert ids == Pieces(document, tokenizer_of(text)).ids.tolist()
+    assert torch.allclose(network.transformer.embeddings(torch.tensor([ids]))[0], own.embeddings(torch.tensor([ids])))
+    with pytest.raises(ModelError, match="lacks some of its weights"):
+        backbone([lilt])
+
+
 def test_models_that_do_not_fit_are_refused(base, tmp_path):
     lilt, wide = tiny.model(tmp_path / "lilt", "lilt"), tiny.model(tmp_path / "wide", "bert", hidden_size=96)
-    for sources, cause in (([lilt, wide], "does not fit"), ([base, wide], "Only LiLT"), ([wide], "type bert")):
+    narrow = tiny.model(tmp_path / "narrow", "electra", embedding_size=24)
+    mute = shutil.copytree(base, tmp_path / "mute", ignore=shutil.ignore_patterns("tokenizer*", "vocab*"))
+    for sources, cause in (
+        ([lilt, wide], "does not fit LiLT"),
+        ([lilt, narrow], "does not fit LiLT"),
+        ([base, wide], "Only LiLT"),
+        ([wide], "type bert"),
+        ([mute], "lacks its tokenizer"),
+        ([tiny.model(tmp_path / "few", vocab_size=20)], "does not fit its model"),
+    ):
         with pytest.raises(ModelError, match=cause):
             backbone(sources)
+
+
+def test_a_tokenizer_that_was_saved_with_padding_and_truncation_and_no_mask_will_do(base, orders, tmp_path):
+    folder, tokenizer = shutil.copytree(base, tmp_path / "odd"), tokenizer_of(base, mask_token=None)
+    tokenizer.backend_tokenizer.enable_padding(length=8)
+    tokenizer.backend_tokenizer.enable_truncation(2)
+    tokenizer.save_pretrained(folder)
+
+    task = engine.task([folder], SCHEMA, orders[:1], choose("cpu"))
+
+    assert task.model.tokenizer.mask_token_id is None
+    assert task.items(0)[0].targets.pieces.ids.tolist() == Pieces(orders[0].document, tokenizer_of(base)).ids.tolist()
+    assert task.loss(task.items(0) * 5, torch.device("cpu")).isfinite()
 
 
 def test_a_box_is_split_by_the_width_of_its_characters():
@@ -153,6 +245,10 @@ def test_a_line_in_one_box_gives_the_token_boxes_of_its_words(base):
     by_word, by_line = (Pieces(document, tokenizer_of(base)) for document in (words, lines))
     assert by_word.ids.tolist() == by_line.ids.tolist()
     assert abs(by_word.boxes - by_line.boxes).max() <= 8
+
+
+def test_a_ticked_box_and_an_empty_one_are_different_tokens(base):
+    assert len(set(Pieces(typeset("☒ ☐"), tokenizer_of(base)).ids.tolist())) == 2
 
 
 def test_a_long_page_is_covered_whole(base, model):

@@ -23,16 +23,23 @@ def backbone(sources: Sequence[Path]) -> tuple[Any, Any]:
         raise ModelError(f"The model in {sources[0]} is of the type {kind}. Forms and tables need LiLT or LayoutLM.")
     if len(sources) > 1 and kind != "lilt":
         raise ModelError("Only LiLT can be joined to a text model. Name a LiLT model, or no text model.")
-    model, tokenizer = pretrained(AutoModel, sources[0], **_QUICK), tokenizer_of(sources[-1])
-    return _joined(model, sources[1]) if len(sources) > 1 else model, tokenizer
+    joining = len(sources) > 1
+    model = pretrained(AutoModel, sources[0], lambda name: "layout" in name or not joining, **_QUICK)
+    model, tokenizer = _joined(model, sources[1]) if joining else model, tokenizer_of(sources[-1])
+    marks = tokenizer.pad_token_id, tokenizer.cls_token_id, tokenizer.sep_token_id
+    if None in marks or max(tokenizer.vocab_size - 1, *marks) >= model.config.vocab_size:
+        raise ModelError(f"The tokenizer in {sources[-1]} does not fit its model. Choose another model.")
+    return model, tokenizer
 
 
 def _joined(lilt: Any, folder: Path) -> Any:
     """LiLT's text flow has the names and shapes of BERT's and RoBERTa's, and its layout flow knows no language."""
-    text, config = pretrained(AutoModel, folder), lilt.config
+    text, config = pretrained(AutoModel, folder, lambda name: True), lilt.config
     weights = text.state_dict()
     wanted = {name for name in lilt.state_dict() if "layout" not in name and not name.startswith("pooler")}
-    if not wanted <= weights.keys() or any(getattr(text.config, key, 0) != getattr(config, key) for key in _SHAPE):
+    alike = all(getattr(text.config, key, 0) == getattr(config, key) for key in _SHAPE)
+    # ELECTRA's embeddings may be narrower than its layers.
+    if not (alike and wanted <= weights.keys() and text.get_input_embeddings().embedding_dim == config.hidden_size):
         raise ModelError(f"The text model in {folder} does not fit LiLT. Name a BERT or RoBERTa of the same size.")
     # LiLT counts positions from after the padding token's id, as RoBERTa does. BERT counts from 0.
     first, old_first = text.config.pad_token_id + 1, config.pad_token_id + 1

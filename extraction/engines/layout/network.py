@@ -93,7 +93,8 @@ class Network(nn.Module):
             moved = pieces.boxes[some]
             if noise:
                 moved = moved + np.tile(noise.integers(-_SHIFT, _SHIFT + 1, 2), 2)
-                ids[index, 1 + np.flatnonzero(noise.random(count) < _MASKED)] = self.tokenizer.mask_token_id
+                if (masked := self.tokenizer.mask_token_id) is not None and masked < self.transformer.config.vocab_size:
+                    ids[index, 1 + np.flatnonzero(noise.random(count) < _MASKED)] = masked
             boxes[index, 1 : count + 1], boxes[index, count + 1] = moved.clip(0, GRID), GRID
             counts = np.stack(
                 [one[some] for one in (pieces.rank, pieces.word, pieces.line, pieces.block, pieces.row)], 1

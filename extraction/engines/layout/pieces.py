@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from fieldmark.extraction.document import Document, Span
+from fieldmark.extraction.document import TICKED, Document, Span
 from fieldmark.extraction.engines.tables.printed_rows import levelled, printed_rows
 from fieldmark.extraction.engines.tables.sheet import runs_leftward
 from fieldmark.extraction.layout import Floats, Ints, Layout
@@ -126,7 +126,8 @@ def _split(document: Document, order: list[int], tokenizer: Any) -> list[list[tu
     """For each word, its tokens with their characters and their shares of its box."""
     texts = list({document.words[word].text: None for word in order})
     # RoBERTa's tokens include the space before a word. The others' tokenizers drop it.
-    spaced = [f" {text}" for text in texts]
+    # LayoutLM knows neither kind of tick box, and would take them for the same.
+    spaced = [f" {text.replace(TICKED, 'x')}" for text in texts]
     encoded = tokenizer.backend_tokenizer.encode_batch(spaced, add_special_tokens=False)
     known = {}
     for text, tokens in zip(texts, encoded, strict=True):

@@ -45,6 +45,8 @@ class Reading:
 
     def _run(self, windows: list[Window], device: torch.device) -> list[_Read]:
         initial, inside, following, together = (one.cpu().numpy() for one in self._network(windows, device))
+        if np.isnan(initial).any():
+            raise FloatingPointError
         halved = [one.astype(np.float16) for one in (initial, inside, log_softmax(following, -1), together)]
         return [_Read(*(one[index, : len(window.tokens)] for one in halved)) for index, window in enumerate(windows)]
 

@@ -29,7 +29,8 @@ class Advised:
         for adviser in self.advisers if len(sheet) <= MOST_WORDS else ():
             if isinstance(adviser.engine, TableAdviser) and adviser.is_new_to(sheet.document):
                 spans = [Span(start, start + len(text)) for start, text in zip(sheet.origins, sheet.texts, strict=True)]
-                return adviser.engine.advise(sheet.document, self._table, self._columns, spans)
+                with adviser.excused():
+                    return adviser.engine.advise(sheet.document, self._table, self._columns, spans)
         return None
 
     def learn(self, lessons: Mapping[Lesson, bool]) -> None:
