@@ -24,6 +24,8 @@ _BASE_WIDTH = 768
 TOKENS_ON_CPU, TOKENS_ON_GPU = 600_000, 6_000_000
 """Read in one training."""
 _MOST_EPOCHS = 30
+_PAIRS = 20
+"""So many pairs of tokens weigh as much as one token."""
 _MOST_WINDOWS = 3
 """Of one document in one epoch, so that a long table does not crowd out the other documents."""
 
@@ -83,7 +85,10 @@ class LayoutTask:
             total = total + functional.cross_entropy(following, wanted, ignore_index=UNKNOWN, reduction="sum")
             rows = targets.row[some]
             same = np.where(np.minimum.outer(rows, rows) == UNKNOWN, UNKNOWN, np.equal.outer(rows, rows))
-            total = total + _flags(together[:, :count], same) / max(1, int((rows != UNKNOWN).sum()))
+            # What is in doubt is only ever whether a printed row belongs with one just above it.
+            printed = targets.pieces.row[some]
+            same[~np.isin(np.abs(np.subtract.outer(printed, printed)), (1, 2))] = UNKNOWN
+            total = total + _flags(together[:, :count], same) / _PAIRS
         return total / (len(batch) * 10)
 
     def save(self, folder: Path) -> None:

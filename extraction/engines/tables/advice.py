@@ -5,21 +5,21 @@ from dataclasses import dataclass, replace
 from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
-from scipy.special import logsumexp
 
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.engines.choice import Choices, fit
 from fieldmark.extraction.engines.tables.assembly import Together
-from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE, Marks
-from fieldmark.extraction.engines.tables.model import IMPOSSIBLE, Model
+from fieldmark.extraction.engines.tables.model import Model
 from fieldmark.extraction.engines.tables.tagger import Weights
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
 
-_PRIOR, _SPREAD = np.array([0.6, 0.6, 0.0]), np.array([0.1, 0.1, 0.2])
-"""Of the table engine's own log odds, of the slow engine's, and of being in any cell."""
-_REACH = 9.0
+_WEIGHT, _SPREAD = 0.3, 0.05
+_REACH = 4.0
+"""A model is far too sure of itself, so it may tip only the tokens that are in doubt."""
+_LEAN = 2.0
+"""It also leaves out more tokens than it adds."""
 
 
 class Advice(NamedTuple):
@@ -36,28 +36,25 @@ class TableAdviser(Protocol):
 
 @dataclass(frozen=True)
 class Blend:
-    weights: tuple[float, ...] = tuple(_PRIOR)
+    """The table engine's own scores keep their weight, since the costs by which rows are assembled are set for it."""
+
+    weight: float = _WEIGHT
 
     @classmethod
-    def fit(cls, heard: Sequence[tuple[Clues, Weights, Advice, Marks]]) -> "Blend":
+    def fit(cls, heard: Sequence[tuple[Weights, Advice, Marks]]) -> "Blend":
         """From tables that neither engine had learned from."""
         if not heard:
             return cls()
-        evidence = np.concatenate([_evidence(scores, advice) for _, scores, advice, _ in heard])
-        evidence = np.pad(evidence, ((0, 0), (0, 1), (0, 0)))
-        possible = np.pad(np.concatenate([one[0].possible for one in heard]), ((0, 0), (0, 1)), constant_values=True)
-        allowed = np.concatenate([marks.allowed for *_, marks in heard])
-        right = np.column_stack([allowed[:, :BEFORE], allowed[:, BEFORE:].any(1)])
-        rows = evidence[possible]
-        choices = Choices(rows * _SPREAD, rows @ _PRIOR, possible.sum(1), right[possible].astype(np.float64))
-        return cls(tuple(_PRIOR + _SPREAD * fit(choices)))
+        scores, right = np.concatenate([one[0] for one in heard]), np.concatenate([one[2].allowed for one in heard])
+        evidence = np.concatenate([_evidence(advice) for _, advice, _ in heard]).reshape(-1, 1)
+        offsets = scores.ravel() + _WEIGHT * evidence[:, 0]
+        choices = Choices(evidence * _SPREAD, offsets, np.full(len(right), right.shape[1]), right.ravel() * 1.0)
+        return cls(max(0.0, _WEIGHT + _SPREAD * float(fit(choices)[0])))
 
-    def of(self, model: Model, clues: Clues, scores: Weights, advice: Advice) -> tuple[Model, Weights]:
-        blended = scores - logsumexp(scores[:, BEFORE:], axis=1, keepdims=True)
-        blended[:, :BEFORE] = np.where(clues.possible, _evidence(scores, advice) @ self.weights, IMPOSSIBLE)
-        return replace(model, together=advice.together), blended
+    def of(self, model: Model, scores: Weights, advice: Advice) -> tuple[Model, Weights]:
+        return replace(model, together=advice.together), (scores + self.weight * _evidence(advice)).astype(np.float32)
 
 
-def _evidence(scores: Weights, advice: Advice) -> Floats:
-    own = scores[:, :BEFORE] - logsumexp(scores[:, BEFORE:], axis=1, keepdims=True)
-    return np.stack([own, advice.odds, np.ones(own.shape)], -1).clip(-_REACH, _REACH)
+def _evidence(advice: Advice) -> Floats:
+    """By token and tag."""
+    return np.pad(advice.odds.clip(-_REACH, _REACH) + _LEAN, ((0, 0), (0, -BEFORE)))

@@ -46,11 +46,11 @@ class Advised:
             one: advice for one in ([*self.outcomes, *due] if refit else due) if (advice := self.advice(one.clues))
         }
         if refit:
-            self.blend = Blend.fit([(one.clues, one.sat.scores, heard[one], one.marks) for one in heard if one.sat])
+            self.blend = Blend.fit([(one.sat.scores, heard[one], one.marks) for one in heard if one.sat])
             self._changes = 0
         for one, advice in heard.items():
             assert one.sat
-            blended = self.blend.of(one.sat.model, one.clues, one.sat.scores, advice)
+            blended = self.blend.of(one.sat.model, one.sat.scores, advice)
             self.outcomes[one] = one.graded(Sat(*blended, one.sat.strangeness), self._reconciling)
         outcomes = (self.outcomes.get(one, one.outcome) for one, checked in lessons.items() if checked)
         self.trust = Trust.fit([outcome for outcome in outcomes if outcome])

@@ -30,7 +30,8 @@ FURTHER_LINE = 0.5
 HABIT = 0.4
 APART = 0.25
 """For each text height between the printed rows of one row."""
-LINKED = 0.7
+LINKED = 0.5
+"""The most that a slow engine adds to keeping two printed rows together, or takes from it."""
 
 Columns = frozenset[int]
 Together = Callable[[Sequence[int], Sequence[int]], float]
@@ -207,7 +208,7 @@ class Assembly:
             for line in (upper, lower)
         ]
         linked = self._together(*cells) if self._together and all(cells) else 0.0
-        return LINKED * min(max(linked, -STRONG), STRONG) - apart
+        return LINKED * math.tanh(linked / 2) - apart
 
     def _kept(self, cells: dict[int, Cell]) -> tuple[float, dict[int, Cell]]:
         """The likeliest cells, with as many of the doubtful ones as make a usual row."""
