@@ -1,6 +1,6 @@
 """`fieldmark add` beside RapidOCR at its defaults, Tesseract and pdfplumber, on the same files and cores.
 
-    python benchmarks/ocr.py CORPORA [--receipts 100] [--letters 20] [--adbuys 269]
+    python benchmarks/ocr.py CORPORA [--receipts 100] [--letters 15] [--adbuys 269]
 
 CORPORA holds the corpora `receipts`, `ndas` and `adbuys`. A count of 0 leaves that work out. Receipts are scored by the
 true values found in their text. A letter page is a contract's first page made a scan of 200 dpi, and is scored by the
@@ -26,7 +26,7 @@ from typing import NamedTuple
 # RapidOCR's default runtime would otherwise keep a device id and report its use.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
-RECEIPTS, LETTERS = 100, 20
+RECEIPTS, LETTERS = 100, 15
 
 
 class Row(NamedTuple):
