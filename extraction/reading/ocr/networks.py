@@ -51,7 +51,8 @@ class _Recogniser:
 
     def features(self, lines: Sequence[Grey]) -> list[Floats]:
         """For each frame of each line."""
-        frames, found = [-(-line.shape[1] // FRAME) for line in lines], {}
+        frames = [-(-line.shape[1] // FRAME) for line in lines]
+        found: dict[int, Floats] = {}
         for length, starts in _rows(frames):
             row = np.full((len(lines[0]), length * FRAME), 127, np.uint8)
             members = np.zeros((_MOST_LINES, length), np.float32)
