@@ -60,7 +60,7 @@ KINDS = {
             f"{_ENGINES}.layout.engine",
             lambda document: not is_prose(document),
         ),
-        Kind("seq2seq", "model for prose", "google/flan-t5-small", f"{_ENGINES}.seq2seq.engine", is_prose),
+        Kind("seq2seq", "model for prose", "google-t5/t5-small", f"{_ENGINES}.seq2seq.engine", is_prose),
         Kind(
             "question",
             "model for first answers in prose",
