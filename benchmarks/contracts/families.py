@@ -1,5 +1,6 @@
 """A company's own paper: PDFs made from one real contract, some with an anomaly planted in them."""
 
+import calendar
 import re
 from dataclasses import dataclass, field
 from functools import cache
@@ -13,15 +14,15 @@ from fieldmark.extraction.document import Document
 KINDS = ("words deleted", "words inserted", "meaning turned", "sentence from elsewhere", "sentence deleted")
 FACES = (("tiro", "tibo"), ("helv", "hebo"), ("cour", "cobo"), ("notos", "notosbo"), ("figo", "figbo"))
 NUMBERINGS = ("{}.", "{})", "Section {}.", "§ {}", "Article {}", "{}.1", "({})")
-FIRST = "Ada Bruno Carmen Dmitri Elif Farid Greta Hiro Imani Jonas Keiko Luis Mirela Noor Oskar Priya Will".split()
-LAST = "Abara Berg Castillo Dunn Eriksen Fontaine Gupta Hale Ito Jansen Kowalski Long Moreau Novak Young".split()
+FIRST = ("Ada", "Bruno", "Carmen", "Dmitri", "Elif", "Farid", "Greta", "Hiro", "Imani", "Keiko", "Noor", "Will")
+LAST = ("Abara", "Berg", "Castillo", "Dunn", "Eriksen", "Fontaine", "Gupta", "Ito", "Kowalski", "Long", "Young")
 TRADES = ("Logistics", "Foods", "Systems", "Medical Devices", "& Sons", "Energy Partners", "Labs", "Trading")
 FORMS = (", Inc.", " LLC", " Ltd.", " GmbH", " Corporation", " Group", "")
-MONTHS = "January February March April May June July August September October November December".split()
+MONTHS = calendar.month_name[1:]
 OPTIONAL = (
-    "Publicity. Neither side shall issue a press release about these arrangements unless the other has approved its text.",
-    "Audit. On ten days' notice, an independent auditor may inspect the records kept under this document. The side that "
-    "asks for the audit bears its cost.",
+    "Publicity. Neither side shall issue a press release about these arrangements unless the other has approved it.",
+    "Audit. On ten days' notice, an independent auditor may inspect the records kept under this document. The side "
+    "that asks for the audit bears its cost.",
     "Export Control. No technical data may be exported in breach of the export regulations that apply to it.",
 )
 INSERTIONS = (

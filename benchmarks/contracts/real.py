@@ -12,7 +12,8 @@ from fieldmark.extraction.reading.sentences import sentences
 OFF_TOPIC = (Path(__file__).parent / "off_topic.txt").read_text(encoding="utf-8").splitlines()
 """Made up. The weights were set on the first, third, fifth and so on."""
 GOVERNING_LAW = re.compile(
-    r"\bgovern(ed|s)?\b.{0,150}\blaws?\b|\blaws?\b.{0,150}\bgoverns?\b|(construed|interpreted|enforced)\b.{0,80}\blaws? of",
+    r"\bgovern(ed|s)?\b.{0,150}\blaws?\b|\blaws?\b.{0,150}\bgoverns?\b"
+    r"|(construed|interpreted|enforced)\b.{0,80}\blaws? of",
     re.IGNORECASE,
 )
 

@@ -9,7 +9,7 @@ from fieldmark.extraction.clauses.contract import Contract
 from fieldmark.extraction.clauses.departures import Departures
 from fieldmark.extraction.clauses.findings import SHOWN, Checked, Finding, Kind, Sentence
 from fieldmark.extraction.clauses.papers import likeness
-from fieldmark.extraction.clauses.reference import FEWEST_SENTENCES, RELATED, Reference, ContractKind
+from fieldmark.extraction.clauses.reference import FEWEST_SENTENCES, RELATED, ContractKind, Reference
 from fieldmark.extraction.clauses.strangers import Strangers
 from fieldmark.extraction.clauses.template import APPROVED, Peer, Template
 from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of

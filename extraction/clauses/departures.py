@@ -1,15 +1,16 @@
 """Where a contract departs from the template of its own paper."""
 
 from collections.abc import Callable, Iterator
-from itertools import groupby, takewhile
+from itertools import groupby
 
 from rapidfuzz import process
 
+from fieldmark.extraction.clauses.blanks import Blanks
 from fieldmark.extraction.clauses.chapters import same_heading
 from fieldmark.extraction.clauses.edits import diff
 from fieldmark.extraction.clauses.fillings import Fillings
 from fieldmark.extraction.clauses.findings import Finding, Kind
-from fieldmark.extraction.clauses.rewording import SLIGHT, Blanks, is_rare, reworded
+from fieldmark.extraction.clauses.rewording import SLIGHT, is_rare, reworded
 from fieldmark.extraction.clauses.template import SAME_SENTENCE, Slot, Template, alike, usual_of
 from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
 
@@ -52,7 +53,7 @@ class Departures:
         free = set(self._usual)
         # What is certain goes first, and then tells which of two like sentences stands where one should.
         for least, placed in (CERTAIN, False), (SAME_SENTENCE, True), (SAME_SENTENCE, False), (REWRITTEN, True):
-            for index, head in takewhile(lambda pair, least=least: scores[pair] >= least, pairs):
+            for index, head in pairs[: int((scores >= least).sum())]:
                 slot = self._usual[head]
                 if not self.slots[index] and slot in free and (not placed or self._in_place(index, slot)):
                     self.slots[index] = slot

@@ -5,11 +5,13 @@ from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
+from rapidfuzz.distance import Levenshtein
+
 from fieldmark.extraction.clauses import vocabulary
 from fieldmark.extraction.clauses.findings import Change
 from fieldmark.extraction.clauses.masking import BLANK
 from fieldmark.extraction.clauses.wording import Printed, spell
-from fieldmark.extraction.values.characters import UNSPACED
+from fieldmark.extraction.values.characters import UNSPACED, bare
 
 _PIECE = re.compile(rf"[{UNSPACED}]|[^\s{UNSPACED}]+")
 
@@ -36,6 +38,21 @@ class Edit(NamedTuple):
         return {word.casefold() for word in self.usual} ^ {word.casefold() for word in self.here}
 
     @property
+    def letters_changed(self) -> int:
+        """Spaces and accents do not count, and "rn" is "m"."""
+        usual, here = (bare("".join(side)).replace("rn", "m") for side in (self.usual, self.here))
+        return Levenshtein.distance(usual, here)
+
+    @property
+    def reverses(self) -> bool:
+        """It makes "lawful" of "unlawful", or "exclude" of "include"."""
+        usual, here = (
+            {word.casefold().removeprefix(prefix) for word in side for prefix in vocabulary.OPPOSITES}
+            for side in (self.usual, self.here)
+        )
+        return any(len(root) > 3 for root in usual & here) and len(self.differing) == 2
+
+    @property
     def opposes(self) -> bool:
         """It adds or drops a negation, or changes what must be done into what may."""
         words = {word for word in set(self.usual) ^ set(self.here) if not word[0].isupper()}
@@ -43,8 +60,7 @@ class Edit(NamedTuple):
             return True
         if len(modals := words & vocabulary.MODALS) >= 2:
             return not modals <= vocabulary.DUTIES
-        words = self.differing
-        return any(prefix + word in words for word in words if len(word) > 3 for prefix in vocabulary.OPPOSITES)
+        return self.reverses
 
 
 def is_particular(word: str) -> bool:
@@ -76,6 +92,9 @@ def edits(usual: Sequence[str], here: Sequence[str]) -> list[Edit]:
 def _apart(edit: Edit) -> Iterator[Edit]:
     """Another name and a changed word beside it are two edits, of which only the second is a finding."""
     at, usual, here_at, here = edit
+    if edit.letters_changed <= 2 * (len(usual) != len(here)):
+        yield edit
+        return
     left, here_left = _particulars(usual), _particulars(here)
     if left and here_left:
         yield Edit(at, usual[:left], here_at, here[:here_left])
@@ -99,9 +118,10 @@ def restored(here: Printed, usual: Printed, undone: Sequence[Edit]) -> str:
             low = usual.spans[edit.at][0] if edit.usual else high
         pieces += [here.text[done:start], usual.text[low:high]]
         done = end
-        if not edit.at and not edit.here_at and done < len(here.text) and len(edit.usual) < len(usual.spans):
-            # The word that began the sentence, or now begins it, takes its capital from the usual wording.
-            pieces.append(usual.text[high])
+        letter = usual.text[high : high + 1]
+        if not edit.at and letter and letter.lower() == here.text[done : done + 1].lower():
+            # The word that began the sentence, or now begins it, takes its case from the usual wording.
+            pieces.append(letter)
             done += 1
     return "".join([*pieces, here.text[done:]])
 

@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 from statistics import median
@@ -14,8 +15,10 @@ EDGE_ROWS = 3
 """A header or footer has at most so many rows."""
 MARGIN = 0.085
 """Of the page's height."""
-SAME_PLACE = 0.03
+SAME_PLACE = 0.06
+"""In page widths. A scanner shifts each page a little."""
 
+_NO_SPACE_AFTER = re.compile("[\u3000-\u30ff\u3400-\u9fff，；：]")
 _PAGE = rf"(?:{'|'.join(sorted(vocabulary.PAGES))})\.? ?"
 _OF = r" ?(?:of|von|de|sur|van|di|из|/) ?\d{1,3}"
 _PAGE_NUMBER = re.compile(
@@ -28,7 +31,7 @@ _NAMES_PAGE = re.compile(rf"\b{_PAGE}\d{{1,3}}(?:{_OF})?$|^{_PAGE}\d{{1,3}}\b|[-
 class Line:
     """Its box is upright, and in page widths."""
 
-    words: list[Word]
+    words: Sequence[Word]
     page: int
     row: int
     """Counts through the document, from top to bottom."""
@@ -50,14 +53,16 @@ def body_lines(document: Document) -> list[Line]:
     row_of = {line: number for number, row in enumerate(layout.rows) for line in row}
     lines = []
     for number, (span, (x0, y0, x1, y1)) in enumerate(zip(layout.lines, layout.line_boxes.tolist(), strict=True)):
-        words = document.words[span.start : span.stop]
+        words = list(document.words[span.start : span.stop])
+        if _NO_SPACE_AFTER.match(words[-1].text[-1]):
+            words[-1] = words[-1]._replace(tight=True)
         page, block = document.page_of[span.start], int(layout.block[span.start])
         lines.append(Line(words, page, row_of[number], block, x0, y0, x1, y1, printed(words)))
     furniture = _furniture(document, lines)
     return [line for line in lines if line not in furniture]
 
 
-def printed(words: list[Word]) -> str:
+def printed(words: Sequence[Word]) -> str:
     return "".join(word.text + " " * (not word.tight) for word in words).rstrip()
 
 

@@ -13,10 +13,11 @@ from fieldmark.extraction.reading.sentences import ends_sentence
 LONGEST_HEADING = 14
 """In words."""
 
-_ROMAN = r"(?:[IVX]{1,5}|[ivx]{1,5})"
+_ROMAN = r"(?:[IVXL]{1,7}|[ivxl]{1,7})"
 _DIVISION = "|".join(sorted(word for word in vocabulary.DIVISIONS if not word.endswith("s")))
 _NUMBER = re.compile(
-    rf"(?:(?P<named>(?:(?=[^a-z])(?i:{_DIVISION})\.? |§ ?)(?:\d{{1,3}}(?:\.\d\d?)*[a-zº]?|[IVX]{{1,5}})[.:)]?(?: ?[-–—:])?)"
+    rf"(?:(?P<named>(?:(?=[^a-z])(?i:{_DIVISION})\.? |§ ?)"
+    rf"(?:\d{{1,3}}(?:\.\d\d?)*[a-zº]?|[IVXL]{{1,7}})[.:)]?(?: ?[-–—:])?)"
     r"|(?P<chinese>第[一二三四五六七八九十百\d]+[条章])"
     rf"|(?P<item>\((?:\d\d?|[A-Za-z]|{_ROMAN}|([a-z])\4)\)|(?:\d\d?|[A-Za-z]|{_ROMAN})\)|[•●▪◦·■*–-])"
     rf"|(?P<dotted>(?:\d{{1,3}}|[A-Za-z]|{_ROMAN})\.|\d\d?(?:\.\d\d?)+\.?)"
@@ -44,7 +45,7 @@ def is_title(words: Sequence[Word]) -> bool:
     """Short, and bold or with a capital on every word that matters."""
     if not 0 < len(words) <= LONGEST_HEADING:
         return False
-    if all(word.bold for word in words) or printed(list(words)).isupper():
+    if all(word.bold for word in words) or printed(words).isupper():
         return len(words) <= 8 or not words[-1].text.endswith(".")
     texts = [text for word in words if (text := word.text.strip("“”\"'()[].,;:"))[:1].isalpha()]
     small = [text for text in texts if not text[0].isupper()]
@@ -96,12 +97,12 @@ def _margins(lines: list[Line]) -> dict[Line, float]:
     prose = [
         (min(line.x0 for line in block), max(line.x1 for line in block))
         for block in blocks.values()
-        if len(block) > 1 and len(block[0].words) >= 5
+        if len(block) > 1 and any(len(line.text) >= 25 for line in block)
     ]
-    margins = {}
+    margins: dict[Line, float] = {}
     for block in blocks.values():
         right = max(line.x1 for line in block)
-        if len(block) < 4 or sum(len(line.words) for line in block) < 6 * len(block):
+        if len(block) < 4 or sum(len(line.text) for line in block) < 25 * len(block):
             around = sorted(x1 for x0, x1 in prose if x0 - 0.1 < block[0].x0 < x1)
             right = max(right, around[len(around) * 3 // 4] if around else 0.85)
         margins |= dict.fromkeys(block, right)
@@ -129,6 +130,8 @@ def _goes_on(paragraph: Paragraph, line: Line, number: str, margins: dict[Line, 
         if _LIST_GOES_ON.search(last.text):
             return (same_block or line.page != last.page) and number[0] == "(" and line.x0 < last.x0 + last.height
         return same_block or number[0] == "("
+    if last.words[-1].tight and full and not ended:
+        return True
     if line.text[0].islower() and (same_block or last.text[-1] not in ".:"):
         return same_block or full or not titled
     if line.row == last.row:
@@ -154,6 +157,6 @@ def _interruption(paragraph: Paragraph, lines: list[Line], index: int, margins: 
         if line.text[0].islower() and not _NUMBER.match(line.text):
             starts_block = skipped and line.block != lines[index + skipped - 1].block
             return skipped if starts_block and line.page != last.page and _is_full(last, line, margins) else 0
-        if len(line.words) > LONGEST_HEADING or line.text[-1] in ".:;,":
+        if len(line.words) > LONGEST_HEADING or (line.text[-1] in ".:;," and not is_title(line.words)):
             break
     return 0

@@ -99,7 +99,8 @@ class Reference:
         numbers += self._first(set(self._copies.get(contract.digest, ())) - set(numbers), 1)
         alikes = likeness(contract.sketch, [self._contracts[number].sketch for number in numbers])
         floor = max(RELATED, min(heapq.nlargest(5, alikes), default=0) - OLDER_VERSION)
-        family, twins = [], []
+        family: list[Peer] = []
+        twins: list[Peer] = []
         for number, alike in zip(numbers, alikes, strict=True):
             other = self._contracts[number]
             wanted = len(family) < FAMILY and alike >= (RELATED if number in self._approved else floor)

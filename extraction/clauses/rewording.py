@@ -1,110 +1,29 @@
-"""Which of a sentence's differences from its usual wording matter. The blanks are learned from what varies."""
+"""Which of a sentence's differences from its usual wording matter."""
 
-from collections import Counter, defaultdict
 from collections.abc import Callable, Set
-from functools import cached_property
-
-from rapidfuzz.distance import Levenshtein
 
 from fieldmark.extraction.clauses import vocabulary
-from fieldmark.extraction.clauses.edits import Edit, described, diff, edits, is_particular, restored
+from fieldmark.extraction.clauses.blanks import Blanks
+from fieldmark.extraction.clauses.edits import Edit, described, diff, edits, restored
 from fieldmark.extraction.clauses.fillings import Fillings
 from fieldmark.extraction.clauses.findings import SHOWN, Finding, Kind
 from fieldmark.extraction.clauses.masking import BLANK
+from fieldmark.extraction.clauses.slips import is_immaterial, is_slip, is_speck
 from fieldmark.extraction.clauses.template import Holder, Slot, alike, usual_of, weight_of
 from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
-from fieldmark.extraction.values.characters import bare
 
 RARE = 0.12
 """A wording that a smaller share of the others has is not usual."""
 MINORITY = 0.34
 """The same, for one that says the opposite of the rest."""
-VARIES = 0.15
-"""Where this share of the contracts has another name or number, there is a blank."""
-FREE = 0.3
-"""Where this share has words of its own, there is a blank for any words."""
 
-OPPOSED, TURNED, CHANGED, RENAMED, SLIGHT = 0.97, 0.9, 0.6, 0.55, 0.25
+OPPOSED, TURNED, CHANGED, MINOR, SLIGHT = 0.97, 0.9, 0.6, 0.55, 0.25
+"""Scores. Only a slight difference is not shown."""
 
 
 def is_rare(weight: int, total: int) -> bool:
     """Two contracts may share a mistake. In a large pile, so may a few more."""
     return weight < RARE * total and weight <= 2 + total // 40
-
-
-class Blanks:
-    """Where the contracts that hold a sentence differ from one wording of it."""
-
-    def __init__(self, slot: Slot, usual: Holder) -> None:
-        self.usual, self.words, self.total = usual, usual.words, slot.weight
-        self.made = [(holders, edits(self.words, holders[0].words)) for holders in slot.wordings.values()]
-
-    @property
-    def is_settled(self) -> bool:
-        """Enough contracts hold it to show whether a name in it varies."""
-        return sum(len(holders) for holders, _ in self.made) >= 5
-
-    def sharing(self, edit: Edit) -> list[Holder]:
-        change = edit.change
-        return [
-            each for holders, made in self.made if any(other.change == change for other in made) for each in holders
-        ]
-
-    def varies(self, edit: Edit) -> bool:
-        """Names or numbers differ at this spot."""
-        weight = sum(
-            weight_of(holders)
-            for holders, made in self.made
-            if any(
-                other.at <= edit.at + len(edit.usual)
-                and edit.at <= other.at + len(other.usual)
-                and any(map(is_particular, other.here))
-                for other in made
-            )
-        )
-        return weight >= VARIES * self.total
-
-    def _spots(self, counts: Callable[[Edit], bool], share: float, least: int) -> set[int]:
-        """Odd spots are words, and even ones the gaps around them."""
-        weights: Counter[int] = Counter()
-        fillings: dict[int, set[tuple[str, ...]]] = defaultdict(set)
-        for holders, made in self.made:
-            for edit in filter(counts, made):
-                for spot in range(2 * edit.at, 2 * (edit.at + len(edit.usual)) + 1):
-                    weights[spot] += weight_of(holders)
-                    fillings[spot].add(edit.here)
-        return {
-            spot for spot, weight in weights.items() if weight >= share * self.total and len(fillings[spot]) >= least
-        }
-
-    @cached_property
-    def _free(self) -> set[int]:
-        return self._spots(lambda edit: not edit.fills_in and bool(edit.here), FREE, 2)
-
-    @cached_property
-    def _blank(self) -> set[int]:
-        return self._free | self._spots(lambda edit: edit.fills_in and bool(edit.here), VARIES, 1)
-
-    def is_blank(self, edit: Edit) -> bool:
-        return self._blank.issuperset(self._around(edit))
-
-    def is_free(self, edit: Edit) -> bool:
-        spots = [2 * (edit.at + index) + 1 for index, word in enumerate(edit.usual) if not is_particular(word)]
-        if edit.usual and not edit.here and not spots:
-            spots = [2 * edit.at + 1]
-        return self._free.issuperset(spots) if spots else not self._free.isdisjoint(self._around(edit))
-
-    @staticmethod
-    def _around(edit: Edit) -> range:
-        return range(2 * edit.at, 2 * (edit.at + len(edit.usual)) + 1)
-
-    def fixed(self, made: list[Edit]) -> list[str]:
-        """The usual wording after those edits, without what is filled in."""
-        words = [[] if 2 * at + 1 in self._blank else [word] for at, word in enumerate(self.words)] + [[]]
-        for edit in made:
-            words[edit.at : edit.at + len(edit.usual)] = [[] for _ in edit.usual]
-            words[edit.at] = [*edit.here, *words[edit.at]]
-        return [word for group in words for word in group]
 
 
 def usual_wording(slot: Slot, said: str) -> Holder:
@@ -160,11 +79,10 @@ def reworded(
 
 def _score(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str], *, alone: bool = False) -> float:
     """With `alone`, it is no excuse that others make the same edit."""
-    ours, theirs = bare("".join(edit.here)), bare("".join(edit.usual))
-    if (ours == theirs and ours and not ours.isdigit()) or _agrees(edit, blanks.words):
+    if is_immaterial(edit, blanks.words):
         return 0
     scanned = wording.contract.scanned or blanks.usual.peer.wording.contract.scanned
-    if _is_slip(edit, ours, theirs, known, scanned=scanned):
+    if is_slip(edit, known, scanned=scanned):
         return 0 if scanned else SLIGHT
     opposes = edit.opposes
     if not alone and (sharing := blanks.sharing(edit)):
@@ -172,6 +90,10 @@ def _score(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str], *, alo
         rare = weight < MINORITY * blanks.total if opposes else is_rare(weight, blanks.total)
         if not rare or any(holder.peer.approved for holder in sharing):
             return 0
+    if scanned and is_speck(edit, blanks.beside(edit)):
+        return SLIGHT
+    if blanks.is_far_out(edit):
+        return TURNED
     if opposes:
         return OPPOSED if len(edit.differing) <= 3 else SLIGHT if blanks.is_free(edit) else TURNED
     if blanks.is_free(edit):
@@ -179,9 +101,7 @@ def _score(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str], *, alo
     if edit.fills_in:
         return _filled_in(edit, blanks, wording, known)
     if edit.differing & vocabulary.TURNING and len(edit.usual + edit.here) <= 2:
-        return RENAMED if edit.usual and edit.here and edit.differing <= vocabulary.DUTIES else TURNED
-    if scanned and len(ours + theirs) <= 2:
-        return SLIGHT
+        return MINOR if edit.usual and edit.here and edit.differing <= vocabulary.DUTIES else TURNED
     return _changed(edit)
 
 
@@ -189,35 +109,6 @@ def _changed(edit: Edit) -> float:
     words = edit.differing
     turning = words & vocabulary.TURNING - {"and", "or"}
     return CHANGED + 0.04 * min(len(words - vocabulary.STOP_WORDS), 5) + 0.06 * bool(turning)
-
-
-def _agrees(edit: Edit, usual: list[str]) -> bool:
-    """It only follows from what was filled in: "his" or "her", "a" or "an", "one year" or "two years"."""
-    if not edit.usual or not edit.here:
-        return (
-            edit.at > 0
-            and {usual[edit.at - 1].casefold(), *edit.differing - {"or"}} <= vocabulary.PRONOUNS
-            and edit.differing != {"or"}
-        )
-    if edit.differing <= vocabulary.PRONOUNS or edit.differing == {"a", "an"}:
-        return True
-    short, long = sorted(("".join(edit.usual), "".join(edit.here)), key=len)
-    return edit.at > 0 and vocabulary.is_number(usual[edit.at - 1]) and long in (short + "s", short + "e", short + "en")
-
-
-def _is_slip(edit: Edit, ours: str, theirs: str, known: Set[str], *, scanned: bool) -> bool:
-    """A misread or mistyped word, which the paper does not have."""
-    if not ours or not theirs or all(word.casefold() in known for word in edit.here if len(word) > 1 or not scanned):
-        return (
-            scanned and bool(ours) and len(edit.here) > len(edit.usual) > 0 and Levenshtein.distance(ours, theirs) <= 1
-        )
-    if all(map(vocabulary.is_number, (*edit.usual, *edit.here))):
-        return False
-    if any(prefix + one == other for prefix in vocabulary.OPPOSITES for one, other in ((ours, theirs), (theirs, ours))):
-        return False
-    if edit.differing & vocabulary.NEGATIONS and ours.isalpha() and not scanned:
-        return False
-    return Levenshtein.distance(ours, theirs) <= (1 + len(theirs) // 5 if scanned else 1 + len(theirs) // 8)
 
 
 def _filled_in(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str]) -> float:
@@ -231,13 +122,12 @@ def _filled_in(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str]) ->
             return 0
         if numbers or terms:
             return TURNED
-        return RENAMED if blanks.is_settled else SLIGHT
-    beside = blanks.words[max(0, edit.at - 1) : edit.at + len(edit.usual) + 1]
+        return MINOR if blanks.is_settled else SLIGHT
     if blanks.varies(edit) and (numbers or not terms or BLANK in both):
         return 0
     if len(edit.here) == 1 and edit.here[0].isdigit() and len(edit.here[0]) <= 2:
         return SLIGHT  # The number of a page, a clause or a footnote.
     if set(both) == {BLANK}:
-        return SLIGHT if edit.here else RENAMED
+        return SLIGHT if edit.here else MINOR
     named = not terms and any(word[0].isupper() for word in both) and (edit.here or not blanks.is_settled)
-    return 0 if named and (BLANK in beside or BLANK in both) else _changed(edit)
+    return 0 if named and BLANK in (*blanks.beside(edit), *edit.here) else _changed(edit)

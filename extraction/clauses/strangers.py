@@ -15,12 +15,13 @@ from fieldmark.extraction.clauses.rewording import OPPOSED, reworded
 from fieldmark.extraction.clauses.stock import SAME_WORDING, Stock
 from fieldmark.extraction.clauses.subjects import PRESENT, Subject, scored
 from fieldmark.extraction.clauses.template import Holder, Slot, alike, usual_of
-from fieldmark.extraction.clauses.vocabulary import NEGATIONS, RECITALS
+from fieldmark.extraction.clauses.vocabulary import NEGATIONS, PAGES, RECITALS
 from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
 
-FAR = 3.0
+FAR = 2.5
 """By so much a sentence must outscore what is ordinary for its kind."""
 MOST_UNUSUAL = 4
+FEWEST_HAVING = 5
 FAINT = 0.15
 """Below this score there is not even a weak finding."""
 OF_ANOTHER_KIND = 0.3
@@ -52,7 +53,8 @@ class Strangers:
             yield stretch, finding if rank < MOST_UNUSUAL else replace(finding, score=min(finding.score, SHOWN - 0.01))
         rows = self._stock.rows(list(self._wording.terms.values()))
         for subject in self._subjects:
-            if finding := self._missing(subject, float(scored(rows, subject.weights).max())):
+            told = np.isin(subject.telltales, rows.indices).any()
+            if not told and (finding := self._missing(subject, float(scored(rows, subject.weights).max()))):
                 yield None, finding
 
     def _near(self, row: int, least: float) -> list[Holder]:
@@ -77,7 +79,7 @@ class Strangers:
         return finding if opposed else replace(finding, score=FAINT + finding.score / 8, turns_meaning=False)
 
     def _opposes_all(self, stretch: Stretch, slot: Slot) -> bool:
-        """ "Shall not make any" is "shall make no"."""
+        """Where one says "shall not make any", another says "shall make no"."""
         own = _mood(self._wording.words_of(stretch))
         return all(_mood(holders[0].words) != own for holders in slot.wordings.values())
 
@@ -100,7 +102,7 @@ class Strangers:
     def _missing(self, subject: Subject, own: float) -> Finding | None:
         having = (subject.scores >= PRESENT) & (self._weights > 0)
         share = float(self._weights[having].sum() / self._weights.sum())
-        if own >= PRESENT or share < subject.needed:
+        if own >= subject.absent or share < subject.needed or having.sum() < FEWEST_HAVING:
             return None
         stock, best_first = self._stock, np.argsort(-subject.typical, kind="stable")
         holders = [stock.holders[subject.sentences[index]] for index in best_first if having[index]]
@@ -141,7 +143,8 @@ def _expected(text: str) -> float:
     defines = text[0] in '“"„«' or words[0].strip(",").casefold() in RECITALS
     lists = text.count(",") + text.count(";") >= max(6, len(words) / 7)
     fragment = text[0].islower() or text.rstrip('”"’)')[-1:] not in ".!?。"
-    return 3 * defines + 3 * lists + 2.5 * fragment
+    aside = len(words) < 12 and not PAGES.isdisjoint(words)
+    return 3 * defines + 3 * lists + 2.5 * fragment + 6 * aside
 
 
 def _stands_alone(holder: Holder, best: list[Holder]) -> bool:

@@ -80,7 +80,7 @@ def _is_prose(text: str, masked: list[str]) -> bool:
     if text.count(":") > 1 + len(masked) / 8 or "/s/" in text:
         return small >= 12
     closed = text.rstrip('”"’)')[-1:] in ".;:,!?。；"
-    if not closed and sum(map(str.isupper, text)) > len(text) / 4:
+    if not closed and sum(letter.isupper() or letter.isdigit() for letter in text) > len(text) / 4:
         return small >= 20
     return small >= (2 if closed else 5) and len(masked) >= 4 and (not text.isupper() or len(masked) >= 7)
 
@@ -98,7 +98,7 @@ def _heading_length(words: list[Word], *, numbered: bool) -> int:
         if after.text[0].islower():
             continue
         if ends_sentence(word, after) or (word.text[-1] == ":" and (numbered or word.bold)):
-            if is_title(head) or (numbered and length <= 3):
+            if is_title(head) or (numbered and len(mask(printed(head), ())) <= 4 and length <= 3):
                 return length
             break
         set_off = all(each.bold for each in head) and not after.bold and word.text[0] not in '“"„«'
@@ -175,7 +175,7 @@ class _Outline:
             style = "1" + ".1" * body.removesuffix(".0").count(".")
         else:
             follows = len(body) == len(self._last_letter) == 1 and ord(body) == ord(self._last_letter) + 1
-            style = "i" if set(body.lower()) <= set("ivx") and not follows else "a"
+            style = "i" if set(body.lower()) <= set("ivxl") and not follows else "a"
             self._last_letter = body if style == "a" else self._last_letter
             style = style.upper() if body.isupper() else style
         return f"({style})" if first[0] == "(" else style + ")" * (first[-1] == ")")

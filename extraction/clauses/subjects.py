@@ -4,16 +4,22 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from fieldmark.extraction.clauses.stock import Stock
 from fieldmark.extraction.layout import Floats, Ints
 
 SEED_CONTRACTS, SEEDS, ROUNDS = 6, 60, 4
-PRESENT = 0.455
+PRESENT = 0.44
 """A sentence is on a subject if it scores this share of what the usual sentence on it does."""
-NEARLY_ALWAYS, MOSTLY = 0.85, 0.75
-"""The second is enough for a subject that no other sentence is mistaken for."""
+DOUBTFUL = 0.39
+"""Where less is known of a subject, it is missing only from a contract that scores less than this."""
+DISTINCT, BLURRED = 0.335, 0.36
+"""What a contract's second best sentence scores: at most the first in three of four, or the second in one of two."""
+MOSTLY, NEARLY_ALWAYS = 0.72, 0.85
+"""The share of contracts that must have a distinct subject, and a blurred one."""
+MANY = 20
 SAME_SUBJECT = 0.7
 
 
@@ -29,6 +35,10 @@ class Subject:
     """How much of each is on the subject and nothing else."""
     needed: float
     """The share of contracts that must have it for its absence to be a finding."""
+    absent: float
+    """A contract lacks it if no sentence scores this."""
+    telltales: list[int]
+    """Stems that mark another common wording of it, which the weights miss."""
 
 
 def scored(rows: sparse.csr_array, weights: Floats) -> Floats:
@@ -64,12 +74,27 @@ def subjects(stock: Stock) -> Iterator[Subject]:
             continue
         rest = column.copy()
         rest[sentences] = 0
-        middle, high = np.quantile(np.maximum.reduceat(rest, starts) / usual, [0.5, 0.9])
+        middle, high = np.quantile(np.maximum.reduceat(rest, starts) / usual, [0.5, 0.75])
+        distinct, many = high <= DISTINCT, len(starts) >= MANY
         # Where another sentence would stand in for it, a low score tells of other wording and not of a gap.
-        if middle < 0.8 * PRESENT:
+        if distinct or (many and middle <= BLURRED):
             typical = column[sentences].clip(max=1.15 * usual) / lengths[sentences] ** 0.7
-            needed = MOSTLY if high < 0.8 * PRESENT and len(starts) >= 20 else NEARLY_ALWAYS
-            yield Subject(weight / usual, column[sentences] / usual, sentences, typical, needed)
+            needed, absent = MOSTLY if distinct else NEARLY_ALWAYS, PRESENT if distinct and many else DOUBTFUL
+            best = column[sentences] / usual
+            telltales = _telltales(stock, weight, sentences, best >= PRESENT)
+            yield Subject(weight / usual, best, sentences, typical, needed, absent, telltales)
+
+
+def _telltales(stock: Stock, weights: Floats, sentences: Ints, having: NDArray[np.bool_]) -> list[int]:
+    """The subject's chief stems that nearly all who seem to lack it use somewhere, as the others seldom do."""
+    if (~having).sum() < 3:
+        return []
+    stems = np.argsort(-weights * stock.is_stem)[:4]
+    used = stock.matrix[:, stems].toarray()
+    used[sentences[having]] = 0
+    elsewhere = np.maximum.reduceat(used, stock.starts[:-1])
+    lacking, others = elsewhere[~having].mean(axis=0), elsewhere[having].mean(axis=0)
+    return [int(stem) for stem in stems[(lacking >= 0.8) & (lacking - others >= 0.45)]]
 
 
 def _distinct(weights: Floats) -> Floats:
@@ -80,4 +105,4 @@ def _distinct(weights: Floats) -> Floats:
     for index in range(len(weights)):
         if all(alike[index, other] < SAME_SUBJECT for other in kept):
             kept.append(index)
-    return weights[kept]
+    return np.take(weights, kept, axis=0)

@@ -1,7 +1,8 @@
 """The small words of English, German, French, Spanish, Italian, Portuguese and Dutch, and a few of other languages."""
 
-from functools import cache
+from functools import cache, lru_cache
 
+from fieldmark.extraction.values.characters import bare
 from fieldmark.extraction.values.number_words import spelled_numbers
 
 
@@ -26,13 +27,13 @@ DUTIES = _words("shall will must")
 RECITALS = _words("whereas considérant attendu considerando premesso overwegende")
 SCOPES = _words(
     "and or all any only solely except unless including excluding before after prior more less least most "
-    "exclusive written oral best reasonable mutual sole jointly severally und oder alle nur außer vor "
-    "nach mindestens höchstens schriftlich et ou tous toutes seulement sauf avant après écrit y todos "
-    "todas sólo salvo antes después escrito tutti solo prima dopo scritto somente exceto depois alleen "
-    "behalve voor na schriftelijk и или только кроме 和 或"
+    "minimum maximum exclusive written oral best reasonable mutual sole jointly severally und oder alle "
+    "nur außer vor nach mindestens höchstens schriftlich et ou tous toutes seulement sauf avant après "
+    "écrit y todos todas sólo salvo antes después escrito tutti solo prima dopo scritto somente exceto "
+    "depois alleen behalve voor na schriftelijk и или только кроме 和 或"
 )
 """With `NEGATIONS` and `MODALS`, the words on which a sentence's meaning turns."""
-OPPOSITES = _words("un in im ir il non dis des de on не")
+OPPOSITES = _words("un in im ir il non dis des de ex on не")
 """Prefixes."""
 PRONOUNS = _words(
     "he she it they him her them his hers its their himself herself itself er sie ihn ihm ihr sein seine ihre il elle"
@@ -42,6 +43,11 @@ BOILERPLATE = _words(
     "partei parteien contrat partie contrato parte partes"
 )
 """In contracts of every kind."""
+PERIODS = _words(
+    "day days week weeks month months year years hours business calendar working tag tage tagen wochen "
+    "monat monate monaten jahr jahre jahren jours semaines mois an ans días meses años giorni mesi anni "
+    "dias anos dagen weken maanden jaar"
+)
 LINKS = _words("of and the for de la le du des del da do di van von der den und et y e s")
 """May stand inside a name."""
 STOP_WORDS = _words(
@@ -84,10 +90,17 @@ _ALSO_WORDS = _words("due once un une una uno um uma ein eine einer eines einem 
 
 
 @cache
-def _number_words() -> frozenset[str]:
-    spelled = {word for locale in ("de", "fr", "es", "it", "pt", "nl") for word in spelled_numbers(locale)}
-    return frozenset(spelled | {"hundred", "thousand", "million"}) - _ALSO_WORDS
+def _number_words() -> dict[str, int]:
+    numbers = {"hundred": 100, "thousand": 1000, "million": 1_000_000}
+    for locale in "de", "fr", "es", "it", "pt", "nl":
+        numbers |= spelled_numbers(locale)
+    return {word: number for word, number in numbers.items() if word not in _ALSO_WORDS}
+
+
+@lru_cache(1 << 12)
+def whole_number(word: str) -> int | None:
+    return int(word) if word.isdecimal() and len(word) < 10 else _number_words().get(bare(word))
 
 
 def is_number(word: str) -> bool:
-    return word[0].isdigit() or word in _number_words()
+    return word[0].isdigit() or whole_number(word) is not None

@@ -63,10 +63,12 @@ class Wording:
         self.stretches = [Stretch(*pair) for pair in pairwise(self._starts)]
         """Of each passage."""
         within = Counter(word for words in split for word in words[1:])
+        names = {pair for words in split for pair in pairwise(words[1:]) if pair[1][0].isupper()}
         for start, _ in self.stretches:
             word = self.words[start]
             capital, small = word.capitalize(), within[word] + 2 * (word in vocabulary.STOP_WORDS)
-            if within[capital] >= small and capital.casefold() == word and word not in vocabulary.NEGATIONS:
+            is_name = within[capital] >= small or (capital, *self.words[start + 1 : start + 2]) in names
+            if is_name and capital.casefold() == word and word not in vocabulary.NEGATIONS:
                 self.words[start] = capital
         self.spelled = spell(self.words)
 
