@@ -21,7 +21,7 @@ class Extractor:
 
     def __init__(self, schema: Schema, without: Sequence[str] = ()) -> None:
         self._likeness = Likeness()
-        studies = Studies(schema.locale)
+        self._studies = studies = Studies(schema.locale)
         self._advisers = Advisers(schema, studies)
         self._panel = Panel(schema, studies, self._likeness, without)
         self._tables = {name: TableEngine(schema, name) for name in schema.tables}
@@ -43,6 +43,7 @@ class Extractor:
         self._lessons = {example.document.key: self._lesson(example) for example in examples}
         documents = [*(example.document for example in examples), *pile]
         advisers = self._advisers.among(documents)
+        self._studies.need(documents)
         self._likeness.learn(documents)
         self._panel.learn(list(self._lessons.values()), pile, advisers)
         for engine in self._tables.values():

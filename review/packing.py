@@ -2,6 +2,7 @@
 
 import json
 import zlib
+from collections.abc import Callable
 from functools import cache
 from itertools import zip_longest
 from typing import TYPE_CHECKING, Any, TypeVar, cast
@@ -18,12 +19,14 @@ BOX_STEPS = 100_000
 """Boxes are kept as whole numbers of this many to a page: a hundredth of a point, on A4."""
 
 
-@cache
-def _adapter(kind: type) -> "TypeAdapter[Any]":
+def _new_adapter(kind: type) -> "TypeAdapter[Any]":
     """The processes that read and render start sooner without pydantic."""
     from pydantic import TypeAdapter
 
     return TypeAdapter(kind)
+
+
+_adapter: "Callable[[type], TypeAdapter[Any]]" = cache(_new_adapter)
 
 
 def pack(thing: object) -> str:

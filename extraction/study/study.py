@@ -1,7 +1,7 @@
 """A document, with all that has been worked out about it."""
 
 from collections import OrderedDict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -24,6 +24,7 @@ _LIKENESS = {"text": 0.8, "code": 0.85}
 _ELSEWHERE = {"checkbox": 0.02, "number": 0.3, "choice": 0.3}
 """A tick or a small number stands in many places by chance. Another value is likely meant wherever it stands."""
 _KEPT_WORDS = 150_000
+_KEPT_PASSING = 16
 
 
 def kind_of(field: Field) -> Hashable:
@@ -106,12 +107,31 @@ class Studies:
         self._locale = locale
         self._kept: OrderedDict[str, Study] = OrderedDict()
         self._words = 0
+        self._needed: frozenset[str] | None = None
+        self._passing: list[str] = []
+
+    def need(self, documents: Iterable[Document]) -> None:
+        """Others are only passing through, and thousands of them must not crowd these out or fill the memory."""
+        self._needed = frozenset(document.key for document in documents)
+        self._passing = [key for key in self._passing if key not in self._needed]
 
     def __call__(self, document: Document) -> Study:
         if document.key not in self._kept:
+            if self._needed is not None and document.key not in self._needed and document.key not in self._passing:
+                self._passing.append(document.key)
+            if len(self._passing) > _KEPT_PASSING:
+                self._drop(self._passing.pop(0))
             self._kept[document.key] = Study(document, self._locale)
-            self._words += len(document.words) + 100
+            self._words += _size(document)
         self._kept.move_to_end(document.key)
         while self._words > _KEPT_WORDS and len(self._kept) > 1:
-            self._words -= len(self._kept.popitem(last=False)[1].document.words) + 100
+            self._drop(next(iter(self._kept)))
         return self._kept[document.key]
+
+    def _drop(self, key: str) -> None:
+        if study := self._kept.pop(key, None):
+            self._words -= _size(study.document)
+
+
+def _size(document: Document) -> int:
+    return len(document.words) + 100
