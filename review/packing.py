@@ -81,8 +81,12 @@ def unpack_blank_page(packed: bytes) -> tuple[Page, int]:
     return _page(json.loads(text[: text.index(b',"text":')] + b"}"), ()), count
 
 
-def page_text(packed: bytes) -> str:
-    """A page's text, as `Document.text` has it, without the work of making its words."""
+def page_pieces(packed: bytes) -> list[str]:
+    """Each word's text with the space after it, as `Document.text` has it, without the work of making the words."""
     page = json.loads(zlib.decompress(packed))
     words = zip_longest(page["text"], page["tight"], page["line"], page["line"][1:])
-    return "".join(text + ("" if tight else " " if line == after else "\n") for text, tight, line, after in words)
+    return [text + ("" if tight else " " if line == after else "\n") for text, tight, line, after in words]
+
+
+def page_text(packed: bytes) -> str:
+    return "".join(page_pieces(packed))

@@ -116,13 +116,13 @@ class Trial:
         self._time(partial(self.window.open_project, self._project), {name: self._shows_a_page, "": self._is_done})
 
     def opening(self) -> None:
-        for _ in range(5):
+        for _ in range(3):
             self._open("open the project")
 
     def from_the_list(self) -> None:
         desk = self.window.desk
         document = desk.shown
-        for _ in range(5):
+        for _ in range(3):
             self._do(partial(desk.open, None))
             desk.printed.cache_clear()
             self.window.bench.pictures.forget(document)
