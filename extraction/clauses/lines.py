@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from statistics import median
 
@@ -15,6 +15,8 @@ EDGE_ROWS = 3
 """A header or footer has at most so many rows."""
 MARGIN = 0.085
 """Of the page's height."""
+WIDEST_SPACE = 4
+"""In heights of the line."""
 SAME_PLACE = 0.06
 """In page widths. A scanner shifts each page a little."""
 
@@ -59,7 +61,31 @@ def body_lines(document: Document) -> list[Line]:
         page, block = document.page_of[span.start], int(layout.block[span.start])
         lines.append(Line(words, page, row_of[number], block, x0, y0, x1, y1, printed(words)))
     furniture = _furniture(document, lines)
-    return [line for line in lines if line not in furniture]
+    return _mended([line for line in lines if line not in furniture])
+
+
+def _mended(lines: list[Line]) -> list[Line]:
+    """A justified line may have gaps so wide that it was read as cells, and some of them out of turn."""
+    rows: dict[int, list[Line]] = defaultdict(list)
+    for line in sorted(lines, key=lambda line: line.x0):
+        rows[line.row].append(line)
+    whole = {line: line for line in lines}
+    for number, (first, *rest) in rows.items():
+        near = [line for row in range(number - 2, number + 3) for line in rows.get(row, ()) if len(line.words) >= 5]
+        for piece in rest:
+            left = whole[first]
+            bridged = any(
+                line.page == left.page
+                and abs(line.y0 - left.y0) < 2 * left.height
+                and line.x0 < left.x1 < piece.x0 < line.x1
+                for line in near
+            )
+            if bridged and len(piece.words) <= 3 and piece.x0 - left.x1 < WIDEST_SPACE * left.height:
+                words = [*left.words, *whole.pop(piece).words]
+                whole[first] = replace(left, words=words, x1=piece.x1, text=printed(words))
+            else:
+                first = piece
+    return list(whole.values())
 
 
 def printed(words: Sequence[Word]) -> str:

@@ -10,7 +10,7 @@ from fieldmark.extraction.clauses.findings import SHOWN, Finding, Kind
 from fieldmark.extraction.clauses.masking import BLANK
 from fieldmark.extraction.clauses.slips import is_immaterial, is_slip, is_speck
 from fieldmark.extraction.clauses.template import Holder, Slot, alike, usual_of, weight_of
-from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
+from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of, spell
 
 RARE = 0.12
 """A wording that a smaller share of the others has is not usual."""
@@ -46,8 +46,11 @@ def reworded(
     if said == slot.said or (usual := usual_wording(slot, said)).said == said:
         return None
     blanks = Blanks(slot, usual)
-    scores = {edit: _score(edit, blanks, wording, known) for edit in edits(blanks.words, wording.words_of(stretch))}
-    if not (top := max(scores.values())):
+    made = [
+        edit for edit in edits(blanks.words, wording.words_of(stretch)) if not _only_cut(edit, wording, stretch, usual)
+    ]
+    scores = {edit: _score(edit, blanks, wording, known) for edit in made}
+    if not (top := max(scores.values(), default=0)):
         return None
     undone = [edit for edit, score in scores.items() if score >= min(top, SHOWN)]
     wanted = range(min(edit.at for edit in undone), max(edit.at + len(edit.usual) for edit in undone))
@@ -55,8 +58,8 @@ def reworded(
     suggestion = restored(here, there, undone)
     agreeing = [
         holder
-        for holders, made in blanks.made
-        if all(_score(edit, blanks, holders[0].peer.wording, known, alone=True) < SHOWN for edit in made)
+        for holders, theirs in blanks.made
+        if all(_score(edit, blanks, holders[0].peer.wording, known, alone=True) < SHOWN for edit in theirs)
         for holder in holders
     ]
     known_as = usual_of(suggestion, agreeing, count(usual.said))
@@ -75,6 +78,15 @@ def reworded(
         diff(here, suggestion),
         turns_meaning=top >= TURNED,
     )
+
+
+def _only_cut(edit: Edit, wording: Wording, stretch: Stretch, usual: Holder) -> bool:
+    """Both have these words at that end of the sentence, but one has them outside it, as it may have a heading."""
+    sides = (edit.usual, wording, stretch), (edit.here, usual.peer.wording, usual.stretch)
+    if not edit.at and not edit.here_at:
+        return all(other.spelled.endswith(spell(words), 0, start) for words, other, (start, _) in sides)
+    at_end = edit.at + len(edit.usual) == len(usual.said)
+    return at_end and all(other.spelled.startswith(spell(words), end) for words, other, (_, end) in sides)
 
 
 def _score(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str], *, alone: bool = False) -> float:

@@ -131,7 +131,7 @@ class Template:
             count = self._join(wording, pieces[index : index + MOST_PIECES], wanted)
             joined.append(Stretch(pieces[index].start, pieces[index + count - 1].end))
             index += count
-        return joined
+        return [piece for stretch in joined for piece in self._split(wording, stretch, wanted)]
 
     def _split(self, wording: Wording, stretch: Stretch, wanted: dict[int, str]) -> list[Stretch]:
         said = wording.said(stretch)

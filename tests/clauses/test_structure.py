@@ -64,6 +64,22 @@ def test_a_sentence_keeps_its_boxes_on_both_pages():
         assert " ".join(read.words[index].text for index in read.words_at(each.places())) == each.text
 
 
+def test_a_word_cut_off_by_a_wide_space_goes_back_into_its_line():
+    lines = [
+        ("An action may be brought in any", 0.1, 0.4, 0.10),
+        ("court that is located", 0.1, 0.36, 0.12),
+        ("Wales.", 0.1, 0.2, 0.14),
+        ("in", 0.38, 0.4, 0.12),
+    ]
+    words = tuple(
+        Word(word, Box(x0, y, x1, y + 0.015), line, line // 3)
+        for line, (text, x0, x1, y) in enumerate(lines)
+        for word in text.split()
+    )
+    [passage] = read_contract(Document("", (Page(600, 600, words),))).passages
+    assert passage.text == "An action may be brought in any court that is located in Wales."
+
+
 def test_a_kept_contract_is_the_same():
     assert vars(Contract.from_bytes(contract(SUPPLY).to_bytes())) == vars(contract(SUPPLY))
 
