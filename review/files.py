@@ -2,6 +2,7 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
@@ -24,6 +25,8 @@ _NOT_READ = "+state IN ('unread', 'locked', 'unreadable')"
 class Incoming:
     name: str
     data: bytes
+    may_mend: bool = True
+    """Whether its name alone makes it the repaired or unlocked form of a file that could not be read."""
     sha256: str = field(init=False)
 
     def __post_init__(self) -> None:
@@ -74,8 +77,8 @@ class Files:
                 if lacks_words:
                     self.retry(file)
                 return Stored(document, name, new=bool(lacks_words))
-            # A repaired or unlocked file takes the place of the one that could not be read.
-            self.drop_refused(self._store.column("SELECT id FROM documents WHERE name = ?", [incoming.name]))
+            if incoming.may_mend:
+                self.drop_refused(self._store.column("SELECT id FROM documents WHERE name = ?", [incoming.name]))
             name = self.free_name(incoming.name)
             document = self._store.write(
                 "INSERT INTO documents (name, file_name, file_id, added_at) VALUES (?, ?, ?, ?)",
@@ -98,6 +101,14 @@ class Files:
             ):
                 self._store.write("DELETE FROM documents WHERE id = ?", [document])
                 self.drop_if_unused(file)
+
+    def drop_cut_short(self, whole: Incoming) -> None:
+        """Takes out the latest unreadable file of that name, if it is only the start of this one."""
+        sql = "SELECT id, file_id FROM documents WHERE state = 'unreadable' AND file_name = ? ORDER BY id DESC LIMIT 1"
+        for document, file in self._store.rows(sql, [whole.name]):
+            with suppress(ConflictError):  # A copy that sets the size first leaves zeros for the rest.
+                if whole.data.startswith(self.source(file).data.rstrip(b"\0")):
+                    self.drop_refused([document])
 
     def drop_if_unused(self, file: int) -> None:
         sql = "DELETE FROM files WHERE id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file)"

@@ -46,6 +46,14 @@ def has_its_end(data: bytes) -> bool:
         return zipfile.is_zipfile(BytesIO(data))
     if data.startswith(_TIFF):
         return _has_all_pages(data)
+    if data.startswith(b"BM"):
+        return len(data) >= max(16, int.from_bytes(data[2:6], "little"))
+    if data.startswith(b"RIFF"):
+        return len(data) >= 8 + int.from_bytes(data[4:8], "little")
+    if data.startswith(b"GIF8"):
+        return len(data) >= 32 and data.endswith(b"\0;")
+    if data.startswith(b"{\\rtf"):
+        return data.count(b"{") == data.count(b"}")
     return len(data) >= 16 and any(data[:16])
 
 

@@ -120,7 +120,7 @@ class Intake:
         if Stamp.of(file) != waiting.stamp:
             return None
         if overdue or has_its_end(data):
-            return Incoming(document_name(file), data)
+            return Incoming(document_name(file), data, may_mend=False)  # A scanner uses its names again.
         waiting.wait = min(2 * (self._clock() - waiting.since), PATIENCE_SECONDS)  # Its size may have been set first.
         return None
 
@@ -132,7 +132,9 @@ class Intake:
                 files.setdefault(one.sha256, one)
         stamps: Found = {path: self._waiting[path].stamp for path, _ in batch}
         with self._turn():
-            if new := [self._named(one) for one in files.values() if not self._seen.has_bytes(one.sha256)]:
+            if new := [one for one in files.values() if not self._seen.has_bytes(one.sha256)]:
+                for whole in new:
+                    self._project.files.drop_cut_short(whole)
                 self._report(keep_batch(self._project, new))
             with self._project.store.writing():
                 self._seen.note_bytes(files)
@@ -142,13 +144,6 @@ class Intake:
                 if isinstance(one, Refused):
                     self._report(one)
         self._show()
-
-    def _named(self, incoming: Incoming) -> Incoming:
-        """Under the same name, the scanner's next file would take the place of one that waits for its password."""
-        earlier = self._project.queue.named(incoming.name)
-        if earlier and earlier.state == "locked":
-            incoming.name = self._project.files.free_name(incoming.name)
-        return incoming
 
     def _show(self) -> None:
         if (state := Watching(self._folder, self._reachable, len(self._waiting))) != self._state:

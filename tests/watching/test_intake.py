@@ -6,6 +6,7 @@ import zipfile
 from concurrent.futures import Future
 
 import pytest
+from PIL import Image
 
 from fieldmark.review.adding import store_files
 from fieldmark.review.clauses.copies import save_copy
@@ -33,12 +34,16 @@ def test_new_files_come_in_the_order_of_their_writing_and_are_left_as_they_are(t
     assert before == {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in tray.folder.rglob("*.*")}
 
 
-@pytest.fixture(scope="module", params=["pdf", "jpg", "png", "tif", "docx"])
+@pytest.fixture(scope="module", params=["pdf", "jpg", "png", "tif", "docx", "bmp", "webp", "gif", "rtf"])
 def whole(request, tmp_path_factory):
     path = tmp_path_factory.mktemp("whole") / f"scan.{request.param}"
     if request.param == "docx":
         with zipfile.ZipFile(path, "w") as archive:
             archive.writestr("word/document.xml", "<p/>" * 500)
+    elif request.param == "rtf":
+        path.write_text(r"{\rtf1" + r"{\b Total} 48.20\par" * 1000 + "}")
+    elif request.param in ("bmp", "webp", "gif"):
+        Image.frombytes("L", (200, 200), random.Random(0).randbytes(40_000)).save(path)
     else:
         make_scan(path, [["One"], ["Two"]] if request.param in ("pdf", "tif") else invoice_lines(0))
     return path.name, path.read_bytes()
@@ -111,12 +116,13 @@ def test_a_folder_that_goes_away_is_taken_up_again_with_what_arrived_meanwhile(t
     assert tray.state.reachable
 
 
-def test_a_scanner_that_reuses_a_name_loses_no_document_not_even_a_locked_one(tray, pdfs, project):
+@pytest.mark.parametrize("state", ["locked", "unreadable"])
+def test_a_scanner_that_reuses_a_name_loses_no_document_not_even_one_that_was_not_read(tray, pdfs, project, state):
     for n in range(3):
         os.utime(tray.put("scan.pdf", pdfs[n]), (n, n))
         names = tray.wait()
         if n == 0:
-            project.files.give_up(1, "locked", "scan.pdf needs a password.")
+            project.files.give_up(1, state, "scan.pdf needs a password, or Tesseract.")
     assert names == ["scan.pdf", "scan (2).pdf", "scan (3).pdf"]
     assert [tray.stored(name) for name in names] == pdfs[:3]
 
@@ -158,6 +164,16 @@ def test_a_file_that_never_gets_its_end_goes_to_the_reader_and_makes_way_for_the
     tray.put("scan.pdf", pdfs[0])
     assert tray.wait() == ["scan.pdf"]
     assert tray.stored("scan.pdf") == pdfs[0]
+
+
+def test_the_whole_file_also_replaces_a_cut_one_that_had_to_take_another_name(tray, pdfs, project):
+    tray.put("monday/scan.pdf", pdfs[1])
+    tray.put("tuesday/scan.pdf", pdfs[0][:300].ljust(len(pdfs[0]), b"\0"))
+    assert tray.wait(FOR_EVER) == ["scan.pdf", "scan (2).pdf"]
+    project.files.give_up(2, "unreadable", "scan (2).pdf is damaged.")
+    os.utime(tray.put("tuesday/scan.pdf", pdfs[0]), (1, 1))
+    assert tray.wait() == ["scan.pdf", "scan (2).pdf"]
+    assert tray.stored("scan (2).pdf") == pdfs[0]
 
 
 def test_the_projects_own_files_and_exports_are_passed_over(project, pdfs):
