@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
-from fieldmark.review.labels.card import CARD, IMAGES, PAGES, QUESTIONS, card
+from fieldmark.review.labels.card import CARD, IMAGES, PAGES, QUESTIONS, card, is_unchanged, renewed
 
 MARK = ".fieldmark-labels"
 """Holds the id of the project whose labels these are."""
@@ -45,7 +45,7 @@ def refilling(folder: Path, project_id: str) -> Iterator[Path]:
             (draft / IMAGES).mkdir()
             yield draft
             (draft / MARK).write_text(project_id, encoding="utf-8")
-            (draft / CARD).write_text(card(questions=(draft / QUESTIONS).exists()), encoding="utf-8")
+            (draft / CARD).write_bytes(card(draft))
             _put_in_place(draft, folder)
     except OSError as error:
         raise FieldmarkError(
@@ -80,8 +80,11 @@ def _put_in_place(draft: Path, folder: Path) -> None:
         if _OWN_IMAGE.fullmatch(image.name):
             image.unlink()
     with suppress(FileNotFoundError):
-        if (folder / CARD).read_text("utf-8", "replace") in (card(questions=True), card(questions=False)):
+        if is_unchanged(earlier := (folder / CARD).read_bytes()):
             (folder / CARD).unlink()
+        elif (hers := renewed(earlier, (draft / CARD).read_bytes())) != earlier:
+            (draft / CARD).write_bytes(hers)
+            (draft / CARD).replace(folder / CARD)
     if not (draft / PAGES).exists():
         return
     (draft / MARK).replace(folder / MARK)

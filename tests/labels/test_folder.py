@@ -46,6 +46,24 @@ def test_writing_again_leaves_no_page_of_a_removed_document_and_keeps_her_own_fi
     assert not [name for name in contents(folder) if "document-" in name or name.endswith(".jsonl")]
 
 
+@pytest.mark.parametrize("added", ["", "Her own notes."])
+def test_datasets_gives_the_labels_that_were_written_last_and_not_its_copy(two, datasets, tmp_path, added):
+    def opened():
+        found = (datasets.load_dataset(str(folder), name, split="train") for name in ("pages", "questions"))
+        return [sorted(set(one["document"])) for one in found]
+
+    write(two, folder := tmp_path / "labels")
+    assert opened() == [["invoice-0.pdf", "invoice-1.pdf"]] * 2
+    with (folder / "README.md").open("a") as readme:
+        readme.write(added)
+    two.documents.remove(1)
+
+    write(two, folder)
+
+    assert opened() == [["invoice-1.pdf"]] * 2
+    assert (folder / "README.md").read_text().endswith(added)
+
+
 @pytest.mark.parametrize("name", ["pages.jsonl", "README.md", "images/document-1-page-1.jpg", ".fieldmark-labels"])
 def test_a_folder_with_files_of_our_names_that_are_not_ours_is_refused(two, fieldmark, tmp_path, name):
     (tmp_path / "labels" / name).parent.mkdir(parents=True)
