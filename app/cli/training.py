@@ -36,13 +36,13 @@ class _Fetching:
 
     def __init__(self, coach: Coach) -> None:
         self._coach = coach
-        self._offline = False
+        self.offline = False
         self.code = 0
 
     def sources(self, kind: str) -> list[Found] | None:
         coach, names = self._coach, self._coach.choices.names(kind)
         try:
-            if self._offline and not all(map(coach.here, names.values())):
+            if self.offline and not all(map(coach.here, names.values())):
                 return None
             found = coach.look_up(names)
             for one in found.values():
@@ -50,7 +50,7 @@ class _Fetching:
                 say(f"The {wording.title(kind)} {state} {one.name}, {wording.size(one.size)}.")
             return list(coach.fetch(found).values())
         except OfflineError as error:
-            self._offline = True
+            self.offline = True
             say(str(error))
         except ModelError as error:
             say(str(error))
@@ -75,6 +75,9 @@ def get_models(project: Project, typed: Mapping[str, str]) -> int:
                 say(f"  {wording.standing(shelf)}")
             elif sources:
                 say("  It is used once `fieldmark train` has trained it on confirmed documents.")
+        for name in filter(None, chosen.values()) if fetching.offline else ():
+            if not coach.here(name):
+                say(f"{name} is no folder here, and is remembered unchecked as a name on the hub.")
     return fetching.code
 
 

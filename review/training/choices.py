@@ -58,6 +58,8 @@ def understood(typed: str) -> str | None:
         return None
     if (folder := Path(typed).expanduser()).is_dir():
         return str(folder.resolve())
+    if folder.is_file():
+        raise WrongCallError(f"{typed} is a file. Name the folder that holds the model.")
     if name := _ON_THE_HUB.fullmatch(typed):
         return name[1]
     raise WrongCallError(f"There is no folder {typed}. Name a model's folder, or a model on the hub as OWNER/NAME.")
@@ -70,19 +72,28 @@ class Choices:
 
     def name(self, role: str) -> str | None:
         name: str | None = self._settings.get(_MODELS, {}).get(role, ROLES[role].default)
-        return str(self._beside / name) if name and name.startswith("./") else name
+        return name and self.whole(name)
+
+    def portable(self, name: str) -> str:
+        """A folder under the project's own is kept relative to it, so that the two can be moved together."""
+        inside = is_folder(name) and Path(name).is_relative_to(self._beside)
+        return f"./{Path(name).relative_to(self._beside).as_posix()}" if inside else name
+
+    def whole(self, portable: str) -> str:
+        return str(self._beside / portable) if portable.startswith("./") else portable
+
+    def sources(self, kind: str) -> tuple[str, ...]:
+        """As a model that starts from them notes them."""
+        return tuple(map(self.portable, self.names(kind).values()))
 
     def names(self, kind: str) -> dict[str, str]:
         """By role, in the order in which the kind's engine takes them."""
         return {role: name for role in ROLES if ROLES[role].kind == kind and (name := self.name(role))}
 
     def choose(self, role: str, name: str | None) -> None:
-        """A folder under the project's own is kept relative to it, so that the two can be moved together."""
-        if name and is_folder(name) and Path(name).is_relative_to(self._beside):
-            name = f"./{Path(name).relative_to(self._beside).as_posix()}"
         with self._project.store.writing():
             others = {other: chosen for other, chosen in self._settings.get(_MODELS, {}).items() if other != role}
-            self._settings.set(_MODELS, others | ({role: name} if name else {}))
+            self._settings.set(_MODELS, others | ({role: self.portable(name)} if name else {}))
 
     @property
     def device(self) -> str:

@@ -14,7 +14,7 @@ from fieldmark.extraction.neural.kinds import KINDS, ModelError, NoMemoryError, 
 from fieldmark.review.project import Project
 from fieldmark.review.store import StorageError, now
 from fieldmark.review.training import exercises
-from fieldmark.review.training.choices import ROLES, Choices, check
+from fieldmark.review.training.choices import DEFAULT, ROLES, Choices, check
 from fieldmark.review.training.exercises import Gone
 from fieldmark.review.training.folder import ModelsFolder, Shelf, Unfinished, Verdict, Version, new_version
 from fieldmark.review.workers import Worker, WorkerDiedError, WorkerError
@@ -83,7 +83,10 @@ class Coach:
         for role, one in found.items():
             check(role, one)
         if "text" in found and "layout" in found and found["layout"].config.get("model_type", "lilt") != "lilt":
-            raise ModelError(f"Only LiLT can be joined to a text model, and {names['layout']} is not LiLT.")
+            raise ModelError(
+                f"Only LiLT can be joined to a text model, and {names['layout']} is not LiLT. "
+                f"Give `{DEFAULT}` for the text model to have none."
+            )
         if not has_tokenizer((last := [*found.values()][-1]).files):
             lilt = last.config.get("model_type") == "lilt"
             remedy = "Name a text model to join it to." if lilt else "Choose another, or add them to its folder."
@@ -117,7 +120,7 @@ class Coach:
 
     def take_up(self, kind: str, sources: Iterable[hub.Found]) -> None:
         """Puts a kind that needs no training to use. One that she has gone back from stays out."""
-        version = Version(tuple(one.name for one in sources))
+        version = Version(tuple(self.choices.portable(one.name) for one in sources))
         with self.folder.changing(kind) as shelf:
             if shelf.versions[:1] != [version]:
                 shelf.versions, shelf.steps_back = [version], 0
@@ -125,7 +128,7 @@ class Coach:
                 self._project.lessons.begin_new()  # It may have been missing on this computer.
 
     def resumes(self, kind: str) -> bool:
-        unfinished, wanted = self.folder.shelf(kind).unfinished, tuple(self.choices.names(kind).values())
+        unfinished, wanted = self.folder.shelf(kind).unfinished, self.choices.sources(kind)
         version = unfinished.version if unfinished else None
         return bool(version and version.sources == wanted and version.fields == fields_of(self._project))
 
@@ -170,9 +173,8 @@ class Coach:
         ids = self.teachers()[kind]
         with self.folder.changing(kind) as shelf:
             if not (shelf.unfinished and self.resumes(kind)):
-                shelf.unfinished = Unfinished(
-                    new_version(kind, (one.name for one in sources), fields_of(self._project))
-                )
+                names = (self.choices.portable(one.name) for one in sources)
+                shelf.unfinished = Unfinished(new_version(kind, names, fields_of(self._project)))
             unfinished, version = shelf.unfinished, shelf.unfinished.version
             ids = [entry.id for entry in self._project.queue.entries(ids)]
             version.pages |= frozenset() if unfinished.trained else self.folder.pages_of(ids)

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fieldmark.extraction.answers import MOST_PILE, Example
+from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, suited
 from fieldmark.review.lessons import example
@@ -34,18 +35,19 @@ def _opened(path: Path) -> Iterator[Project]:
 
 
 @lru_cache(1)
-def _examples(path: Path, lesson: int) -> dict[int, Example]:
+def _examples(path: Path, lesson: int) -> tuple[Schema, dict[int, Example]]:
+    """With the fields as they were then, since another window may change those while a model is trained."""
     examples = {}
     with _opened(path) as project:
         for record in project.records(project.lessons.teachers(MOST_TEACHERS), predicted=False):
             with suppress(ConflictError):
                 examples[record.entry.id] = example(record, project.documents.words(record.entry.id))
-    return {id: one for id, one in examples.items() if one.document.pages}
+    return project.schema, {id: one for id, one in examples.items() if one.document.pages}
 
 
 def teachers(path: Path, lesson: int) -> dict[str, list[int]]:
     """For each kind that is trained, the documents that it can learn from. They are held as they are for the lesson."""
-    examples = _examples(path, lesson).items()
+    examples = _examples(path, lesson)[1].items()
     return {name: [id for id, one in examples if suited(name, [one])] for name, kind in KINDS.items() if kind.trained}
 
 
@@ -62,9 +64,8 @@ def fetch(found: hub.Found) -> hub.Found:
 def train(path: Path, lesson: int, kind: str, ids: list[int], sources: Sequence[Path], to: Path, device: str) -> None:
     from fieldmark.extraction.neural import training
 
-    with _opened(path) as project:
-        schema = project.schema
-    examples = [one for id, one in _examples(path, lesson).items() if id in ids]
+    schema, known = _examples(path, lesson)
+    examples = [one for id, one in known.items() if id in ids]
     training.train(kind, sources, schema, examples, to, device, lambda progress: tell(Gone(*progress)))
 
 
@@ -73,11 +74,12 @@ def compare(path: Path, lesson: int, kind: str, new: Path, device: str) -> tuple
 
     pile = []
     with _opened(path) as project:
-        schema, before = project.schema, in_use(project).models
+        before = in_use(project).models
         for id in project.lessons.pile(MOST_PILE):
             with suppress(ConflictError):
                 pile.append(project.documents.words(id))
-    examples = list(_examples(path, lesson).values())
+    schema, known = _examples(path, lesson)
+    examples = list(known.values())
     pile = [document for document in pile if document.pages]
     documents, values, old, now, better = training.compare(schema, examples, pile, before, before | {kind: new}, device)
     # A class of that module's, or one of NumPy's numbers, would have the other process import it.

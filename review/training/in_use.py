@@ -7,6 +7,7 @@ from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, ModelError
 from fieldmark.review.project import Project
 from fieldmark.review.store import StorageError
+from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.folder import ModelsFolder, Version
 
 
@@ -25,14 +26,14 @@ def in_use(project: Project) -> InUse:
     for kind, shelf in shelves.items():
         if kind in KINDS and (version := shelf.in_use):
             try:
-                found.models[kind] = folder.of(version) if version.folder else _pretrained(kind, version)
+                found.models[kind] = folder.of(version) if version.folder else _pretrained(project, kind, version)
             except ModelError as error:
                 found.missing.append(str(error))
     return found
 
 
-def _pretrained(kind: str, version: Version) -> Path:
-    found = hub.here(version.sources[0])
+def _pretrained(project: Project, kind: str, version: Version) -> Path:
+    found = hub.here(Choices(project).whole(version.sources[0]))
     if not (found and found.folder):
         raise ModelError(
             f"The {KINDS[kind].title} is not on this computer, and is left out. "

@@ -6,6 +6,7 @@ They take their orders from files beside the project.
 import os
 import time
 
+from fieldmark.extraction.neural.kinds import NoMemoryError
 from fieldmark.review.training.exercises import Gone
 from fieldmark.review.workers import tell
 
@@ -23,6 +24,9 @@ def train(path, lesson, kind, ids, sources, to, device):
 
 
 def compare(path, lesson, kind, new, device):
+    if (short := path.with_name("no memory")).exists():
+        short.unlink()
+        raise NoMemoryError
     return (6, 24, 5, 7, False) if path.with_name("no gain").exists() else (6, 24, 5, 2, True)
 
 

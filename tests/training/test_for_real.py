@@ -11,6 +11,7 @@ import pytest
 
 from fieldmark.review.planning.changing import change_fields, plan_of
 from fieldmark.review.project import Project
+from fieldmark.review.training import exercises
 from fieldmark.review.training.folder import ModelsFolder, Version
 from tests.samples import invoice_lines, invoice_values
 from tests.training.conftest import CONFIRMED, LAYOUT, shelf, trained
@@ -36,6 +37,19 @@ def kill_while_training(path):
         run.stderr.read()  # It ends only once the training process has ended too.
 
 
+def train_briefly(path, *rest):
+    """In the training process: only twice over the documents, and after another window has renamed a field."""
+    from fieldmark.extraction.engines.layout import task
+
+    with Project.open(path) as project:
+        plan = plan_of(project)
+    supplier = next(slot for slot in plan.slots if slot.field.name == "supplier")
+    supplier.field = replace(supplier.field, name="seller")
+    change_fields(path, plan)
+    task._MOST_EPOCHS = 2
+    exercises.train(path, *rest)
+
+
 def test_a_killed_training_goes_on_and_its_model_outlives_a_change_of_fields(fieldmark, keyed, tiny_hub, monkeypatch):
     kill_while_training(keyed)
     [folder] = trained(keyed)
@@ -43,6 +57,7 @@ def test_a_killed_training_goes_on_and_its_model_outlives_a_change_of_fields(fie
 
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "rmtree", lambda *_, **__: None)  # Whether so small a model helps is a matter of luck.
+        patch.setattr(exercises, "train", train_briefly)
         said = fieldmark("train", keyed).stderr
     verdict = shelf(keyed).latest
     assert "Going on with training" in said
@@ -51,13 +66,8 @@ def test_a_killed_training_goes_on_and_its_model_outlives_a_change_of_fields(fie
     assert trained(keyed) == [folder]
     assert {file.suffix for file in folder.iterdir()} <= {".json", ".safetensors", ".txt"}
 
-    with Project.open(keyed) as project:
-        plan = plan_of(project)
-        with ModelsFolder(project.store).changing("layout") as layout:
-            layout.adopt(Version((LAYOUT,), folder.name))
-    supplier = next(slot for slot in plan.slots if slot.field.name == "supplier")
-    supplier.field = replace(supplier.field, name="seller")
-    change_fields(keyed, plan)
+    with Project.open(keyed) as project, ModelsFolder(project.store).changing("layout") as layout:
+        layout.adopt(Version((LAYOUT,), folder.name))
     tiny_hub.requests.clear()
 
     assert fieldmark("extract", keyed).stderr == f"Learned from {CONFIRMED} documents, and predicted 2 documents.\n"

@@ -1,12 +1,14 @@
 import os
 import shutil
+from pathlib import Path
 
 import pytest
 
 from fieldmark.review.project import Project
 from fieldmark.review.training.choices import Choices
+from fieldmark.review.training.in_use import in_use
 from tests.training.conftest import LAYOUT, QUESTION, SEQ2SEQ, lesson, shelf
-from tests.training.hub import repository
+from tests.training.hub import COMMIT, repository
 
 NEEDED = {"config.json", "tokenizer.json", "model.safetensors"}
 
@@ -14,6 +16,12 @@ NEEDED = {"config.json", "tokenizer.json", "model.safetensors"}
 def chosen(path, kind):
     with Project.open(path) as project:
         return list(Choices(project).names(kind).values())
+
+
+def put(folder, files, names=NEEDED):
+    folder.mkdir(parents=True)
+    for name in names:
+        (folder / name).write_bytes(files[name])
 
 
 def test_an_empty_project_gets_every_kind_and_neither_pickles_nor_code_nor_telemetry(fieldmark, project, hub):
@@ -62,7 +70,9 @@ def test_extracting_names_a_model_that_this_computer_lacks_and_does_not_fetch_it
 
 
 def test_no_network_is_said_once_and_is_no_failure(fieldmark, project, no_network):
-    assert fieldmark("models", project.path).stderr.count("cannot be reached") == 1
+    said = fieldmark("models", project.path, "--seq2seq", "modles/t5").stderr
+    assert said.count("cannot be reached") == 1
+    assert "modles/t5 is no folder here, and is remembered unchecked" in said
     assert not shelf(project.path, "question").in_use
 
 
@@ -79,19 +89,38 @@ def test_lilt_and_a_text_model_are_remembered_until_the_default_is_asked_for(fie
 
     assert set(hub.downloads()) == {"some/lilt", "some/bertimbau"}
     assert chosen(keyed, "layout") == ["some/lilt", "some/bertimbau"]
-    fieldmark("models", keyed, "--layout", "Default", "--text", "default")
+    fieldmark("models", keyed, "--layout", "Default")
     assert chosen(keyed, "layout") == [LAYOUT]
 
 
-def test_a_folder_beside_the_project_moves_with_it(fieldmark, keyed, tmp_path):
-    (tmp_path / "office" / "own").mkdir(parents=True)
-    for name in NEEDED:
-        (tmp_path / "office" / "own" / name).write_bytes(repository("layoutlm")[name])
-    fieldmark("models", keyed.rename(tmp_path / "office" / keyed.name), "--layout", "office/own")
+def test_folders_beside_the_project_move_with_it_and_its_training_goes_on(
+    fieldmark, keyed, hub, without_torch, tmp_path
+):
+    office = tmp_path / "office"
+    for folder, name in ("own", LAYOUT), ("asked", QUESTION):
+        put(office / folder, hub.repositories[name])
+    path = keyed.rename(office / keyed.name)
+    fieldmark("models", path, "--layout", "office/own", "--question", "office/asked")
+    for number in range(2):
+        (office / f"crash {number}").touch()
+    fieldmark("train", path, code=1)
 
-    moved = (tmp_path / "office").rename(tmp_path / "moved").resolve()
+    moved = office.rename(tmp_path / "moved").resolve()
+    path = moved / keyed.name
 
-    assert chosen(moved / keyed.name, "layout") == [str(moved / "own")]
+    assert "Going on with training" in fieldmark("train", path).stderr
+    assert chosen(path, "layout") == [str(moved / "own")]
+    with Project.open(path) as project:
+        assert in_use(project).models["question"] == moved / "asked"
+
+
+def test_a_model_of_which_another_program_fetched_only_the_weights_gets_its_tokenizer(fieldmark, keyed, hub):
+    snapshot = Path(os.environ["HF_HOME"], "hub", f"models--{LAYOUT.replace('/', '--')}", "snapshots", COMMIT)
+    put(snapshot, hub.repositories[LAYOUT], NEEDED - {"tokenizer.json"})
+
+    fieldmark("models", keyed)
+
+    assert hub.downloads() == {LAYOUT: {"tokenizer.json"}}
 
 
 @pytest.mark.parametrize(
@@ -100,6 +129,8 @@ def test_a_folder_beside_the_project_moves_with_it(fieldmark, keyed, tmp_path):
         ("--layout", "no/such-model", "neither a folder nor a model"),
         ("--layout", "./no/such/folder", "There is no folder"),
         ("--layout", ".", "has no config.json"),
+        ("--layout", "pile.fieldmark", "is a file"),
+        ("--layout", "only/layout", "Name a text model to join it to"),
         ("--layout", "only/pickles", "has no model.safetensors"),
         ("--question", SEQ2SEQ, "is not a model trained for extractive question answering"),
         ("--text", "some/bert", "Only LiLT can be joined"),
@@ -107,7 +138,8 @@ def test_a_folder_beside_the_project_moves_with_it(fieldmark, keyed, tmp_path):
 )
 def test_a_wrong_model_is_refused_before_any_download_and_changes_nothing(fieldmark, keyed, hub, option, name, words):
     pickles = {file: content for file, content in repository("layoutlm").items() if file != "model.safetensors"}
-    hub.repositories |= {"only/pickles": pickles, "some/bert": repository("bert")}
+    flow = {file: content for file, content in repository("lilt").items() if file != "tokenizer.json"}
+    hub.repositories |= {"only/pickles": pickles, "only/layout": flow, "some/bert": repository("bert")}
     hub.repositories[SEQ2SEQ] = repository("t5", architectures=["T5ForConditionalGeneration"])
 
     assert words in fieldmark("models", keyed, option, name, code=2).stderr

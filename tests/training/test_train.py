@@ -67,6 +67,14 @@ def test_a_crash_is_taken_up_at_once_and_a_second_by_the_next_call(fieldmark, ke
     assert shelf(keyed).in_use
 
 
+def test_a_trained_model_is_kept_when_memory_runs_out_in_judging_it(fieldmark, keyed, hub, tmp_path):
+    (tmp_path / "no memory").touch()
+    assert "too little memory" in fieldmark("train", keyed, code=1).stderr
+
+    assert "It is now in use" in fieldmark("train", keyed).stderr
+    assert [runs(folder) for folder in trained(keyed)] == [[CONFIRMED]]
+
+
 def test_ctrl_c_stops_it_and_another_pretrained_model_starts_afresh(fieldmark, keyed, hub, tmp_path, monkeypatch):
     def interrupt(step):
         if step.doing == "training":

@@ -69,7 +69,10 @@ class Card(QWidget):
         self.forward.setText(_("Use the later one again") if shelf.in_use else _("Use it again"))
         for widget, shown in (
             (self.result, shelf.latest),
-            (self.train, trained or (here and [one.sources for one in shelf.versions] != [tuple(found)])),
+            (
+                self.train,
+                trained or (here and [one.sources for one in shelf.versions] != [trainer.choices.sources(kind)]),
+            ),
             (self.download, not here and confirmed < FEWEST),
             (self.back, shelf.can_step(1)),
             (self.forward, shelf.can_step(-1)),
