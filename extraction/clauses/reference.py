@@ -74,8 +74,9 @@ class Reference:
             return
         self._papers.add(number, contract.sketch)
         self._clustered = None
-        if len(self._copies[contract.digest]) == 1:
+        if contract.digest not in self._vectors:
             self._holding.update(_held(wording))
+            self._vectors[contract.digest] = vector(wording)
 
     def remove(self, number: int) -> None:
         if (contract := self._contracts.pop(number, None)) is None:
@@ -140,11 +141,7 @@ class Reference:
     def _cluster(self) -> tuple[list[int], Kinds]:
         leaders = [self._first(numbers, 1)[0] for numbers in self._papers.contracts.values()]
         numbers = self._first(leaders, len(leaders))
-        contracts = [self._contracts[number] for number in numbers]
-        for contract in contracts:
-            if contract.digest not in self._vectors:
-                self._vectors[contract.digest] = vector(Wording(contract))
-        return numbers, Kinds([self._vectors[contract.digest] for contract in contracts])
+        return numbers, Kinds([self._vectors[self._contracts[number].digest] for number in numbers])
 
     def _known(self, numbers: list[int]) -> _Known:
         return tuple((number, self._contracts[number], number in self._approved) for number in numbers)
