@@ -43,7 +43,7 @@ def add_files(
     added: list[int] = []
     with Pool(readers(), most_bytes=BYTES_A_READER) as pool, ExitStack() as stack:
         # First of all, so that a cluster which is not there leaves the project as it was.
-        others = None if cluster is None else stack.enter_context(connect(cluster, BYTES_A_READER))
+        others = None if cluster is None else stack.enter_context(connect(cluster, BYTES_A_READER, BYTES_A_READER))
         for event in store_files(project, paths, reference=reference):
             added += event.documents if isinstance(event, Added) else ()
             report(event)

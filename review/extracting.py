@@ -27,7 +27,7 @@ def extract(project: Project, report: Report = lambda event: None, cluster: str 
         return
     workers = max(1, len(ids) // DOCUMENTS_A_WORKER)
     size = BYTES_WITH_MODELS if in_use(project).models else BYTES_A_WORKER
-    with Pool(min(workers, room_for(size))) if cluster is None else connect(cluster) as pool:
+    with Pool(min(workers, room_for(size))) if cluster is None else connect(cluster, size) as pool:
         _predict_all(project, ids, pool, min(workers, pool.size), report)
 
 

@@ -13,8 +13,11 @@ class ClusterError(FieldmarkError):
     """The cluster cannot be used, for which no document is to blame."""
 
 
-def connect(address: str, most_bytes: int | None = None) -> "Cluster":
-    """An executor like `Pool`, whose processes run on the workers of the Dask scheduler at `address`."""
+def connect(address: str, bytes_each: int, most_bytes: int | None = None) -> "Cluster":
+    """An executor like `Pool`, whose processes run on the workers of the Dask scheduler at `address`.
+
+    Each worker starts as many as it has `room_for`, at `bytes_each`.
+    """
     if not find_spec("distributed"):
         raise WrongCallError(
             "--cluster needs Dask, which is not installed. In Fieldmark's folder, run "
@@ -22,4 +25,4 @@ def connect(address: str, most_bytes: int | None = None) -> "Cluster":
         )
     from fieldmark.review.cluster.caller import Cluster
 
-    return Cluster(address, most_bytes)
+    return Cluster(address, bytes_each, most_bytes)

@@ -22,9 +22,9 @@ from fieldmark.review.workers import Parcel, WorkerDiedError, WorkerError
 P = ParamSpec("P")
 T = TypeVar("T")
 
-SECONDS_TO_CONNECT = 10.0
+SECONDS_TO_CONNECT = SECONDS_TO_A_WORKER = 10.0
 """For the scheduler to answer, and then for it to have a worker."""
-SECONDS_TO_RECOVER = 60.0
+SECONDS_SILENT = SECONDS_UNMANNED = 60.0
 """Later on, it may be silent or without workers for so long."""
 
 _ADDRESS = re.compile(r"((tcp|tls)://)?([\w.-]+|\[[0-9a-f:]+\]):\d{1,5}", re.IGNORECASE)
@@ -34,14 +34,14 @@ _GO_ON = "What was finished is kept. Run the command again to go on, with or wit
 class Cluster(Executor):
     """One thread may submit. Trouble with the cluster fails each call with a `ClusterError`."""
 
-    def __init__(self, address: str, most_bytes: int | None) -> None:
+    def __init__(self, address: str, bytes_each: int, most_bytes: int | None) -> None:
         self._address, self._name = address, f"fieldmark-{uuid.uuid4().hex}"
         self._client = _connected(address)
         self._parcel: Parcel | None = None
         self._loop = self._client.loop.asyncio_loop
         self._trouble = asyncio.run_coroutine_threadsafe(self._start_watching(), self._loop).result()
         try:
-            self.size = self._soon(lambda: self._begin(most_bytes)).result()
+            self.size = self._soon(lambda: self._begin(Visit(self._name, bytes_each, most_bytes))).result()
             """How many calls can run at once."""
         except BaseException:
             self.shutdown()
@@ -62,10 +62,10 @@ class Cluster(Executor):
         with suppress(OSError):
             self._client.close(timeout=SECONDS_TO_CONNECT)
 
-    async def _begin(self, most_bytes: int | None) -> int:
+    async def _begin(self, visit: Visit) -> int:
         client, ours = self._client, build()
         try:
-            await client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
+            await client.wait_for_workers(1, timeout=SECONDS_TO_A_WORKER)
         except TimeoutError:
             raise ClusterError(
                 f"The scheduler at {self._address} has no workers. Start one with `dask worker {self._address}`."
@@ -77,7 +77,7 @@ class Cluster(Executor):
             if theirs != ours and not isinstance(theirs, OSError):  # That is one which has just gone.
                 raise other_build(f"The worker at {worker}")
         await client.register_plugin(Sweeper(self._name, client.id))
-        await self._hand_out(Visit(self._name, most_bytes))
+        await self._hand_out(visit)
         return max(1, sum((await client.nthreads()).values()))
 
     async def _hand_out(self, plugin: WorkerPlugin) -> None:
@@ -120,10 +120,10 @@ class Cluster(Executor):
 
     async def _watch(self) -> ClusterError:
         manned = time.monotonic()
-        while time.monotonic() - manned < SECONDS_TO_RECOVER:
-            await asyncio.sleep(SECONDS_TO_RECOVER / 30)
+        while time.monotonic() - manned < SECONDS_UNMANNED:
+            await asyncio.sleep(1)
             try:
-                if await asyncio.wait_for(self._client.nthreads(), SECONDS_TO_RECOVER):
+                if await asyncio.wait_for(self._client.nthreads(), SECONDS_SILENT):
                     manned = time.monotonic()
             except Exception:
                 return self._lost()

@@ -15,7 +15,7 @@ from distributed import Scheduler, SchedulerPlugin, WorkerPlugin
 import fieldmark.extraction
 import fieldmark.review
 from fieldmark.review.cluster import ClusterError
-from fieldmark.review.workers import NoWorkerError, Parcel, Pool, readers
+from fieldmark.review.workers import NoWorkerError, Parcel, Pool, room_for
 
 
 def build() -> str:
@@ -35,13 +35,13 @@ def other_build(machine: str) -> ClusterError:
 class Visit(WorkerPlugin):
     """A pool on each worker. Dask's own threads would not do for PyMuPDF, and one crash would end them all."""
 
-    def __init__(self, name: str, most_bytes: int | None) -> None:
-        self.name, self._most_bytes, self._build = name, most_bytes, build()
+    def __init__(self, name: str, bytes_each: int, most_bytes: int | None) -> None:
+        self.name, self._bytes_each, self._most_bytes, self._build = name, bytes_each, most_bytes, build()
 
     def setup(self, worker: distributed.Worker) -> None:
         multiprocessing.current_process().daemon = False  # Or it may start none. Ours end with their parent anyway.
         self.fits = self._build == build()
-        self.pool = Pool(min(worker.state.nthreads, readers()), most_bytes=self._most_bytes)
+        self.pool = Pool(min(worker.state.nthreads, room_for(self._bytes_each)), most_bytes=self._most_bytes)
 
     def teardown(self, worker: distributed.Worker) -> None:
         self.pool.shutdown()

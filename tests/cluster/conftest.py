@@ -2,8 +2,16 @@ from contextlib import closing
 
 import pytest
 
+from fieldmark.review.cluster import caller
 from tests.cli.conftest import fieldmark  # noqa: F401
 from tests.cluster.farm import Farm
+
+
+@pytest.fixture(autouse=True)
+def patience(monkeypatch):
+    """On a loaded machine, no time limit is to run out but the one that a test is about."""
+    for limit in ("SECONDS_TO_CONNECT", "SECONDS_TO_A_WORKER", "SECONDS_SILENT", "SECONDS_UNMANNED"):
+        monkeypatch.setattr(caller, limit, 120)
 
 
 @pytest.fixture(scope="module")

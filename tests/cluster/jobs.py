@@ -29,6 +29,11 @@ def read_or_wait(part):
     return parts.read_part(part)
 
 
+def linger():
+    time.sleep(0.1)
+    return os.getppid(), os.getpid()
+
+
 def files_of(parcel):
     top = parcel.folders["layout"]
     return top, {path.relative_to(top).as_posix(): path.read_bytes() for path in top.rglob("*") if path.is_file()}

@@ -1,4 +1,5 @@
 import os
+import re
 import socket
 import sys
 import threading
@@ -47,7 +48,8 @@ def test_when_the_cluster_is_lost_midway_no_file_is_blamed_and_the_work_goes_on_
 ):
     worker = own_farm.hire()
     adding, _ = midway()
-    monkeypatch.setattr(caller, "SECONDS_TO_RECOVER", 1)
+    for limit in ["SECONDS_UNMANNED"] if lost == "worker" else ["SECONDS_SILENT", "SECONDS_TO_CONNECT"]:
+        monkeypatch.setattr(caller, limit, 0.5)
     (worker if lost == "worker" else own_farm.scheduler).kill()
 
     cause = "has no workers left" if lost == "worker" else "was lost"
@@ -68,20 +70,19 @@ def test_a_cluster_without_workers_or_with_another_fieldmark_gets_no_document(
         return fieldmark("add", project.path, invoices[0], "--cluster", own_farm.address, code=1).stderr
 
     with monkeypatch.context() as patch:
-        patch.setattr(caller, "SECONDS_TO_CONNECT", 2)
+        patch.setattr(caller, "SECONDS_TO_A_WORKER", 0.1)
         assert f"has no workers. Start one with `dask worker {own_farm.address}`" in refusal()
 
     with (own_farm.folder / "sitecustomize.py").open("a") as start:
         start.write("sys.modules['fieldmark'] = None")
     own_farm.hire()
-    assert refusal().startswith("The worker at tcp://127.0.0.1:")
-    assert "has another version of Fieldmark, or none" in refusal()
+    assert re.match(r"The worker at tcp://127.0.0.1:\d+ has another version of Fieldmark, or none", refusal())
     assert not project.store.rows("SELECT 1 FROM documents")
 
 
 def test_a_worker_that_joins_later_works_only_if_it_has_the_same_fieldmark(own_farm):
     first = own_farm.hire()
-    with connect(own_farm.address) as cluster:
+    with connect(own_farm.address, 1) as cluster:
         first.kill()
         second = own_farm.hire()
         assert cluster.submit(os.getppid).result() == second.pid
@@ -110,7 +111,7 @@ def test_once_tls_is_required_a_plain_address_is_refused_and_no_client_stays_ope
         dask.config.set({"distributed.comm.require-encryption": True}),
         pytest.raises(ClusterError, match="encryption required") as refusal,
     ):
-        connect("tcp://127.0.0.1:0")
+        connect("tcp://127.0.0.1:0", 1)
     until(lambda: set(threading.enumerate()) <= before)
     assert "certificates" in str(refusal.value)
 

@@ -43,7 +43,7 @@ def test_workers_that_cannot_open_the_project_give_what_this_computer_gives(
 
 
 def test_the_workers_of_these_tests_really_cannot_open_the_callers_files(farm, project, invoices):
-    with connect(farm.address) as cluster:
+    with connect(farm.address, 1) as cluster:
         for future in (cluster.submit(Project.open, project.path), cluster.submit(invoices[0].read_bytes)):
             with pytest.raises(WorkerError, match="PermissionError"):
                 future.result()
@@ -68,6 +68,12 @@ def test_a_file_that_crashes_or_hangs_the_reader_costs_only_that_file(fieldmark,
     assert ".pdf" not in log
 
 
+def test_a_worker_starts_no_more_processes_than_its_memory_holds(farm):
+    with connect(farm.address, 1 << 60) as cluster:
+        processes = [future.result() for future in [cluster.submit(jobs.linger) for _ in range(6)]]
+    assert len(set(processes)) == len({parent for parent, _ in processes})
+
+
 def test_a_password_is_used_here_and_never_sent(fieldmark, farm, project, invoices, tmp_path, monkeypatch):
     sent, submit = [], Cluster.submit
     monkeypatch.setattr(Cluster, "submit", lambda self, fn, part: sent.append(part) or submit(self, fn, part))
@@ -88,7 +94,7 @@ def test_models_travel_to_the_workers_and_nothing_stays_there(farm, tmp_path):
         (tmp_path / name).parent.mkdir(exist_ok=True)
         (tmp_path / name).write_bytes(data)
 
-    with connect(farm.address) as cluster:
+    with connect(farm.address, 1) as cluster:
         copy, arrived = cluster.submit(jobs.files_of, Parcel({"layout": tmp_path})).result()
         process = cluster.submit(os.getpid).result()
         assert arrived == files
