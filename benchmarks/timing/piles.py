@@ -132,7 +132,7 @@ class Piles:
         return self._kept(f"values-{count}-{step}", make) / "v.csv"
 
     def project(self, count: int) -> Path:
-        """A fifth of its documents are confirmed, and the others predicted."""
+        """A third of its documents are confirmed, and the others predicted."""
 
         def make(folder: Path) -> None:
             path = folder / "pile.fieldmark"
@@ -142,7 +142,7 @@ class Piles:
                 return
             fieldmark("new", path, "--fields", self.fields)
             fieldmark("add", path, self.files(count))
-            fieldmark("import", path, self.values(count, 5))
+            fieldmark("import", path, self.values(count, 3))
             fieldmark("extract", path)
 
         return self._migrated(self._kept(f"project-{count}", make) / "pile.fieldmark")
