@@ -92,7 +92,7 @@ class Combiner:
     def scores(self, field: Field, tally: Tally, without: int | None = None) -> Floats:
         """`without` is a fold whose trials are not to be drawn on."""
         if (weights := self._weights.get((without, field.name))) is None:
-            return tally.evidence @ self._prior
+            return np.asarray(tally.evidence @ self._prior)
         return np.asarray(np.hstack([tally.evidence, tally.relations]) @ weights)
 
     def choose(self, field: Field, tally: Tally, without: int | None = None) -> Verdict:
