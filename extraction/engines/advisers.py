@@ -60,10 +60,13 @@ class Advisers:
         self._wanted = wanted
 
     def among(self, documents: Sequence[Document]) -> list[Adviser]:
-        for name in self._wanted.keys() - self._loaded.keys() - self._unusable.keys():
-            if any(map(KINDS[name].suits, documents)):
+        due = self._wanted.keys() - self._loaded.keys() - self._unusable.keys()
+        for name, kind in KINDS.items():
+            if kind.gives_way_to in self._loaded:
+                self._loaded.pop(name, None)
+            elif name in due and any(map(kind.suits, documents)):
                 try:
-                    self._loaded[name] = self._load(KINDS[name], *self._wanted[name])
+                    self._loaded[name] = self._load(kind, *self._wanted[name])
                 except ModelError as error:
                     self._unusable[name] = ModelError(str(error))  # Its frames hold what was loaded.
         return [self._loaded[name] for name in KINDS if name in self._loaded]

@@ -47,6 +47,8 @@ class Kind:
     """Has `load`, which gives the engine, and for a kind that is trained `task`, which says how."""
     suits: Callable[[Document], bool]
     trained: bool = True
+    gives_way_to: str | None = None
+    """A kind beside which it does more harm than good."""
 
 
 _ENGINES = "fieldmark.extraction.engines"
@@ -68,6 +70,7 @@ KINDS = {
             f"{_ENGINES}.question",
             is_prose,
             trained=False,
+            gives_way_to="seq2seq",
         ),
     )
 }
