@@ -1,22 +1,28 @@
+import random
 import shutil
 import string
 from dataclasses import replace
 
+import numpy as np
 import pytest
 import torch
 import transformers
 from safetensors.torch import load_file, save_file
 from transformers import AutoModel
 
+from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.advisers import Adviser
 from fieldmark.extraction.engines.layout import engine
 from fieldmark.extraction.engines.layout.backbone import backbone
 from fieldmark.extraction.engines.layout.network import Network
 from fieldmark.extraction.engines.layout.pieces import WINDOW, Pieces, shares
 from fieldmark.extraction.engines.layout.targets import UNKNOWN, targets_of
+from fieldmark.extraction.engines.tables.advice import Advice
+from fieldmark.extraction.engines.tables.engine import TableEngine
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.neural.devices import available, choose
-from fieldmark.extraction.neural.kinds import ModelError, fingerprint, trained_on
+from fieldmark.extraction.neural.kinds import KINDS, ModelError, fingerprint, trained_on
 from fieldmark.extraction.neural.loading import tokenizer_of
 from fieldmark.extraction.neural.training import compare, train
 from tests.engines.pages import example, typeset
@@ -275,3 +281,40 @@ def test_a_graphics_card_learns_and_agrees_with_the_processor(device, base, orde
     found = [entities(tmp_path, one.document, device) for one in tested]
     assert sum(ours == truth(one) for ours, one in zip(found, tested, strict=True)) >= 7
     assert sum(ours == entities(tmp_path, one.document) for ours, one in zip(found, tested, strict=True)) >= 9
+
+
+class Oracle:
+    """Advises on a table from its true cells, or from the words beside them."""
+
+    def __init__(self, examples, right):
+        self.tables, self.right = {one.document.key: one.tables["lines"] for one in examples}, right
+
+    def advise(self, document, table, columns, spans):
+        odds = np.full((len(spans), len(columns)), -9.0)
+        for row in self.tables[document.key]:
+            for index, column in enumerate(columns):
+                words = document.words_at(row[column.name][0].places)
+                odds[[document.words_of(span)[0] in words for span in spans], index] = 9
+        return Advice(odds if self.right else -odds, lambda some, others: 0.0)
+
+
+@pytest.mark.parametrize("right", [True, False], ids=["good", "bad"])
+def test_advice_on_a_table_is_taken_only_where_it_mends_cells(right):
+    def by_chance(one):
+        """Nothing on the page tells whether the second line is part of an item's name."""
+        rows = [dict(row) for row in one.tables["lines"]]
+        for row in rows if random.Random(one.document.text).random() < 0.5 else ():
+            name = row["what"][0].canonical.split()[0]
+            row["what"] = (Value(name, name, row["what"][0].places[:1]),)
+        return replace(one, tables={"lines": tuple(rows)})
+
+    def cells_right(*advisers):
+        table = TableEngine(SCHEMA, "lines")
+        table.learn(examples[:30], advisers)
+        found = ((table.predict(one.document).rows, one.tables["lines"]) for one in examples[30:])
+        pairs = (pair for ours, true in found for pair in zip(ours, true, strict=False))
+        return sum(ours["what"].answer == true["what"] for ours, true in pairs)
+
+    examples = [by_chance(order(number)) for number in range(60)]
+    gain = cells_right(Adviser(KINDS["layout"], Oracle(examples, right), frozenset())) - cells_right()
+    assert gain > 5 if right else gain == 0

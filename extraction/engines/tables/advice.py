@@ -18,8 +18,6 @@ from fieldmark.extraction.layout import Floats
 _WEIGHT, _SPREAD = 0.3, 0.05
 _REACH = 4.0
 """A model is far too sure of itself, so it may tip only the tokens that are in doubt."""
-_LEAN = 2.0
-"""It also leaves out more tokens than it adds."""
 
 
 class Advice(NamedTuple):
@@ -39,6 +37,8 @@ class Blend:
     """The table engine's own scores keep their weight, since the costs by which rows are assembled are set for it."""
 
     weight: float = _WEIGHT
+    links: bool = True
+    """Whether the advice on which tokens share a row is taken too."""
 
     @classmethod
     def fit(cls, heard: Sequence[tuple[Weights, Advice, Marks]]) -> "Blend":
@@ -52,9 +52,10 @@ class Blend:
         return cls(max(0.0, _WEIGHT + _SPREAD * float(fit(choices)[0])))
 
     def of(self, model: Model, scores: Weights, advice: Advice) -> tuple[Model, Weights]:
-        return replace(model, together=advice.together), (scores + self.weight * _evidence(advice)).astype(np.float32)
+        advised = replace(model, together=advice.together if self.links else None)
+        return advised, (scores + self.weight * _evidence(advice)).astype(np.float32)
 
 
 def _evidence(advice: Advice) -> Floats:
     """By token and tag."""
-    return np.pad(advice.odds.clip(-_REACH, _REACH) + _LEAN, ((0, 0), (0, -BEFORE)))
+    return np.pad(advice.odds.clip(-_REACH, _REACH), ((0, 0), (0, -BEFORE)))

@@ -133,6 +133,10 @@ class Outcome:
     missed: int
     """The cells of true rows that were not found."""
 
+    @property
+    def wrong(self) -> int:
+        return int((~self.cells_right).sum()) + self.missed
+
     @classmethod
     def of(
         cls, finding: Finding, columns: Sequence[Field], strangeness: float, rows: Sequence[Row], items: Sequence[Item]

@@ -59,8 +59,8 @@ class TableEngine:
         reconciling = Reconciling(self._schema, self._table, fields, settled)
         quick = Sat(model, *model.scores(clues))
         table = self._read(clues, quick, reconciling, self._learning.trust)
-        if not self._sure(table) and (advice := self._advised.advice(clues)):
-            blended = Sat(*self._advised.blend.of(model, quick.scores, advice), quick.strangeness)
+        if (blend := self._advised.blend) and not self._sure(table) and (advice := self._advised.advice(clues)):
+            blended = Sat(*blend.of(model, quick.scores, advice), quick.strangeness)
             table = self._read(clues, blended, reconciling, self._advised.trust)
         return replace(table, rows=(*given, *table.rows))
 
