@@ -34,6 +34,8 @@ _ANSWERS = 20
 _REMEMBERED = 10_000
 _CAUTION = 2.0
 """The model finds an answer in most passages, and is too sure of it. Its log odds are divided by this."""
+_MOST_DENIAL = 1.0
+"""Its "no answer" leads by no more than this, since it says so too when a question is not in the page's words."""
 _FLOOR = 0.03
 _OFFERED = 0.1
 _UNLISTED, _LISTED = -1.2, 7.8
@@ -68,7 +70,8 @@ class QuestionEngine:
         spans = [passages.span(passage) for passage in shown]
         texts = [study.document.text[start:end].replace("\n", " ") for start, end in spans]
         replies = self._ask(wording(field, self._locale), texts)
-        shares = softmax(np.append(0, np.array([reply.odds for reply in replies]) / _CAUTION + np.log(likely[shown])))
+        scores = np.array([reply.odds for reply in replies]) / _CAUTION + np.log(likely[shown])
+        shares = softmax(np.append(min(0, scores.max() + _MOST_DENIAL), scores))
         chances: dict[str, float] = defaultdict(float, {ABSENT: shares[0]})
         for span, reply, share in zip(spans, replies, shares[1:], strict=True):
             for start, end, chance in reply.answers:

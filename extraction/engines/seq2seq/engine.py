@@ -37,9 +37,8 @@ class Seq2Seq:
                     chances[key] = chances.get(key, 0) + chance
         for key, option in ballot.items() if whole else ():
             # An option in the clerk's own spelling stands on the printed words that the model copied.
-            chance = (
-                chances[key] if option.candidate is None else max(chances[key], chances.get(keys[option.candidate], 0))
-            )
+            chance = max(chances[key], 0 if option.candidate is None else chances.get(keys[option.candidate], 0))
+            # Each value of a `many` field stands against "absent" alone, by its odds of being among the answers.
             against = whole - chance + _FLOOR if field.many else 1
             option.evidence["answered"] = 0 if field.many and key == ABSENT else math.log((chance + _FLOOR) / against)
 

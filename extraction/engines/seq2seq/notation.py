@@ -18,6 +18,8 @@ NOT_PRESENT = "not present"
 _MENTION = re.compile(
     r"\s*(?:\[SENT([1-9]\d?)\]\s*)?\[([^][]*)\]\s*:([^][]+)(?:\[\s*text\s*\](?!\s*:)([^][]+))?(?=\[|$)",
 )
+_LONGEST = 800
+"""Characters of a passage. Only one with something like a pasted key or a long address in it has more."""
 _UNBRACKETED = str.maketrans("[]<>", "()  ")
 
 
@@ -30,7 +32,7 @@ class Mention(NamedTuple):
 
 
 def prompt(question: Question, passages: Sequence[str], sentinels: bool) -> str:
-    marked = (f"[SENT{number}] " * sentinels + _tame(text) for number, text in enumerate(passages, 1))
+    marked = (f"[SENT{number}] " * sentinels + _tame(text[:_LONGEST]) for number, text in enumerate(passages, 1))
     return f"question: {question.text} context: {' '.join(marked)}"
 
 

@@ -19,9 +19,9 @@ from fieldmark.extraction.neural.kinds import ModelError
 from fieldmark.extraction.neural.loading import tokenizer_of
 
 RATE = 6e-4
-MOST_EPOCHS = 12
-_ITEMS = 4500
-"""Questions that the model sees in all."""
+EPOCHS = 8
+_FEWEST_ITEMS = 1500
+"""It takes about so many questions to learn the form of the answers, so a few documents get up to twice the epochs."""
 _SHAKE = 1.5
 """How far the ranking is shaken in each epoch, so that answers come with other neighbours and other sentinels."""
 _WITHHELD = 0.08
@@ -51,7 +51,7 @@ class Teaching:
         self._exercises = list(exercises(schema, examples, compound))
         if not any(exercise.mentions for exercise in self._exercises):
             raise ModelError("No confirmed value stands in the text of its document. Confirm more, and try again.")
-        self.epochs = min(max(round(_ITEMS / len(self._exercises)), 2), MOST_EPOCHS)
+        self.epochs = min(max(EPOCHS, _FEWEST_ITEMS // len(self._exercises)), 2 * EPOCHS)
 
     def groups(self) -> list[dict[str, Any]]:
         return [{"params": [one for one in self.model.parameters() if one.requires_grad], "lr": RATE}]
@@ -74,9 +74,8 @@ class Teaching:
             decoder_input_ids=self.model.prepare_decoder_input_ids_from_labels(labels),
             use_cache=False,
         )
-        return torch.nn.functional.cross_entropy(said.logits.flatten(0, 1), labels.flatten(), reduction="sum") / len(
-            batch
-        )
+        total = torch.nn.functional.cross_entropy(said.logits.flatten(0, 1), labels.flatten(), reduction="sum")
+        return total / len(batch)
 
     def save(self, folder: Path) -> None:
         self.model.save_pretrained(folder)

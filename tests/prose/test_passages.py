@@ -1,0 +1,95 @@
+from pathlib import Path
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from fieldmark.extraction.document import Document
+from fieldmark.extraction.engines.interface import Lesson
+from fieldmark.extraction.engines.passages.cutting import LONGEST, Passages, passages_of
+from fieldmark.extraction.engines.passages.ranking import Ranking, best_few
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.reading.files import read_file
+from fieldmark.extraction.study.prose import is_prose
+from fieldmark.extraction.study.study import Studies
+from tests.engines.pages import example, schema_of, typeset
+from tests.prose.deeds import FILLER, lessons, prose
+
+SAMPLES = Path(__file__).parents[2] / "resources" / "samples"
+TERM = Field("validity", "measure", units=("years",))
+SCHEMA = schema_of(TERM)
+
+
+def sample(kind):
+    paths = sorted((SAMPLES / kind / "documents").glob("*.pdf"))[:4]
+    return [Document(path.name, tuple(read_file(path.read_bytes(), path.name))) for path in paths]
+
+
+@pytest.mark.parametrize(("kind", "wanted"), [("property", True), ("contracts", True), ("invoices", False)])
+def test_deeds_and_contracts_are_prose_and_invoices_are_not(kind, wanted):
+    assert {is_prose(document) for document in sample(kind)} == {wanted}
+
+
+def test_small_print_does_not_make_an_order_prose():
+    rows = "\n".join(f"Spot {n}  30 s  Monday  {n}.00  Channel 4  paid" for n in range(35))
+    assert is_prose(typeset("\n".join(FILLER * 20)))
+    assert not is_prose(typeset("\n".join([rows, *FILLER * 20])))
+
+
+def test_a_form_with_long_instructions_is_not_prose():
+    assert not is_prose(typeset("\n".join([*FILLER * 8, "☒ New", "☐ Changed", "☐ Withdrawn"])))
+    assert not is_prose(typeset(""))
+
+
+@settings(max_examples=30, deadline=None, derandomize=True)
+@given(st.lists(st.sampled_from(["and", "Acme,", "Inc.", "shall;", "The", "ends.", "2011,", "("]), max_size=300))
+def test_every_word_is_in_one_passage_of_a_bounded_length(words):
+    passages = Passages(document := prose(*words))
+    assert " ".join(map(passages.text, range(len(passages)))).split() == [word.text for word in document.words]
+    assert all(0 < count <= LONGEST for count in passages.words)
+
+
+@pytest.mark.parametrize("lead", range(LONGEST - 8, LONGEST + 1))
+def test_a_long_sentence_is_not_cut_within_a_name_or_a_date(lead):
+    passages = Passages(prose("word " * lead, "Acme, Inc. on May 16, 2011", "word " * 40))
+    texts = [passages.text(one) for one in range(len(passages))]
+    assert len(texts) > 1
+    assert any("Acme, Inc. on May 16, 2011" in text for text in texts)
+
+
+def contract(number, before=30):
+    """Nothing in the sentence that counts hints at the field's name, while another sentence names it."""
+    years = 2 + number % 5
+    telling = f"These promises bind the buyer through {years} years."
+    document = prose("The validity of a guarantee is 9 years.", *FILLER * before, telling, *FILLER[: number % 4])
+    return example(SCHEMA, document, validity=f"{years} years")
+
+
+def best(ranking, document):
+    study = Studies("en_GB")(document)
+    return passages_of(study).text(int(ranking.chances(study, TERM).argmax()))
+
+
+def test_the_ranking_starts_from_the_label_and_learns_from_confirmed_sentences_far_into_a_document():
+    ranking, unseen = Ranking([TERM], Studies("en_GB")), contract(9).document
+    assert "guarantee" in best(ranking, unseen)
+    ranking.learn(lessons([contract(number, 2) for number in range(6)]))
+    assert best(ranking, unseen) == "These promises bind the buyer through 6 years."
+    ranking.learn([])
+    assert "guarantee" in best(ranking, unseen)
+
+
+def test_a_confirmed_document_is_ranked_as_if_it_were_unseen():
+    ranking, confirmed = Ranking([TERM], Studies("en_GB")), [contract(number, 2) for number in range(6)]
+    ranking.learn([Lesson(one, 0) for one in confirmed])
+    assert "guarantee" in best(ranking, confirmed[0].document)
+    assert "promises" in best(ranking, contract(0, 2).document)
+
+
+def test_only_passages_that_could_hold_the_value_are_read():
+    study = Studies("en_GB")(contract(0, 2).document)
+    passages, chances = passages_of(study), Ranking([TERM], Studies("en_GB")).chances(study, TERM)
+    assert [passages.text(one).split()[-1] for one in best_few(chances, passages.words, 1000)] == ["years."] * 2
+    assert len(best_few(chances, passages.words, 1)) == 1
+    assert best_few(np.zeros(3), np.ones(3), 1000) == []
