@@ -23,6 +23,8 @@ _NUMBER = re.compile(
     rf"|(?P<dotted>(?:\d{{1,3}}|[A-Za-z]|{_ROMAN})\.|\d\d?(?:\.\d\d?)+\.?)"
     r"|(?P<bare>\d\d?))(?: |$|(?<=[条章]))"
 )
+_LEADS_ON = vocabulary.DIVISIONS | {"in", "of", "to", "under", "this", "with", "by", "see", "gemäß", "nach", "dans"}
+"""What follows one of these is a cross-reference."""
 _LIST_GOES_ON = re.compile(r"(?:[;:]|[;,] (?:and|or|and/or|und|oder|et|ou|y|o))$")
 
 
@@ -124,6 +126,8 @@ def _goes_on(paragraph: Paragraph, line: Line, number: str, margins: dict[Line, 
     ended = ends_sentence(last.words[-1], line.words[0]) or bool(number and last.text[-1] == ".")
     titled = words is not None and is_title(words)
     if number:
+        if full and not ended and last.words[-1].text.casefold() in _LEADS_ON:
+            return True
         if ended or titled or not full:
             return False
         # A number at the start of a line may have got there by chance: "thirty / (30) days", "Section / 4. The".

@@ -80,6 +80,11 @@ def test_a_word_cut_off_by_a_wide_space_goes_back_into_its_line():
     assert passage.text == "An action may be brought in any court that is located in Wales."
 
 
+def test_a_cross_reference_at_the_top_of_a_page_is_no_clause_number():
+    text = "The Buyer shall pay for all the flour that is delivered to it, except as provided in SECTION 4 ABOVE."
+    assert [each.text for each in contract(text, width=44, lines=2).passages] == [text]
+
+
 def test_a_kept_contract_is_the_same():
     assert vars(Contract.from_bytes(contract(SUPPLY).to_bytes())) == vars(contract(SUPPLY))
 
