@@ -45,7 +45,7 @@ class Passages:
         return self._document.printed([self.span(passage)])
 
     def sentence_of(self, passage: int) -> Span:
-        return self.sentences[self.sentence[passage]]
+        return self.sentences[int(self.sentence[passage])]
 
 
 def passages_of(study: Study) -> Passages:
