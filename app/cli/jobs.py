@@ -81,6 +81,9 @@ def make_project(path: Path, fields: Path | None, preset: str | None, no_fields:
     else:
         raise WrongCallError(f"There is no preset {preset}. The presets are {presets}.")
     Project.create(path, schema).close()
+    if no_fields:
+        say(f"Made {path}, for checking the clauses of contracts.")
+        return
     tables = f" and {counted(len(schema.tables), 'table')}" if schema.tables else ""
     say(f"Made {path}, with {counted(len(schema.fields), 'field')}{tables}. Dates and numbers follow {schema.locale}.")
 
