@@ -30,11 +30,13 @@ def write_and_tell(project: Project, out: Path) -> Findings:
         findings = write_findings(project, out, show)
     kinds = Counter(point.finding.kind for points in findings.points.values() for point in points)
     each = f" ({', '.join(f'{count:,} {kind}' for kind, count in sorted(kinds.items()))})" if kinds else ""
-    checked = len(findings.points) - len(findings.too_few) - len(findings.failed)
+    checked = len(findings.points) + len(findings.unread) - findings.unchecked
     say(f"Checked {counted(checked, 'contract')}, and wrote {counted(kinds.total(), 'finding')}{each} to {out}.")
     if findings.too_few:
         remedy = "Add more of their kind, or an approved one with `fieldmark add --reference`."
         say(f"Not checked, since too few contracts are like them: {named(findings.too_few)}. {remedy}")
+    if findings.no_contracts:
+        say(f"Not checked, since they have too few sentences to be contracts: {named(findings.no_contracts)}.")
     if findings.failed:
         say(f"Not checked, since Fieldmark failed on their clauses: {named(findings.failed)}. Read them yourself.")
     if findings.unread:

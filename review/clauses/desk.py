@@ -6,7 +6,7 @@ from itertools import islice
 from fieldmark.extraction.clauses.findings import Checked, Finding, Kind, Sentence, Source
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.clauses import telling
-from fieldmark.review.clauses.points import Point, as_ruled, lies_on, points_of, same_spot
+from fieldmark.review.clauses.points import Point, as_ruled, lies_on, likeness, points_of, same_spot
 from fieldmark.review.clauses.results import Results
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import AHEAD, Desk
@@ -53,6 +53,11 @@ class ClauseDesk:
     @property
     def open_points(self) -> list[Point]:
         return [point for point in self.points if not point.ruling]
+
+    @property
+    def unchecked(self) -> bool:
+        """The comparing is over, and could say nothing about it."""
+        return self.failed or bool(self.checked and self.checked.too_few)
 
     def hear(self, event: ClausesChecked | Comparing) -> None:
         if isinstance(event, Comparing):
@@ -154,8 +159,8 @@ class ClauseDesk:
     def _point_at(self, finding: Finding | None) -> Point | None:
         if not finding:
             return None
-        if listed := next((point for point in self.points if same_spot(finding, point.finding)), None):
-            return listed
+        if listed := [point for point in self.points if same_spot(finding, point.finding)]:
+            return max(listed, key=lambda point: likeness(finding, point.finding))
         found = None if finding.kind == Kind.MISSING else self.finding_at(finding.places[0])
         return Point(found) if found else None
 

@@ -1,6 +1,6 @@
 """The points to raise on a contract: what was found, together with what people have decided about it."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from rapidfuzz import fuzz
@@ -51,16 +51,26 @@ def same_spot(one: Finding, other: Finding) -> bool:
     return Kind.MISSING not in (one.kind, other.kind) and lies_on(one.places[0], other.places)
 
 
+def likeness(one: Finding, other: Finding) -> tuple[bool, bool, float]:
+    """Tells apart those on the same spot: the two halves of a mutual clause may both be missing."""
+    return one.key == other.key, one.places == other.places, fuzz.ratio(one.text, other.text)
+
+
 def points_of(
-    findings: Iterable[Finding], rulings: Mapping[str, Ruling], accepted: Collection[str], *, weaker: bool = False
+    findings: Sequence[Finding], rulings: Mapping[str, Ruling], accepted: Collection[str], *, weaker: bool = False
 ) -> list[Point]:
     """The most suspect first. What was decided on this contract stays, even when it would no longer be found."""
     left = {name: as_ruled(ruling) for name, ruling in rulings.items()}
-    points = []
-    for finding in findings:
-        if name := next((name for name, ruled in left.items() if same_spot(ruled, finding)), None):
+    pairs = [(name, at) for name in left for at, finding in enumerate(findings) if same_spot(left[name], finding)]
+    names: dict[int, str] = {}
+    for name, at in sorted(pairs, key=lambda pair: likeness(left[pair[0]], findings[pair[1]]), reverse=True):
+        if name in left and at not in names:
+            names[at] = name
             del left[name]
-            points.append(Point(finding, rulings[name], name))
+    points = []
+    for at, finding in enumerate(findings):
+        if at in names:
+            points.append(Point(finding, rulings[names[at]], names[at]))
         elif (finding.shown or weaker) and finding.key not in accepted:
             points.append(Point(finding))
     points += (Point(finding, rulings[name], name) for name, finding in left.items())

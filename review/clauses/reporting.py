@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.review.clauses import comparing
+from fieldmark.review.clauses import comparing, telling
 from fieldmark.review.clauses.contracts import Contracts
 from fieldmark.review.clauses.points import Point, points_of, standing
 from fieldmark.review.project import Project
@@ -33,8 +33,13 @@ class Findings:
     """Of each contract that was checked, in the order in which they were added."""
     too_few: list[str] = field(default_factory=list)
     """The names of those that too few others are like."""
+    no_contracts: list[str] = field(default_factory=list)
     failed: list[str] = field(default_factory=list)
     unread: list[str] = field(default_factory=list)
+
+    @property
+    def unchecked(self) -> int:
+        return len(self.too_few + self.no_contracts + self.failed + self.unread)
 
     def rows(self) -> Iterator[list[Content]]:
         for entry, points in self.points.items():
@@ -60,8 +65,12 @@ def check_all(project: Project, show: Show = lambda doing, done, total: None) ->
             for id, checked in results.items():
                 points = points_of(checked.findings if checked else (), project.rulings.of(id), accepted)
                 findings.points[wanted[id]] = standing(points)
-                if not checked or checked.too_few:
-                    (findings.too_few if checked else findings.failed).append(wanted[id].name)
+                if not checked:
+                    findings.failed.append(wanted[id].name)
+                elif checked.too_few:
+                    (findings.no_contracts if telling.is_no_contract(checked) else findings.too_few).append(
+                        wanted[id].name
+                    )
             show("Comparing", len(findings.points), len(wanted))
     return findings
 

@@ -3,7 +3,7 @@
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _
+from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import Ruling
 
 
@@ -38,8 +38,18 @@ def go_on(clauses: ClauseDesk) -> None:
         clauses.desk.say(_("This is the last open finding. A accepts it, and F flags it."))
     elif clauses.open_points:
         _to_the_next_open(clauses)
+    elif clauses.unchecked and not clauses.desk.project.has_fields:
+        _pass_over(clauses)
     elif clauses.checked or clauses.failed or (clauses.entry and clauses.entry.state == "reference"):
         finish(clauses)
+
+
+def _pass_over(clauses: ClauseDesk) -> None:
+    """It may have findings once more contracts are in, and a contract that is done would not come up again."""
+    if entry := clauses.entry:
+        clauses.desk.open_next()
+        if entry.state == "to review":
+            clauses.desk.say(_("{name} has not been checked, and stays to review.").format(name=entry.name))
 
 
 def _to_the_next_open(clauses: ClauseDesk) -> None:
@@ -58,13 +68,25 @@ def finish(clauses: ClauseDesk) -> None:
     if entry.state == "reference":
         desk.open_next()
     elif not desk.project.has_fields:
+        if not (clauses.checked or clauses.failed):
+            _pass_over(clauses)
+            return
+        done = _done(clauses).format(name=entry.name)
         desk.stored(desk.project.decisions.decide(desk.sheet.record, confirm=True))
         desk.open_next()
-        desk.say(_("Checked {name}.").format(name=entry.name))
+        desk.say(done)
     elif (following := next(clauses.following(), None)) is not None:
         desk.open(following)
     else:
         desk.say(_("No other contract in the list has an open finding."))
+
+
+def _done(clauses: ClauseDesk) -> str:
+    if clauses.unchecked:
+        return _("{name} is marked as done, though Fieldmark has not checked it.")
+    if left := len(clauses.open_points):
+        return ngettext("{name} is done, with {n} open finding.", "{name} is done, with {n} open findings.", left)
+    return _("Checked {name}.")
 
 
 def accept(clauses: ClauseDesk) -> None:

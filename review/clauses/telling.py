@@ -10,6 +10,8 @@ from fieldmark.review.desk.wording import _, ngettext
 def kind_name(finding: Finding) -> str:
     if finding.turns_meaning:
         return _("Meaning changed")
+    if not finding.score:
+        return _("Sentence")  # Nothing is unusual about it, but she has flagged it.
     return {Kind.UNUSUAL: _("Unusual"), Kind.REWORDED: _("Reworded"), Kind.MISSING: _("Missing")}[finding.kind]
 
 
@@ -35,6 +37,23 @@ def worded_by(count: int) -> str:
     return ngettext("{n} other contract words it this way.", "{n} other contracts word it this way.", count)
 
 
+def is_no_contract(checked: Checked) -> bool:
+    """A receipt or a blank page is of no kind, and more like it would not help."""
+    return checked.too_few and not checked.keywords
+
+
+def about_the_usual(finding: Finding) -> str:
+    usual = finding.usual
+    if not usual:
+        return _("The usual wording.")
+    approved = any(source.approved for source in usual.sources)
+    if finding.kind == Kind.MISSING and usual.count == 1 and not approved:
+        return _("How one of them words it.")
+    lines = [_("The nearest known sentence.") if finding.kind == Kind.UNUSUAL else _("The usual wording.")]
+    lines.append(ngettext("{n} contract words it this way.", "{n} contracts word it this way.", usual.count))
+    return " ".join(lines + [_("It is approved.")] * approved)
+
+
 def tally(checked: Checked, points: Sequence[Point]) -> str:
     """A contract's line in the list."""
     left, flagged = (sum(point.verdict == verdict for point in points) for verdict in (None, "flagged"))
@@ -42,6 +61,8 @@ def tally(checked: Checked, points: Sequence[Point]) -> str:
     counts += [ngettext("{n} flagged", "{n} flagged", flagged)] * bool(flagged)
     if counts:
         return ", ".join(counts)
+    if is_no_contract(checked):
+        return _("Too few sentences")
     return _("Too few like it") if checked.too_few else _("All accepted") if points else _("Nothing unusual")
 
 

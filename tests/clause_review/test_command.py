@@ -76,6 +76,17 @@ def test_a_wrong_call_is_refused_and_an_empty_project_gives_only_the_headings(fi
     assert Path("out.csv").read_text(encoding="utf-8-sig") == "file,page,kind,score,text,suggestion\n"
 
 
+def test_a_receipt_is_named_as_no_contract_and_not_as_a_rare_kind(fieldmark):
+    receipt = pymupdf.open()
+    receipt.new_page().insert_text((50, 50), "CORNER SHOP\nMilk 1.20\nBread 2.10\nTotal 3.30\nThank you for coming.")
+    receipt.save("receipt.pdf")
+    assert "for checking the clauses" in fieldmark("new", "p.fieldmark", "--no-fields").stderr
+    fieldmark("add", "p.fieldmark", "receipt.pdf")
+    said = fieldmark("clauses", "p.fieldmark", "out.csv").stderr
+    assert "Checked 0 contracts" in said and "too few sentences to be contracts: receipt.pdf" in said
+    assert "Add more" not in said
+
+
 def test_a_reference_contract_stays_out_of_the_queue_the_exports_and_the_import(fieldmark, read_project, invoices):
     assert (
         "1 document as reference" in fieldmark("add", read_project.path, CONTRACTS / "reference", "--reference").stderr

@@ -39,6 +39,15 @@ def test_the_latest_ruling_on_a_wording_says_whether_it_is_raised_elsewhere(pile
     assert pile.rulings.accepted() == {"k"}
 
 
+def test_a_ruling_on_one_half_of_a_missing_mutual_clause_is_not_taken_for_the_other(pile):
+    halves = [
+        finding(f"The {who} shall make good any loss that it causes by a breach.", kind=Kind.MISSING)
+        for who in ("Landlord", "Tenant")
+    ]
+    rule(pile, ASHGROVE, halves[1])
+    assert [point.verdict for point in points_of(halves, pile.rulings.of(ASHGROVE), ())] == [None, "accepted"]
+
+
 def test_doing_without_a_clause_holds_for_that_contract_only(pile):
     missing = finding("The law of the land governs this Agreement.", kind=Kind.MISSING)
     rule(pile, ASHGROVE, missing)

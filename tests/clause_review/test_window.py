@@ -7,10 +7,13 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QListWidget
 
 from fieldmark.app.window.clauses.card import redline
-from fieldmark.extraction.clauses.findings import Change
+from fieldmark.app.window.clauses.tints import shade
+from fieldmark.extraction.clauses.findings import SHOWN, Change, Kind, Source, Usual
 from fieldmark.extraction.fields import Field, Schema
+from fieldmark.review.clauses import telling
 from fieldmark.review.project import Project
 from tests.clause_review.conftest import CONTRACTS
+from tests.clause_review.rulings import finding, rule
 from tests.clause_review.test_command import APPROVED, rows_of
 from tests.window.clerk import pressing, typing
 
@@ -98,9 +101,48 @@ def test_she_visits_the_usual_wording_and_comes_back_and_can_flag_any_sentence(s
     assert verdicts(clerk) == ["flagged", None]
     clerk.press("F")
     assert verdicts(clerk) == ["flagged", None, "flagged"] and "undisputed" in clauses.points[2].finding.text
+    assert telling.title(clauses.points[2].finding) == "Sentence"
 
-    at(clerk, "Ivelet market stall.pdf")
+
+def test_a_contract_that_was_not_checked_is_done_only_when_she_says_so(sit, contracts):
+    clerk, stall = sit(contracts), "Ivelet market stall.pdf"
+    clauses = at(clerk, stall)
     assert (clerk.bench.findings.headline.text(), clauses.points) == ("Too few like it", [])
+    clerk.press("Return")
+    assert clerk.name != stall and clerk.stored(stall).entry.state == "to review"
+    at(clerk, stall)
+    clerk.press("Ctrl+Return")
+    assert clerk.stored(stall).entry.state == "confirmed" and "has not checked it" in clerk.said
+    at(clerk, CORVANE)
+    clerk.press("Ctrl+Return")
+    assert clerk.said == f"{CORVANE} is done, with 2 open findings."
+
+
+def test_she_can_step_between_two_missing_clauses_that_are_much_alike(sit, contracts):
+    texts = [f"The {who} shall make good any loss that it causes by a breach." for who in ("Landlord", "Tenant")]
+    with Project.open(contracts) as project:
+        for text in texts:
+            rule(project, project.queue.named("Birchall lifts.pdf").id, finding(text, kind=Kind.MISSING), "flagged")
+    clerk = sit(contracts)
+    clauses = at(clerk, "Birchall lifts.pdf")
+    for text in texts:
+        clerk.press("Down")
+        assert clauses.point.finding.text == text
+
+
+def test_the_weakest_finding_is_clearly_darker_than_a_sentence_that_is_none():
+    blues = [shade(score / 100).blue() for score in range(15, 101)]
+    assert blues == sorted(blues, reverse=True) and shade(SHOWN - 0.01).blue() - shade(SHOWN).blue() > 40
+
+
+def test_one_contracts_words_for_a_missing_clause_are_not_called_usual():
+    def heading(count, approved):
+        usual = Usual("It shall pay.", count, (Source(1, (), approved),))
+        return telling.about_the_usual(finding(kind=Kind.MISSING, usual=usual))
+
+    assert heading(1, approved=False) == "How one of them words it."
+    assert heading(9, approved=False) == "The usual wording. 9 contracts word it this way."
+    assert heading(1, approved=True).endswith("It is approved.")
 
 
 def test_an_accepted_wording_is_not_raised_on_a_contract_that_comes_later(sit, contracts, tmp_path):

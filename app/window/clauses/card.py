@@ -7,12 +7,12 @@ from PySide6.QtCore import QEvent, Qt
 from PySide6.QtWidgets import QWidget
 
 from fieldmark.app.window import parts, theme
-from fieldmark.extraction.clauses.findings import Change, Finding, Kind
+from fieldmark.extraction.clauses.findings import Change, Kind
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk import reasons
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk.wording import _
 
 
 def redline(diff: Sequence[Change]) -> str:
@@ -34,14 +34,6 @@ def _mostly_alike(diff: Sequence[Change]) -> bool:
         sum(max(len(one.here), len(one.usual)) for one in diff if one.differs == differs) for differs in (False, True)
     )
     return same >= other
-
-
-def _about_the_usual(finding: Finding) -> str:
-    lines = [_("The nearest known sentence.") if finding.kind == Kind.UNUSUAL else _("The usual wording.")]
-    if usual := finding.usual:
-        lines.append(ngettext("{n} contract words it this way.", "{n} contracts word it this way.", usual.count))
-        lines += [_("It is approved.")] * any(source.approved for source in usual.sources)
-    return " ".join(lines)
 
 
 class _Section(QWidget):
@@ -84,7 +76,7 @@ class Card(QWidget):
         self.verdict.setText(self._verdict(point))
         self._fill_diff(point)
         nearest = usual.text if usual and finding.kind == Kind.UNUSUAL else ""
-        self.usual.fill(_about_the_usual(finding), finding.suggestion or nearest)
+        self.usual.fill(telling.about_the_usual(finding), finding.suggestion or nearest)
         for label in (self.reason, self.verdict):
             label.setVisible(bool(label.text()))
 

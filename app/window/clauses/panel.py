@@ -30,7 +30,6 @@ class ClausePanel(QWidget):
         accept, flag, note, copy, add, finish, back, *usual = self._buttons.values()
         for button in (accept, flag, note, finish):
             button.setProperty("kind", "")
-        finish.setText(_("Next contract"))
         back.setText(_("Fields"))
         body = parts.column(self.card, parts.row(add, parts.STRETCH), parts.STRETCH, gap=6)
         self._scroll.setWidget(parts.styled(QWidget(), "panel", body))
@@ -71,19 +70,25 @@ class ClausePanel(QWidget):
         self._buttons["open_usual"].setText(
             _("See it in the next (O)") if clauses.visit else _("See it in another contract (O)")
         )
+        self._buttons["confirm_document"].setText(_("Mark as done") if self._waits() else _("Next contract"))
         shown = {
-            "open_usual": finding and finding.usual and finding.usual.sources,
+            "open_usual": finding and finding.usual and any(one != clauses.visit for one in finding.usual.sources),
             "copy_usual": finding and finding.suggestion,
             "accept_finding": clauses.point in clauses.points,
             "flag": clauses.point,
             "note": clauses.point,
             "marked_copy": clauses.points,
-            "add_reference": checked and checked.too_few,
+            "add_reference": checked and checked.too_few and not telling.is_no_contract(checked),
             "confirm_document": (checked or clauses.failed) and not clauses.point and not clauses.open_points,
             "clauses": clauses.desk.project.has_fields and clauses.entry.state != "reference",
         }
         for name, button in self._buttons.items():
             button.setVisible(bool(shown[name]))
+
+    def _waits(self) -> bool:
+        clauses = self._clauses
+        to_review = clauses.entry is not None and clauses.entry.state == "to review"
+        return clauses.unchecked and to_review and not clauses.desk.project.has_fields
 
     def _standing(self) -> tuple[str, str]:
         clauses, checked, comparing = self._clauses, self._clauses.checked, self._clauses.comparing
@@ -117,4 +122,6 @@ class ClausePanel(QWidget):
             return _("An accepted wording is not raised again, on any contract.")
         if left := len(clauses.open_points):
             return ngettext("Enter goes to the open finding.", "Enter goes to the {n} open findings.", left)
+        if self._waits():
+            return _("Enter goes on, and leaves this one to review. Ctrl+Enter marks it as done.")
         return _("Enter goes to the next contract.") if clauses.checked else ""

@@ -11,7 +11,7 @@ from fieldmark.app.window.clauses import badges
 from fieldmark.app.window.pages.frames import Stack
 from fieldmark.app.window.pages.outlines import padded
 from fieldmark.app.window.pages.view import PageView
-from fieldmark.extraction.clauses.findings import Finding, Kind
+from fieldmark.extraction.clauses.findings import SHOWN, Finding, Kind
 from fieldmark.extraction.geometry import Box, Place
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
@@ -24,8 +24,13 @@ USUAL = "#a9dcbb"
 
 
 def shade(score: float) -> QColor:
-    """From a pale yellow to a deep orange, on which black print is still easy to read."""
-    return QColor.fromRgbF(1, 1 - 0.22 * score**2, 0.97 - 0.54 * score**1.5)
+    """From a pale yellow to a deep orange, on which black print is still easy to read.
+
+    There is a step where findings begin: on other people's paper, half a page may be a little unusual.
+    """
+    if score < SHOWN:
+        return QColor.fromRgbF(1, 1 - 0.02 * score, 0.97 - 0.16 * score)
+    return QColor.fromRgbF(1, 1 - 0.22 * score**2, 0.9 - 0.47 * score)
 
 
 class Tints(QObject):

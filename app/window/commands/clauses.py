@@ -84,7 +84,7 @@ def export_findings(window: "MainWindow") -> None:
         count = sum(map(len, findings.points.values()))
         done = ngettext("Exported {n} finding to {name}.", "Exported {n} findings to {name}.", count)
         desk.say(done.format(name=path.name))
-        if left := len(findings.too_few) + len(findings.failed) + len(findings.unread):
+        if left := findings.unchecked:
             one = "{n} contract was not checked, since too few are like it or it is not read."
             several = "{n} contracts were not checked, since too few are like them or they are not read."
             desk.say(ngettext(one, several, left), trouble=True)
