@@ -19,7 +19,9 @@ DISTINCT, BLURRED = 0.335, 0.36
 """What a contract's second best sentence scores: at most the first in three of four, or the second in one of two."""
 MOSTLY, NEARLY_ALWAYS = 0.72, 0.85
 """The share of contracts that must have a distinct subject, and a blurred one."""
-MANY = 20
+MANY, PLENTY = 20, 100
+LEEWAY = 0.045
+"""For `DISTINCT`, between those two numbers of contracts, where it wavers from one pile to the next."""
 SAME_SUBJECT = 0.7
 
 
@@ -75,7 +77,8 @@ def subjects(stock: Stock) -> Iterator[Subject]:
         rest = column.copy()
         rest[sentences] = 0
         middle, high = np.quantile(np.maximum.reduceat(rest, starts) / usual, [0.5, 0.75])
-        distinct, many = high <= DISTINCT, len(starts) >= MANY
+        many = len(starts) >= MANY
+        distinct = high <= DISTINCT + LEEWAY * (many and len(starts) < PLENTY)
         # Where another sentence would stand in for it, a low score tells of other wording and not of a gap.
         if distinct or (many and middle <= BLURRED):
             typical = column[sentences].clip(max=1.15 * usual) / lengths[sentences] ** 0.7

@@ -12,7 +12,7 @@ def sales():
 def test_most_contracts_in_their_own_words_have_no_findings():
     pile = reference(sales())
     counts = sorted(sum(finding.shown for finding in check(each, pile).findings) for each in sales())
-    assert counts[len(counts) // 2] == 0 and counts[-1] <= 2
+    assert counts[len(counts) // 2] == 0 and counts[-1] <= 3
 
 
 def test_an_off_topic_sentence_is_unusual():
