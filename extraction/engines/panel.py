@@ -138,7 +138,10 @@ class Panel:
             found = (options[row] for row in rows)
             return [study.value(field, one.candidate, one.spelling) for one in found if one.candidate is not None]
 
-        answer = sorted(values(verdict.chosen), key=lambda value: (value.places[0].page, value.places[0].box.y0))
+        def start(row: int) -> int:
+            return 0 if (candidate := options[row].candidate) is None else study.candidates(field).start.item(candidate)
+
+        answer = values(sorted(verdict.chosen, key=start))
         row = (verdict.chosen or [0])[0]
         evidence = dict(zip(self._tallies.trust, case.tallies[field.name].evidence[row].tolist(), strict=True))
         evidence["sway"] = verdict.sway

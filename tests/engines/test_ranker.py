@@ -130,6 +130,11 @@ def test_a_many_field_gives_each_value_once():
     assert sorted(read(taught(schema), page)["party"].split(" | ")) == ["Alder Timber Ltd", "Quince Bakery Inc."]
 
 
+def test_the_values_of_a_many_field_come_as_they_are_read_and_not_the_likeliest_first():
+    page = typeset("Made between Ann Lee (“Seller”) and Quince Bakery Inc. (the “Company”).")
+    assert read(taught(schema_of(Field("party", "text", many=True))), page)["party"] == "Ann Lee | Quince Bakery Inc."
+
+
 def test_a_keyed_field_is_never_predicted():
     assert read(taught(schema_of(Field("total", "amount", keyed=True))), typeset(INVOICE)) == {}
 
