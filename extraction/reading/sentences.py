@@ -8,7 +8,8 @@ from fieldmark.extraction.document import Document, Span, Word
 _END = re.compile(r"[.!?。！？؟][\"'”’)\]」]*$")
 _NOT_AN_END = re.compile(
     r"[(\[\"“„«']*(?:(?:[^\W\d]\.)+|(?:mrs?|ms|dr|prof|st|nos?|nr|art|sec|para|vs?|cf|approx|ca|bzw|ggf|inkl|zzgl|abs|str|sra?"
-    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|tel|ref|fig|messrs|mme)\.)",
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|tel|ref|fig|messrs|mme"
+    r"|av|avda|trav|rod|apto|n[º°]|fls?|dra|srta|profa|exm[oa]|sto|sta)\.)",
     re.IGNORECASE,
 )
 _COMPANY = re.compile(r"(?:inc|ltd|co|corp|bhd|sdn|pty|jr|etc)\.", re.IGNORECASE)

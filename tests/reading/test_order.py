@@ -86,6 +86,12 @@ def test_sentences_end_at_stops_and_blocks_but_not_at_abbreviations():
     assert [document.printed([span]) for span in sentences(document)] == expected
 
 
+def test_portuguese_abbreviations_end_no_sentence():
+    expected = ["A Dra. Lúcia mora na Av. Paulista, nº. 1200, apto. 32, conforme fls. 4.", "Nada deve."]
+    document = read(placed((30, 30, " ".join(expected))))
+    assert [document.printed([span]) for span in sentences(document)] == expected
+
+
 def test_a_sentence_goes_on_in_the_next_page():
     page = sheet(["The buyer shall pay within"])
     pdf = page.parent
