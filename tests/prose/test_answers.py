@@ -118,6 +118,18 @@ def test_what_does_not_stand_in_the_cited_sentence_is_no_answer(field, answer):
     assert values(field, answer) is None
 
 
+def test_a_figure_elsewhere_in_the_sentence_does_not_stand_in_for_a_value_that_was_copied_in_part():
+    rent, study = Field("rent", "number"), Study(prose("The rent for the 2 rooms is 1,250.50 a month."), "en_GB")
+    assert values(rent, "[SENT1] [rent]: 1250 [text] 1,250", study) is None
+    assert values(rent, "[SENT1] [rent]: 1250.5 [text] is 1,250.50", study) == ["1250.5"]
+
+
+def test_a_value_may_run_on_past_a_stop_that_only_seems_to_end_its_sentence():
+    study = Study(prose("The land was sold last year to Mt. Vernon Holdings for a fair price."), "en_GB")
+    assert len(passages_of(study)) == 2
+    assert values(PARTY, "[SENT1] [party]: Mt. Vernon Holdings", study) == ["Mt. Vernon Holdings"]
+
+
 @pytest.mark.parametrize(
     "answer",
     [

@@ -87,6 +87,12 @@ def test_a_confirmed_document_is_ranked_as_if_it_were_unseen():
     assert "promises" in best(ranking, contract(0, 2).document)
 
 
+def test_a_confirmed_document_without_words_teaches_nothing_and_does_no_harm():
+    ranking, blank = Ranking([TERM], Studies("en_GB")), example(SCHEMA, typeset(""), validity="3 years")
+    ranking.learn(lessons([blank, *(contract(number, 2) for number in range(6))]))
+    assert "promises" in best(ranking, contract(9, 2).document)
+
+
 def test_only_passages_that_could_hold_the_value_are_read():
     study = Studies("en_GB")(contract(0, 2).document)
     passages, chances = passages_of(study), Ranking([TERM], Studies("en_GB")).chances(study, TERM)
