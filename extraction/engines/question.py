@@ -4,6 +4,7 @@ import math
 import re
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
 from typing import Any, NamedTuple
@@ -26,6 +27,7 @@ from fieldmark.extraction.neural.kinds import ModelError
 from fieldmark.extraction.neural.loading import configuration_of, pretrained, tokenizer_of
 from fieldmark.extraction.study.candidates import bare
 from fieldmark.extraction.study.study import Studies, Study
+from fieldmark.extraction.study.tokens import fold, split
 
 _WORDS = 220
 _TOKENS = 256
@@ -36,11 +38,15 @@ _CAUTION = 2.0
 """The model finds an answer in most passages, and is too sure of it. Its log odds are divided by this."""
 _MOST_DENIAL = 1.0
 """Its "no answer" leads by no more than this, since it says so too when a question is not in the page's words."""
+_FOREIGN = 1.5
+"""Tokens to a word, from which the model does not know the language. Its "no answer" then says nothing."""
+_SAMPLE = 200
 _FLOOR = 0.03
 _OFFERED = 0.1
 _UNLISTED, _LISTED = -1.2, 7.8
 """The log odds for one of several values, from the answer not listing it to listing it for certain."""
-_BETWEEN_ITEMS = re.compile(rf"\([^()]*[“\"a-z][^()]*\)?|;|,(?= [a-zà-ÿ])|\s(?:{'|'.join(sorted(vocabulary.AND))})\s")
+_BETWEEN_ITEMS = re.compile(r"\([^()]*[“\"a-z][^()]*\)?|;|,(?= [a-zà-ÿ])")
+_AND = re.compile(rf"\s(?:{'|'.join(sorted(vocabulary.AND))})\s")
 
 
 class _Reply(NamedTuple):
@@ -71,6 +77,8 @@ class QuestionEngine:
         texts = [study.document.text[start:end].replace("\n", " ") for start, end in spans]
         replies = self._ask(wording(field, self._locale), texts)
         scores = np.array([reply.odds for reply in replies]) / _CAUTION + np.log(likely[shown])
+        if scores.max() < 0 and self._is_foreign(study.document):
+            return
         shares = softmax(np.append(min(0, scores.max() + _MOST_DENIAL), scores))
         chances: dict[str, float] = defaultdict(float, {ABSENT: shares[0]})
         for span, reply, share in zip(spans, replies, shares[1:], strict=True):
@@ -87,6 +95,13 @@ class QuestionEngine:
                 option.evidence["pointed at"] = math.log(chance + _FLOOR)
             elif key != ABSENT:
                 option.evidence["listed"] = _UNLISTED + (_LISTED - _UNLISTED) * math.sqrt(chance)
+
+    def _is_foreign(self, document: Document) -> bool:
+        """Names and figures are spelled in pieces in any language."""
+        words = list(
+            islice((word.text for word in document.words if word.text.isalpha() and word.text.islower()), _SAMPLE)
+        )
+        return len(self._tokenizer.tokenize(" ".join(words))) > _FOREIGN * len(words)
 
     def _likely(self, study: Study, field: Field, ballot: Ballot) -> Floats:
         """Half by the ranking of passages, and half by where the quick engines' options stand."""
@@ -148,12 +163,34 @@ def _meant(study: Study, field: Field, answer: Span) -> Iterator[int]:
         return iter(np.flatnonzero(touched).tolist())
     # The model may leave out the full stop of "Inc."
     within = np.flatnonzero(touched & (candidates.start >= answer.start) & (candidates.end <= answer.end + 1)).tolist()
-    if not field.many:
-        return iter(within)
-    # "Acme, Inc., a Texas corporation (the “Seller”), and Ann Lee" lists two names, and describes one of them.
-    items = (item.strip(" ,") for item in _BETWEEN_ITEMS.split(study.document.printed([answer])))
-    names = {bare(item) for item in items if not item[:1].islower()} - {ABSENT}
-    return (one for one in within if candidates.keys[one] in names)
+    printed, label = study.document.printed([answer]), _gist(field.label)
+    # Asked for the landlord, it may well answer "the Landlord".
+    names = {bare(one) for one in (_listed(printed) if field.many else [printed]) if _gist(one) != label} - {ABSENT}
+    return (one for one in within if (candidates.keys[one] in names if field.many else names))
+
+
+def _listed(answer: str) -> list[str]:
+    """The names in a list. "Acme, Inc., a Texas corporation (the “Seller”), and Ann Lee" has two, and describes one."""
+    names = []
+    for item in _BETWEEN_ITEMS.split(answer):
+        start = 0
+        for link in _AND.finditer(item):
+            if not _is_one_firm(item[start : link.start()], _AND.split(item[link.end() :])[0]):
+                names.append(item[start : link.start()])
+                start = link.end()
+        names.append(item[start:])
+    return [name for name in (one.strip(" ,") for one in names) if not name[:1].islower()]
+
+
+def _is_one_firm(before: str, after: str) -> bool:
+    """As are "Eli Gray and Company" and "Brandt and Keller LLP", whose first part is too short to be a name."""
+    first, forms = before.split(), [bare(word) in vocabulary.ORGANISATION for word in after.split()]
+    return bool(first and forms) and first[-1][0].isupper() and (all(forms) or (len(first) == 1 and forms[-1]))
+
+
+def _gist(text: str) -> set[str]:
+    words = (word for word in map(fold, split(text)) if word.isalnum() and word not in vocabulary.FILLERS)
+    return {word.removesuffix("s") for word in words}
 
 
 def _is_all_of(study: Study, field: Field, candidate: int, answer: Span) -> bool:

@@ -4,6 +4,7 @@ import pytest
 import torch
 from transformers import AutoModelForQuestionAnswering
 
+from fieldmark.extraction.document import Span
 from fieldmark.extraction.engines import question
 from fieldmark.extraction.engines.interface import ABSENT, Option
 from fieldmark.extraction.extractor import Extractor
@@ -59,6 +60,12 @@ def proposed(model, field, document, device="cpu"):
     return {key for key, score in scores.items() if score > scores[ABSENT]}
 
 
+def meant(field, answer):
+    study = Studies("en_GB")(prose(f"It is signed by {answer} on this day for all that follows."))
+    start = study.document.text.index(answer)
+    return set(map(study.candidates(field).canonical, question._meant(study, field, Span(start, start + len(answer)))))
+
+
 def extractor(model, document):
     made = Extractor(SCHEMA)
     made.use({"question": model} if model else {}, "cpu")
@@ -74,6 +81,36 @@ def test_it_points_at_the_answer_far_into_a_document_or_at_none(model):
 
 def test_a_list_gives_its_names_without_what_describes_them(model):
     assert proposed(model, SIGNER, prose(SIGNED, *FILLER)) == {"acmeholdingsinc", "annlee"}
+
+
+@pytest.mark.parametrize(
+    ("answer", "wanted"),
+    [
+        ("Brandt and Keller LLP", {"Brandt and Keller LLP"}),
+        ("Eli Gray and Company and Ann Lee", {"Eli Gray and Company", "Ann Lee"}),
+        ("Ann Lee and Keller LLP", {"Ann Lee", "Keller LLP"}),
+        ("Ann Lee and Bank of Eastmere", {"Ann Lee", "Bank of Eastmere"}),
+        ("Adair and Baxter", {"Adair", "Baxter"}),
+        ("The Signers and Ann Lee", {"Ann Lee"}),
+    ],
+)
+def test_a_list_is_cut_between_names_and_not_within_a_firms(answer, wanted):
+    assert meant(SIGNER, answer) == wanted
+
+
+def test_an_answer_that_only_repeats_the_label_is_none():
+    assert meant(Field("landlord", "text"), "The Landlord") == set()
+    assert "Landlord Homes Ltd" in meant(Field("landlord", "text"), "Landlord Homes Ltd")
+
+
+def test_it_denies_a_value_only_in_a_language_that_it_knows(model):
+    def evidence(*sentences):
+        studies, ballot = Studies("en_GB"), {ABSENT: Option()}
+        question.load(model, SCHEMA, studies, choose("cpu")).propose(studies(prose(*sentences)), TERM, ballot)
+        return ballot[ABSENT].evidence
+
+    assert evidence(RIVAL, *FILLER)
+    assert not evidence(RIVAL, "Nenhuma mudança nesta escritura vale se não for feita por escrito.")
 
 
 def test_it_gives_first_answers_with_nothing_confirmed(model):
