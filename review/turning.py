@@ -10,6 +10,9 @@ from fieldmark.review.parts import SECONDS_A_PART, broke_the_reader
 from fieldmark.review.store import Store
 from fieldmark.review.workers import Worker, WorkerError, time_limit
 
+CLEARER = 1.1
+"""The reader also reads lines that run sideways, so a wrong turn can give the same words, a trifle surer by chance."""
+
 
 class Turning:
     def __init__(self, store: Store, locale: str) -> None:
@@ -47,7 +50,7 @@ class Turning:
                 words, version = worker.call(_read, source, self._locale, password, number, turns)
         except WorkerError:
             raise broke_the_reader(source.name) from None
-        if legible(unpack_page(words)) <= legible(old):
+        if legible(unpack_page(words)) <= CLEARER * legible(old):
             return []
         with self._store.writing():
             sql = "UPDATE pages SET words = ?, reader_version = ? WHERE file_id = ? AND number = ?"

@@ -34,7 +34,8 @@ def test_every_imported_library_is_a_dependency():
                 imported |= {module.partition(".")[0] for module in modules}
     libraries, providers = imported - sys.stdlib_module_names - {"fieldmark"}, packages_distributions()
     assert "numpy" in libraries
-    assert [name for name in libraries if not names(providers[name]) & names(PROJECT["dependencies"])] == []
+    declared = names([*PROJECT["dependencies"], *PROJECT["optional-dependencies"]["cluster"]])
+    assert [name for name in libraries if not names(providers[name]) & declared] == []
 
 
 def test_every_dependency_is_pinned():

@@ -17,7 +17,9 @@ from tests.window.piles import UNSURE
 def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, fields_file):
     clerk = sit()
     checked = (FieldEditor, keys("Ctrl+Return"))
-    through(clerk, "new", (Beginning, keys("End", "Return")), file(fields_file), checked, file(tmp_path / "March"))
+    through(
+        clerk, "new", (Beginning, keys("End", "Up", "Return")), file(fields_file), checked, file(tmp_path / "March")
+    )
     assert clerk.bench.blank.headline.text() == "Drop your documents here"
     clerk.drop(make_pdf(tmp_path / "a.pdf", invoice_lines(0)), make_scan(tmp_path / "b.png", invoice_lines(1)))
 

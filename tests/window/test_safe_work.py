@@ -6,6 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QLabel, QWidget
 
 from fieldmark.app.window import theme
+from fieldmark.app.window.clauses.card import Card
 from fieldmark.review.project import Project
 from fieldmark.review.queue import Selection
 from tests.samples import invoice_lines, make_pdf
@@ -121,7 +122,9 @@ def test_no_text_from_a_document_or_a_name_becomes_markup(sit, tmp_path):
         assert "&lt;i&gt;.pdf" in box.text()
         pressing("Cancel")(box)
 
-    assert {label.textFormat() for label in clerk.findChildren(QLabel)} == {Qt.TextFormat.PlainText}
+    # A clause's word diff is the one label with markup, and escapes its words.
+    labels = set(clerk.findChildren(QLabel)) - {card.diff.text for card in clerk.findChildren(Card)}
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
     assert markup in as_seen(clerk.bench.fields.lines["other"].toolTip())
     assert "<img src=x>" in as_seen(clerk.bench.fields.card.offers.item(0).toolTip())
     assert as_seen(clerk.bench.heading.name.toolTip()) == "&lt;i&gt;.pdf"

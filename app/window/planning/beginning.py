@@ -11,8 +11,8 @@ from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.plan import Plan
 
 MARKING, SPREADSHEET, BY_HAND, FIELDS_FILE = ":marking", ":spreadsheet", ":by hand", ":fields file"
+"""The sources of fields that are no preset."""
 CLAUSES = ":clauses"
-"""The sources that are no preset."""
 
 
 class Beginning(Screen):
