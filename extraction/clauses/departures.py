@@ -83,11 +83,21 @@ class Departures:
                     finding = reworded(
                         self._wording, stretch, slot, self._template.vocabulary, self._count, self._fillings
                     )
-            elif self._wording.is_sentence(stretch):
+            elif self._wording.is_sentence(stretch) or (not slot and self._is_curt(index)):
                 finding = self._unusual(index)
             if finding:
                 yield stretch, finding
         yield from ((None, finding) for finding in self._missing())
+
+    def _is_curt(self, index: int) -> bool:
+        """Such as "No refunds.": too short to tell from a label, but it follows a usual sentence in its paragraph."""
+        wording, stretch = self._wording, self.stretches[index]
+        words, passage = wording.words_of(stretch), wording.passage_at(stretch)
+        if not (index and self.slots[index - 1] and len(words) in (2, 3)) or wording.contract.scanned:
+            return False
+        before, text = self.stretches[index - 1], wording.shown(stretch)[0]
+        follows = wording.is_sentence(before) and wording.passage_at(before).clause == passage.clause
+        return follows and text[0].isupper() and text[-1] == "." and all(map(str.islower, words[1:]))
 
     def _unusual(self, index: int) -> Finding | None:
         stretch, template = self.stretches[index], self._template

@@ -50,6 +50,7 @@ def reworded(
         edit for edit in edits(blanks.words, wording.words_of(stretch)) if not _only_cut(edit, wording, stretch, usual)
     ]
     scores = {edit: _score(edit, blanks, wording, known) for edit in made}
+    scores |= {edit: CHANGED for edit in made if scores[edit] == SLIGHT and _is_proposed(edit, wording, stretch)}
     if not (top := max(scores.values(), default=0)):
         return None
     undone = [edit for edit, score in scores.items() if score >= min(top, SHOWN)]
@@ -89,9 +90,26 @@ def _only_cut(edit: Edit, wording: Wording, stretch: Stretch, usual: Holder) -> 
     return at_end and all(other.spelled.startswith(spell(words), end) for words, other, (_, end) in sides)
 
 
+def _is_proposed(edit: Edit, wording: Wording, stretch: Stretch) -> bool:
+    """Square brackets are masked as a blank to fill in. Where the paper has no blank, they hold a drafter's words."""
+    if edit.usual or edit.here != (BLANK,):
+        return False
+    here = wording.printed(stretch)
+    text = here.text[slice(*here.spans[edit.here_at])]
+    return text[0] == "[" and text.split()[0].islower()
+
+
+def _ends_a_name(edit: Edit, usual: list[str], known: Set[str]) -> bool:
+    """Of "Eva von Stein", only the first word may have been masked."""
+    if edit.usual or len(edit.here) < 2 or usual[edit.at - 1 : edit.at] != [BLANK]:
+        return False
+    *particles, name = edit.here
+    return vocabulary.PARTICLES.issuperset(particles) and name[0].isupper() and name.casefold() not in known
+
+
 def _score(edit: Edit, blanks: Blanks, wording: Wording, known: Set[str], *, alone: bool = False) -> float:
     """With `alone`, it is no excuse that others make the same edit."""
-    if is_immaterial(edit, blanks.words):
+    if is_immaterial(edit, blanks.words) or _ends_a_name(edit, blanks.words, known):
         return 0
     scanned = wording.contract.scanned or blanks.usual.peer.wording.contract.scanned
     if is_slip(edit, known, scanned=scanned):

@@ -9,15 +9,23 @@ from fieldmark.extraction.clauses.masking import BLANK
 
 _NUMBERING = re.compile(rf"_|[\d.]+|[ivxl]+|([b-z])\1?|{'|'.join(sorted(vocabulary.DIVISIONS))}")
 
+_CONTRACTED = {"can t": "cannot", "shan t": "shall not", "won t": "will not"}
+
 
 def is_immaterial(edit: Edit, usual: list[str]) -> bool:
     if edit.here and edit.usual:
         respaced = not edit.letters_changed and any(map(str.isalpha, "".join(edit.here)))
-        return respaced or _agrees(edit, usual)
+        return respaced or _agrees(edit, usual) or _in_full(edit.here) == _in_full(edit.usual)
     if not edit.at:
         return all(_NUMBERING.fullmatch(word) for word in edit.differing)
     pronouns = {usual[edit.at - 1].casefold(), *edit.differing} - {"or"}
     return len(pronouns) > 1 and pronouns <= vocabulary.PRONOUNS  # "he" and "he or she"
+
+
+def _in_full(words: tuple[str, ...]) -> str:
+    """The same for "doesn't" and "does not"."""
+    text = " ".join(words).casefold()
+    return _CONTRACTED.get(text, text.replace("n t", " not") if text.endswith("n t") else text)
 
 
 def _agrees(edit: Edit, usual: list[str]) -> bool:

@@ -21,7 +21,7 @@ from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
 FAR = 2.5
 """By so much a sentence must outscore what is ordinary for its kind."""
 MOST_UNUSUAL = 4
-FEWEST_HAVING = 5
+FEWEST_HAVING, FEWEST_PARAGRAPHS = 5, 5
 FAINT = 0.15
 """Below this score there is not even a weak finding."""
 OF_ANOTHER_KIND = 0.3
@@ -94,7 +94,8 @@ class Strangers:
         for holder in self._near(row, WORTH_A_LOOK)[:1]:
             usual = usual_of(holder.peer.wording.printed(holder.stretch).text, [holder], self._count(holder.said))
         others = self._count(said)
-        reason = f"{'Hardly any' if others or same else 'No'} other contract of this kind says anything like it."
+        what = "words it like this" if usual else "says anything like it"
+        reason = f"{'Hardly any' if others or same else 'No'} other contract of this kind {what}."
         key, heading = key_of(self._wording.words_of(stretch)), self._wording.heading(stretch)
         changes = diff(here, usual.text) if usual else ()
         return Finding(Kind.UNUSUAL, score, key, here.text, here.places(), reason, heading, "", usual, changes)
@@ -106,22 +107,33 @@ class Strangers:
             return None
         stock, best_first = self._stock, np.argsort(-subject.typical, kind="stable")
         holders = [stock.holders[subject.sentences[index]] for index in best_first if having[index]]
+        if 2 * sum(map(_is_formula, holders)) > len(holders):
+            return None
         example = max(holders, key=lambda holder: (holder.peer.approved, _stands_alone(holder, holders[:12])))
         text = self._fillings.adapted(example, []).text
         groups = Counter(stock.group_of[subject.sentences[having]].tolist())
         group = max(groups, key=lambda group: (group >= 0, groups[group]))
-        terms = sorted(stock.names[column] for column in np.argsort(-subject.weights * stock.is_stem)[:2])
+        chief = [stock.names[column] for column in np.argsort(-subject.weights * stock.is_stem)[:2]]
+        if group >= 0 and self._has_under_its_heading(group, chief[0]):
+            return None
         same = [holder for holder in holders if holder.said == example.said]
         return Finding(
             Kind.MISSING,
             min(0.88, max(SHOWN, share - 0.1 - own / 3)),
-            key_of(["subject:", *terms]),
+            key_of(["subject:", *sorted(chief)]),
             text,
             (self._wording.gap_before(self._spot(group, holders)),),
             f"{len(holders)} of the {np.count_nonzero(self._weights)} compared have such a clause, in their own words.",
             stock.chapters.names[group] if group >= 0 else "",
             text,
             usual_of(text, same, self._count(example.said)),
+        )
+
+    def _has_under_its_heading(self, group: int, stem: str) -> bool:
+        """A sentence there with the subject's chief word is the clause, however it goes on."""
+        return any(
+            stem in terms.stems and self._stock.chapters.group(self._wording.heading(stretch)) == group
+            for stretch, terms in self._wording.terms.items()
         )
 
     def _spot(self, group: int, holders: list[Holder]) -> int:
@@ -134,17 +146,26 @@ class Strangers:
             return under[-1]
         usual = float(np.median([stretch.start / len(peer.wording.words) for peer, stretch in holders]))
         ends = {wording.passage_at(stretch).clause: stretch.end for stretch in wording.terms}
-        return min(ends.values(), key=lambda end: abs(end / len(wording.words) - usual))
+        # Where all clauses run on in one paragraph, that ends only among the signatures.
+        spots = ends.values() if len(ends) >= FEWEST_PARAGRAPHS else [stretch.end for stretch in wording.terms]
+        return min(spots, key=lambda end: abs(end / len(wording.words) - usual))
 
 
 def _expected(text: str) -> float:
     """By how much a text is foreign because it describes this very deal, or is not a whole sentence."""
     words = text.split()
-    defines = text[0] in '“"„«' or words[0].strip(",").casefold() in RECITALS
+    defines = any(word[0] in '“"„«' for word in words[:3]) or words[0].strip(",").casefold() in RECITALS
     lists = text.count(",") + text.count(";") >= max(6, len(words) / 7)
     fragment = text[0].islower() or text.rstrip('”"’)')[-1:] not in ".!?。"
     aside = len(words) < 12 and not PAGES.isdisjoint(words)
     return 3 * defines + 3 * lists + 2.5 * fragment + 6 * aside
+
+
+def _is_formula(holder: Holder) -> bool:
+    """It leads in to the terms or to the signatures, and binds nobody to anything."""
+    return holder.peer.wording.passage_at(holder.stretch).text.endswith(":") or "whereof" in map(
+        str.lower, holder.words
+    )
 
 
 def _stands_alone(holder: Holder, best: list[Holder]) -> bool:

@@ -50,6 +50,8 @@ PERIODS = _words(
 )
 LINKS = _words("of and the for de la le du des del da do di van von der den und et y e s")
 """May stand inside a name."""
+PARTICLES = _words("de la le du del da di van von der den")
+"""May begin a surname."""
 STOP_WORDS = _words(
     "a an the of to in on at by for with from as and or nor but if then than that this these those such "
     "which who whom whose what when where whether it its he his him she her hers they their them we our "

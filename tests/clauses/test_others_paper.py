@@ -27,6 +27,30 @@ def test_a_clause_that_all_have_in_some_wording_is_missing():
     assert finding.suggestion in SUBJECTS[-1]
 
 
+def test_a_definition_counts_as_one_whichever_way_it_begins():
+    def score(start):
+        odd = sale(30, extra=f'{start}"Meadow" means the northern pasture where wild goats graze.')
+        return next(each.score for each in check(odd, reference(sales())).sentences if "goats" in each.text)
+
+    assert abs(score("The ") - score("")) < 0.01
+
+
+def test_words_that_only_lead_in_to_the_terms_are_never_missing():
+    lead_in = "Now therefore, for good and valuable consideration, it is covenanted as follows:"
+    assert shown(sale(30), [sale(index, extra=lead_in) for index in range(24)]) == shown(sale(30), sales()) == []
+
+
+def test_a_clause_under_its_usual_heading_is_not_missing_however_it_is_worded():
+    def headed(index, law):
+        texts = [each.text for each in sale(index, without=len(SUBJECTS) - 1).passages] + [f"Governing Law. {law}"]
+        return contract("\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1)))
+
+    pile = [headed(index, SUBJECTS[-1][index % 4]) for index in range(24)]
+    for law, missing in ("Whatever law Malta has enacted governs here.", 0), ("Any quarrel goes to Valletta first.", 1):
+        found = [(each.kind, each.chapter) for each in shown(headed(30, law), pile)]
+        assert found.count((Kind.MISSING, "Governing Law")) == missing
+
+
 def test_each_kind_has_keywords_of_its_own():
     pile = reference([*sales(), *map(lease, range(4))])
     assert "seller" in check(sale(0), pile).keywords

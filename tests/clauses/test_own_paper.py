@@ -85,6 +85,20 @@ def test_a_new_a_repeated_and_a_moved_sentence_are_unusual():
         assert [(each.kind, each.text) for each in shown(lease(10, *edits), family())] == [(Kind.UNUSUAL, text)]
 
 
+def test_words_in_square_brackets_and_a_curt_sentence_are_found():
+    [finding] = shown(lease(10, ("good repair.", "good repair [except in winter].")), family())
+    assert (finding.kind, finding.suggestion) == (Kind.REWORDED, ROOF)
+    for text in "No refunds.", "Deposits are forfeited.":
+        [finding] = shown(lease(10, (ROOF, f"{ROOF} {text}")), family())
+        assert (finding.kind, finding.text) == (Kind.UNUSUAL, text)
+
+
+def test_a_contraction_and_the_rest_of_a_surname_are_no_findings():
+    assert shown(lease(10, ("shall not sublet", "shan't sublet")), family()) == []
+    paper = MIETVERTRAG.replace("{tenant} geschlossen", "Frau Eva Roth neu geschlossen")
+    assert shown(lease(7, ("Eva Roth", "Eva von Stein"), paper=paper), family(6, paper=paper)) == []
+
+
 def test_an_optional_clause_is_neither_unusual_nor_missing():
     pile = [lease(index, *[("# Law", f"# Pets. {PETS}\n# Law")] * (index % 3 == 0)) for index in range(12)]
     assert shown(pile[0], pile[1:]) == shown(pile[1], [pile[0], *pile[2:]]) == []
