@@ -23,7 +23,7 @@ _PEERS = 12
 _NO_LETTER = re.compile(r"[\W\d_]+")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _stem(word: str) -> int | None:
     text = word.strip(".,:;()").casefold()
     return hashed(text[:6]) if text.isalpha() else None

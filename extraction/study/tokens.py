@@ -52,7 +52,7 @@ def _describe(token: str) -> tuple[str, tuple[int, int, int, int]]:
     return folded, (MARK, hashed(folded), hashed(folded), hashed(folded))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=20_000)
 def _tokens_of(word: str) -> tuple[tuple[str, ...], bytes]:
     """Their folded texts, and for each a row of its start, its end and what `_describe` says."""
     found = [(match.span(), *_describe(match[0])) for match in _TOKEN.finditer(word)]

@@ -14,7 +14,7 @@ from fieldmark.extraction.study.tokens import Tokens, fold, split
 _PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME | vocabulary.START | vocabulary.END
 """These say what kind of value it is, but not which."""
 _LONGEST_WORD, _LONGEST_TOKEN = 40, 200
-_MOST_SEEN = 50_000
+_MOST_SEEN = 20_000
 _USUAL_RIVALS = {
     "text": vocabulary.NUMBER | vocabulary.DATE | vocabulary.ADDRESS | vocabulary.CONTACT | {"code"},
     "amount": vocabulary.OTHER_AMOUNTS,
@@ -23,7 +23,7 @@ _USUAL_RIVALS = {
 }
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=20_000)
 def _likeness(word: str, token: str) -> float:
     if word == token:
         return 1.0
@@ -36,7 +36,7 @@ def _likeness(word: str, token: str) -> float:
     return 0.8 if word in token and (len(word) >= 5 or (len(word) >= 2 and word[0] > "\u2e80")) else 0.0
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=10_000)
 def _meanings(token: str) -> frozenset[frozenset[str]]:
     own = frozenset(group for group in vocabulary.SYNONYMS if token in group)
     if own and token < "\u2e80":

@@ -26,7 +26,7 @@ def _hash(text: str) -> int:
     return zlib.crc32(text.encode(errors="replace")) + 1
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _spelling(text: str) -> tuple[int, ...]:
     """The word, its shape, a rougher shape, its start, its end and its case."""
     word = re.sub(r"\d", "0", bare(text) if re.search(r"[^\W\d]", text) else text)
@@ -271,7 +271,7 @@ class Clues:
         add(0.6, _steps(np.nan_to_num(sums.value, nan=-1e18), -1e17, 0, 1e-9, 1.001, 10, 100, 1000))
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def _pattern(letters: str) -> int:
     """The kinds of token in a stretch of a row, with a run of words counted once."""
     return _hash(re.sub("w+", "w", letters.replace(" ", "")))

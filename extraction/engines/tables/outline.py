@@ -25,7 +25,7 @@ _SPACED = re.compile(r"\d \d{3}(?!\d)")
 _FIGURE = re.compile(r"(?:\W|[^\W\d]{1,3}\W?){0,2}?(\d[\d.,'’  ]*?)[.,]?(?:\W{0,2}|[xX]|[A-Z]{2,3})")
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def kind_of(text: str) -> int:
     if not re.search(r"\d", text):
         return WORD if re.search(r"[^\W_]", text) else MARK
@@ -42,7 +42,7 @@ def _labels(fields: tuple[Field, ...]) -> list[Label]:
     return [Label(field, [other for other in fields if other != field]) for field in fields]
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=5000)
 def _names(text: str, fields: tuple[Field, ...]) -> tuple[float, ...]:
     """How well a heading or a key matches each field's label, from 0 to 1."""
     words = [word for word in map(fold, split(text)) if word.isalpha()]

@@ -42,7 +42,7 @@ def is_free(column: Field) -> bool:
     return column.type in ("text", "code") or column.many
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=10_000)
 def bare(text: str) -> str:
     """Letters and digits only, without case or accents."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))
