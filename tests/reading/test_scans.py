@@ -9,7 +9,9 @@ import pymupdf
 import pytest
 from PIL import ExifTags, Image
 
+from fieldmark.extraction.reading.marks import Mark
 from fieldmark.extraction.reading.ocr import tesseract
+from fieldmark.extraction.reading.ocr.pages import Reading
 from fieldmark.extraction.reading.refusals import UnreadableError
 from tests.reading.paper import (
     INVOICE,
@@ -165,6 +167,19 @@ KOREAN = "상호 주식회사 한빛상사<br>합계 금액은 다음과 같습�
 def test_korean_is_read_by_tesseract(locale):
     data = typeset(KOREAN)
     assert " ".join(lines(data, "a.png", locale=locale)) == KOREAN.replace("<br>", " ")
+
+
+@pytest.mark.skipif("kor" not in tesseract.installed(), reason="needs Tesseract with Korean")
+@pytest.mark.parametrize(("html", "whole"), [(KOREAN, True), ("Invoice 4471<br>Total due 1,250.00", False)])
+def test_a_worn_page_goes_to_tesseract_whole_only_if_its_worst_band_is_in_another_script(monkeypatch, html, whole):
+    band = np.asarray(Image.open(io.BytesIO(typeset(html))).convert("L"))
+    picture = np.pad(band, ((2 * len(band), (tesseract.BANDS - 3) * len(band)), (0, 0)), constant_values=255)
+    worn = [Mark("wom", 50, 2.5 * len(band), 40, 20, 0, 0, confidence=0.75)] * tesseract.MANY_WORDS
+    heights, really = [], tesseract._read
+    monkeypatch.setattr(tesseract, "_read", lambda part, *more: heights.append(len(part)) or really(part, *more))
+    marks, _ = tesseract.second_opinion(picture, Reading(marks=worn, angle=0, missed=0, unsure=0.3), "en_US", None)
+    assert heights == [len(band), len(picture)][: 1 + whole]
+    assert (marks != worn) == whole
 
 
 def test_a_script_that_nothing_installed_reads_says_what_to_install(monkeypatch):

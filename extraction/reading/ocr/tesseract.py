@@ -21,6 +21,9 @@ SOME_MISSED = 0.15
 MUCH_UNSURE = 0.25
 """The most worn receipts stay under 0.2."""
 MOSTLY_MISSED = 0.5
+FOREIGN = 0.4
+"""The share of letters beyond ASCII from which a page is taken to be in another script."""
+BANDS, MANY_WORDS = 12, 100
 KOREAN_SPACE = 0.47
 """In the inked width of a syllable."""
 CONFIDENCE = 0.9
@@ -48,16 +51,31 @@ def second_opinion(
         ]
     if not wanted and reading.unsure < MUCH_UNSURE:
         return reading.marks, False
-    if languages := [language for language in wanted or LANGUAGES.values() if language in installed()]:
+    languages = [language for language in wanted or LANGUAGES.values() if language in installed()]
+    if languages and (wanted or _may_be_foreign(picture, reading, languages)):
         marks = _read(picture, reading.angle, languages)
-        letters = [character for mark in marks for character in mark.text if character.isalpha()]
         # A faded page is missed too, and there Tesseract does worse.
-        if sum(not letter.isascii() for letter in letters) > (0.05 if wanted else 0.4) * len(letters):
+        if _foreign(marks) > (0.05 if wanted else FOREIGN):
             return marks, False
     if refuse and reading.missed > MOSTLY_MISSED:
         raise UnreadableError(f"{refuse} is {too_faint(locale)}, and add the file again.")
     half_known = bool(wanted) and wanted[0] in _HALF_KNOWN and not languages and not text.isascii()
     return reading.marks, half_known or reading.unsure >= MUCH_UNSURE
+
+
+def _foreign(marks: list[Mark]) -> float:
+    letters = [character for mark in marks for character in mark.text if character.isalpha()]
+    return sum(not letter.isascii() for letter in letters) / max(1, len(letters))
+
+
+def _may_be_foreign(picture: NDArray[np.uint8], reading: Reading, languages: list[str]) -> bool:
+    """Tesseract needs ten seconds for a worn fax. So where most lines were read, it is first shown the worst band."""
+    if reading.missed > MUCH_UNSURE or abs(reading.angle) > 10 or len(reading.marks) < MANY_WORDS:
+        return True
+    bands = np.array_split(picture, BANDS)
+    places = [min(BANDS - 1, max(0, int(BANDS * mark.y / len(picture)))) for mark in reading.marks]
+    worst = np.bincount(places, [mark.length * (1 - mark.confidence) for mark in reading.marks]).argmax()
+    return _foreign(_read(bands[worst], reading.angle, languages)) > FOREIGN / 2
 
 
 def _read(picture: NDArray[np.uint8], angle: float, languages: list[str]) -> list[Mark]:
