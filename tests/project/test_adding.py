@@ -6,11 +6,11 @@ import unicodedata
 import pytest
 
 from fieldmark.extraction.reading.files import READER_VERSION
-from fieldmark.review import parts
 from fieldmark.review.adding import add_files, store_files
 from fieldmark.review.events import Added, Refused
 from fieldmark.review.reader import Passwords, Reader
-from fieldmark.review.workers import NoWorkerError, Pool, time_limit
+from fieldmark.review.workers import NoWorkerError, Pool
+from tests.cluster.jobs import read_or_misbehave
 from tests.samples import make_pdf
 
 
@@ -38,17 +38,6 @@ def test_folders_are_gone_through_in_order_and_what_is_refused_stays_out(project
     file, _ = project.files.of(project.queue.named("scan10.pdf").id)
     assert project.files.source(file).data == invoices[0].read_bytes()
     assert project.store.rows("SELECT DISTINCT reader_version FROM pages") == [(READER_VERSION,)]
-
-
-def read_or_misbehave(part):
-    if part.name == "crashes.pdf":
-        os._exit(70)
-    if part.name == "raises.pdf":
-        raise ValueError(part.data)
-    while part.name == "hangs.pdf":
-        with time_limit(0.05):
-            re.match(r"(a+)+$", "a" * 99 + "b")  # It holds the interpreter's lock, as a C library would.
-    return parts.read_part(part)
 
 
 class RoughPool(Pool):
