@@ -24,10 +24,10 @@ from pathlib import Path
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.fields import Field, Schema
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.events import Added, Event
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import READ, Settled
 from fieldmark.review.spreadsheets import export_values, import_values
 

@@ -23,7 +23,7 @@ from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.devices import available
 from fieldmark.extraction.neural.loading import pretrained, tokenizer_of
-from fieldmark.review.lessons import example
+from fieldmark.review.documents.lessons import example
 from fieldmark.review.project import Project
 from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.in_use import in_use

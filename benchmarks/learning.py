@@ -20,10 +20,10 @@ from fieldmark.extraction.answers import SURE, Example, Row
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.fields import Field, Schema, load_schema
 from fieldmark.extraction.study.candidates import key_of
-from fieldmark.review.adding import add_files
-from fieldmark.review.lessons import example
+from fieldmark.review.adding.adding import add_files
+from fieldmark.review.documents.lessons import example
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.spreadsheets import import_values
 
 SHUFFLES = (1, 2, 3)

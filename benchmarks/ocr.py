@@ -124,7 +124,7 @@ def read_with_rapidocr(paths):
 
 
 def read_with_tesseract(paths):
-    from fieldmark.review.workers import cores
+    from fieldmark.review.workers.processes import cores
 
     def read(path):
         one_core = os.environ | {"OMP_THREAD_LIMIT": "1"}

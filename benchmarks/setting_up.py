@@ -12,7 +12,7 @@ import pymupdf
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.fields import Field, Schema
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.typing import Typing

@@ -17,8 +17,8 @@ from fieldmark.app.window.main import MainWindow
 from fieldmark.app.window.start import prepare
 from fieldmark.extraction.fields import load_schema
 from fieldmark.resources import SAMPLES
-from fieldmark.review.adding import add_files
-from fieldmark.review.extracting import extract
+from fieldmark.review.adding.adding import add_files
+from fieldmark.review.learning.extracting import extract
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets import import_values
 

@@ -15,9 +15,9 @@ from typing import Any, Literal, NamedTuple
 
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.review.log import Log, person
+from fieldmark.review.decisions.log import Log, person
 from fieldmark.review.records import FIELDS_CHANGED, Record, State
-from fieldmark.review.store import ConflictError, listed, now
+from fieldmark.review.storage.store import ConflictError, listed, now
 
 FINISHED: tuple[State, ...] = ("confirmed", "accepted")
 DOCUMENTS_A_TRANSACTION = 200

@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.fields import Schema
-from fieldmark.review.doubts import count_failures
+from fieldmark.review.decisions.doubts import count_failures
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record, Settled
-from fieldmark.review.store import ConflictError, listed
+from fieldmark.review.storage.store import ConflictError, listed
 
 DOCUMENTS_A_QUERY = 200
 """The window shares the connection, and must not wait behind a query of every prediction."""

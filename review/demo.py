@@ -9,11 +9,11 @@ from platformdirs import user_data_path
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.fields import Schema, load_schema, nearest
 from fieldmark.resources import SAMPLES
-from fieldmark.review.adding import store_files
+from fieldmark.review.adding.adding import store_files
 from fieldmark.review.desk.wording import _
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.events import Refused
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 
 _OWN_FILES = "demo files"
 

@@ -9,7 +9,7 @@ from fieldmark.extraction.answers import TablePrediction
 from fieldmark.extraction.clauses.findings import Checked
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.picture import Picture
-from fieldmark.review.queue import Listing
+from fieldmark.review.documents.queue import Listing
 
 
 class View(NamedTuple):

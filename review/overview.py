@@ -10,7 +10,7 @@ from itertools import pairwise
 from fieldmark.extraction.values import split_measure
 from fieldmark.review.columns import DOCUMENTS_A_QUERY, predicted
 from fieldmark.review.project import Project
-from fieldmark.review.store import listed
+from fieldmark.review.storage.store import listed
 
 FIGURES = ("amount", "number", "measure")
 MOST_BARS = 24

@@ -10,22 +10,22 @@ from typing import Self
 
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema
-from fieldmark.review import backups
 from fieldmark.review.batches import Batches
 from fieldmark.review.clauses.rulings import Rulings
-from fieldmark.review.decisions import Decisions
-from fieldmark.review.documents import Documents
-from fieldmark.review.files import Files
-from fieldmark.review.history import History
-from fieldmark.review.lessons import Lessons
+from fieldmark.review.decisions.decisions import Decisions
+from fieldmark.review.decisions.history import History
+from fieldmark.review.decisions.log import EDITION, Log
+from fieldmark.review.decisions.predictions import Predictions
+from fieldmark.review.decisions.splitting.splitting import Splitting
+from fieldmark.review.documents.documents import Documents
+from fieldmark.review.documents.files import Files
+from fieldmark.review.documents.lessons import Lessons
+from fieldmark.review.documents.queue import Queue
+from fieldmark.review.documents.turning import Turning
 from fieldmark.review.lists.catalogue import Lists
-from fieldmark.review.log import EDITION, Log
-from fieldmark.review.predictions import Predictions
-from fieldmark.review.queue import Queue
 from fieldmark.review.records import Record
-from fieldmark.review.splitting import Splitting
-from fieldmark.review.store import FORMAT, ConflictError, Settings, StorageError, Store
-from fieldmark.review.turning import Turning
+from fieldmark.review.storage import backups
+from fieldmark.review.storage.store import FORMAT, ConflictError, Settings, StorageError, Store
 
 FIELDS_TO_MARK = "fields to mark"
 

@@ -61,7 +61,7 @@ def project(tmp_path, fields_file):
 
 @pytest.fixture(scope="session")
 def _read_project_file(tmp_path_factory, fields_file, invoices):
-    from fieldmark.review.adding import add_files
+    from fieldmark.review.adding.adding import add_files
     from fieldmark.review.project import Project
 
     with Project.create(tmp_path_factory.mktemp("read") / "pile.fieldmark", load_schema(fields_file)) as project:

@@ -13,7 +13,7 @@ from fieldmark.extraction.reading.refusals import PasswordError
 from fieldmark.review.clauses.copies import begin_copy, copy_names, save_copy
 from fieldmark.review.clauses.reporting import Findings, write_findings
 from fieldmark.review.project import Project
-from fieldmark.review.workers import BYTES_A_READER, Pool, readers
+from fieldmark.review.workers.processes import BYTES_A_READER, Pool, readers
 
 
 def check_clauses(project: Project, out: Path, folder: Path | None = None, password: str | None = None) -> int:

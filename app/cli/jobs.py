@@ -10,10 +10,10 @@ from fieldmark.app.cli.terminal import counted, progress_bar, say
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.extraction.fields import Schema, load_schema
 from fieldmark.resources.presets import PRESETS, load_preset, user_locale
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
+from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.events import Added, Event, Learning, Predicted, Read, Refused, Warned
-from fieldmark.review.extracting import extract
-from fieldmark.review.predictions import ACCEPT
+from fieldmark.review.learning.extracting import extract
 from fieldmark.review.project import Project
 
 MOST_NAMED = 5

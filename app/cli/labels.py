@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from fieldmark.app.cli.terminal import counted, progress_bar, say
+from fieldmark.review.adding.reader import Passwords
 from fieldmark.review.labels.writing import write_labels
 from fieldmark.review.project import Project
-from fieldmark.review.reader import Passwords
 
 
 def labels_from(project: Project, folder: Path, password: str | None) -> int:

@@ -7,7 +7,7 @@ from fieldmark.app.cli.terminal import plain, progress_bar, say
 from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.reading.scripts import illegible
 from fieldmark.resources.presets import user_locale
-from fieldmark.review.adding import document_name, read_alone
+from fieldmark.review.adding.adding import document_name, read_alone
 
 
 def print_text(file: Path, as_json: bool, password: str | None) -> None:

@@ -14,7 +14,7 @@ from fieldmark.review.training.choices import ROLES, Choices, understood
 from fieldmark.review.training.coach import Coach
 from fieldmark.review.training.folder import ModelsFolder
 from fieldmark.review.training.pile import Pile
-from fieldmark.review.workers import WorkerError
+from fieldmark.review.workers.processes import WorkerError
 
 
 @contextmanager

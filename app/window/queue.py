@@ -19,7 +19,7 @@ from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.finding import Finding
 from fieldmark.review.desk.wording import _, ngettext
-from fieldmark.review.queue import Selection
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.records import Entry
 
 BATCH = 40

@@ -12,7 +12,7 @@ from fieldmark.app.window import parts, theme
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.finding import FILTERS, ORDERS, Finding
 from fieldmark.review.desk.wording import _, ngettext
-from fieldmark.review.queue import Order, Selection
+from fieldmark.review.documents.queue import Order, Selection
 
 TYPING_PAUSE = 180
 LONGEST_SEARCH = 200

@@ -32,7 +32,7 @@ def settle_in() -> None:
 
 def run(project: Path | None) -> int:
     gc.disable()  # Until it has settled in, nearly all that is made stays.
-    from fieldmark.review.pictures import start_ahead
+    from fieldmark.review.background.pictures import start_ahead
 
     start_ahead()
     # Looking for them reads every installed package's entry points.

@@ -166,8 +166,8 @@ class Piles:
 
 
 def _multiply(path: Path, count: int) -> None:
-    from fieldmark.review import search
-    from fieldmark.review.store import Store
+    from fieldmark.review.documents import search
+    from fieldmark.review.storage.store import Store
 
     with closing(Store(path)) as store, store.writing():
         store.rows("PRAGMA cache_size = -400000")

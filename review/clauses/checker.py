@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from fieldmark.review.clauses import comparing
 from fieldmark.review.clauses.contracts import Contracts, Member
-from fieldmark.review.errand import Errand
 from fieldmark.review.events import ClausesChecked, Comparing, Report
 from fieldmark.review.project import Project
-from fieldmark.review.workers import Worker, WorkerDiedError
+from fieldmark.review.workers.errand import Errand
+from fieldmark.review.workers.processes import Worker, WorkerDiedError
 
 SECONDS_A_REPORT = 0.4
 MOST_UNREAD = 0.25

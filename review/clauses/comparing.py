@@ -13,9 +13,9 @@ from typing import NamedTuple
 from fieldmark.extraction.clauses.contract import Contract
 from fieldmark.extraction.clauses.findings import Checked
 from fieldmark.review.clauses.contracts import Clauses, Contracts, Member
-from fieldmark.review.documents import Documents
-from fieldmark.review.store import ConflictError, StorageError, Store
-from fieldmark.review.workers import trace
+from fieldmark.review.documents.documents import Documents
+from fieldmark.review.storage.store import ConflictError, StorageError, Store
+from fieldmark.review.workers.processes import trace
 
 logger = logging.getLogger(__name__)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from fieldmark.extraction.clauses.contract import VERSION
 from fieldmark.review.records import READ
-from fieldmark.review.store import StorageError, Store, listed
+from fieldmark.review.storage.store import StorageError, Store, listed
 
 _ALL = "FROM documents WHERE state IN (SELECT value FROM json_each(:read))"
 _KEPT = "FROM contracts WHERE document_id = documents.id AND edition = documents.edition AND version = :version"

@@ -8,16 +8,16 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
+from fieldmark.review.adding.portions import SECONDS_A_PART
 from fieldmark.review.clauses.points import Point
-from fieldmark.review.documents import Documents
-from fieldmark.review.files import Files
-from fieldmark.review.parts import SECONDS_A_PART
+from fieldmark.review.documents.documents import Documents
+from fieldmark.review.documents.files import Files
+from fieldmark.review.documents.turning import Turning
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.replacing import replacing
-from fieldmark.review.store import StorageError, Store
-from fieldmark.review.turning import Turning
+from fieldmark.review.storage.store import StorageError, Store
 from fieldmark.review.watching.seen import Seen
-from fieldmark.review.workers import WorkerError, time_limit
+from fieldmark.review.workers.processes import WorkerError, time_limit
 
 LONGEST_STEM = 200
 """In bytes, which leaves room for the ending on any file system."""

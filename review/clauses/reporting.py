@@ -16,7 +16,7 @@ from fieldmark.review.spreadsheets.csv_writer import Sheets
 from fieldmark.review.spreadsheets.exporting import WRITERS
 from fieldmark.review.spreadsheets.notation import Column, Content, Marks, guarded
 from fieldmark.review.spreadsheets.replacing import replacing
-from fieldmark.review.workers import Pool, cores
+from fieldmark.review.workers.processes import Pool, cores
 
 CONTRACTS_A_WORKER = 25
 """Each worker has to build the reference for itself, which pays only with enough to check."""

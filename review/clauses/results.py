@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from fieldmark.extraction.clauses.findings import Checked
-from fieldmark.review.background import Background
+from fieldmark.review.background.background import Background
 from fieldmark.review.clauses.points import Point, points_of
 from fieldmark.review.events import ClausesChecked
 from fieldmark.review.project import Project

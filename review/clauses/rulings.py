@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from fieldmark.extraction.clauses.findings import Kind
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.files import Files
-from fieldmark.review.log import person
-from fieldmark.review.packing import pack, unpack
+from fieldmark.review.decisions.log import person
+from fieldmark.review.documents.files import Files
 from fieldmark.review.records import CLAUSE, Ruling
-from fieldmark.review.store import ConflictError, Store, listed, now
+from fieldmark.review.storage.packing import pack, unpack
+from fieldmark.review.storage.store import ConflictError, Store, listed, now
 
 
 class Rulings:

@@ -8,16 +8,16 @@ from typing import TYPE_CHECKING
 
 from fieldmark.extraction import values
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.review.background import Background
+from fieldmark.review.background.background import Background
 from fieldmark.review.desk.lineup import Lineup
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.typing import Typing
-from fieldmark.review.long_documents import to_look_at
+from fieldmark.review.documents.long_documents import to_look_at
 from fieldmark.review.project import Project
 from fieldmark.review.records import CLAUSE, READ, Entry, Record
-from fieldmark.review.store import ConflictError
+from fieldmark.review.storage.store import ConflictError
 
 if TYPE_CHECKING:
     from fieldmark.review.desk.marking import Marking

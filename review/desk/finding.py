@@ -3,11 +3,11 @@
 from dataclasses import replace
 
 from fieldmark.extraction.geometry import Place
-from fieldmark.review import search
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.wording import _
-from fieldmark.review.queue import Order, Selection
+from fieldmark.review.documents import search
+from fieldmark.review.documents.queue import Order, Selection
 
 FILTERS = {
     _("All documents"): Selection(),

@@ -4,10 +4,10 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain, filterfalse, islice
 
-from fieldmark.review.background import Background
+from fieldmark.review.background.background import Background
 from fieldmark.review.desk.notice import Notice
+from fieldmark.review.documents.queue import Listing, Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Listing, Selection
 from fieldmark.review.records import Entry
 
 QUICK = 400

@@ -11,7 +11,7 @@ from fieldmark.review import columns
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.sheet import Sheet, Spot
-from fieldmark.review.store import ConflictError
+from fieldmark.review.storage.store import ConflictError
 
 KEPT_WORDS = 120
 """Documents whose words stay at hand: a few screenfuls."""

@@ -9,11 +9,11 @@ from fieldmark.extraction import rules
 from fieldmark.extraction.answers import SURE, Answer, Prediction, Value
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Place
+from fieldmark.review.decisions.doubts import trusted
+from fieldmark.review.decisions.settling import LOOKED_AT
 from fieldmark.review.desk.implied import implied
 from fieldmark.review.desk.printed import Print
-from fieldmark.review.doubts import trusted
 from fieldmark.review.records import FIELDS_CHANGED, Cell, Record, Settled
-from fieldmark.review.settling import LOOKED_AT
 
 SPOT_CHECKS = 0.04
 """The share of sure fields that Enter stops on all the same, so that confidence is tested and not only trusted."""

@@ -9,7 +9,7 @@ from fieldmark.review.desk import listed
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.wording import _
-from fieldmark.review.lessons import teaches
+from fieldmark.review.documents.lessons import teaches
 from fieldmark.review.records import Settled, SettledTable
 
 

@@ -5,6 +5,7 @@ from typing import Literal
 
 from fieldmark.extraction.answers import Answer, Row
 from fieldmark.extraction.geometry import Place
+from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet, Spot
@@ -12,7 +13,6 @@ from fieldmark.review.desk.storing import next_stop, store
 from fieldmark.review.desk.wording import _
 from fieldmark.review.events import RowsFollowed
 from fieldmark.review.records import SettledTable
-from fieldmark.review.rows import Grid
 
 Reshaping = Literal["add", "delete", "split", "merge"]
 

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.fields import Schema
-from fieldmark.review.documents import Documents
+from fieldmark.review.background.pictures import SECONDS_A_PICTURE, renderer_of
+from fieldmark.review.documents.documents import Documents
 from fieldmark.review.labels.facts import Facts
 from fieldmark.review.labels.folder import image_name
 from fieldmark.review.labels.pages import Tagged
 from fieldmark.review.labels.questions import questions
-from fieldmark.review.pictures import SECONDS_A_PICTURE, renderer_of
-from fieldmark.review.store import ConflictError, Store
-from fieldmark.review.workers import time_limit
+from fieldmark.review.storage.store import ConflictError, Store
+from fieldmark.review.workers.processes import time_limit
 
 DPI = 150
 LONGER_SIDE = (1000, 2400)

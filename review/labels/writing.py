@@ -11,16 +11,16 @@ from typing import BinaryIO, NamedTuple
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.reading.refusals import PasswordError
+from fieldmark.review.adding.reader import JOBS_A_WORKER, Passwords
 from fieldmark.review.events import Refused
 from fieldmark.review.labels.bundles import Bundle, Subject, make_bundle
 from fieldmark.review.labels.card import PAGES, QUESTIONS
 from fieldmark.review.labels.facts import facts_of
 from fieldmark.review.labels.folder import image_name, refilling
 from fieldmark.review.project import Project
-from fieldmark.review.reader import JOBS_A_WORKER, Passwords
 from fieldmark.review.records import Progress
-from fieldmark.review.store import ConflictError
-from fieldmark.review.workers import BYTES_A_READER, NoWorkerError, Pool, WorkerError, readers
+from fieldmark.review.storage.store import ConflictError
+from fieldmark.review.workers.processes import BYTES_A_READER, NoWorkerError, Pool, WorkerError, readers
 
 PAGES_A_BUNDLE = 8
 PAGES_A_WORKER = 12

@@ -9,7 +9,7 @@ from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.values import conventions, find, parse_typed, same
-from fieldmark.review.store import Store
+from fieldmark.review.storage.store import Store
 
 if TYPE_CHECKING:
     from fieldmark.review.lists.listing import Listing, Match

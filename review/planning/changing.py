@@ -9,19 +9,19 @@ from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema
 from fieldmark.extraction.values import conventions
 from fieldmark.review.batches import values_of
+from fieldmark.review.decisions.log import EDITION, FieldsChangedError, Log
+from fieldmark.review.decisions.splitting.pieces import Shelved
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.lists.catalogue import Link
-from fieldmark.review.log import EDITION, FieldsChangedError, Log
-from fieldmark.review.packing import pack, unpack
-from fieldmark.review.pieces import Shelved
 from fieldmark.review.planning import exports, renaming
 from fieldmark.review.planning.carrying import Carried, Carrier, needs_predicting
 from fieldmark.review.planning.entering import Entering
 from fieldmark.review.planning.plan import Backing, Plan, Slot, schema_of, slots_of
 from fieldmark.review.planning.rereading import reads_alike, reread
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import READ, Progress, Record, Settled, SettledTable
-from fieldmark.review.store import listed
+from fieldmark.review.storage.packing import pack, unpack
+from fieldmark.review.storage.store import listed
 
 _REMOVED = "removed fields"
 

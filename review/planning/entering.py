@@ -5,15 +5,15 @@ from dataclasses import replace
 
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.batches import Values, values_of
-from fieldmark.review.log import Log
-from fieldmark.review.packing import pack
+from fieldmark.review.decisions.log import Log
 from fieldmark.review.planning import exports
 from fieldmark.review.planning.carrying import Carried, carried_prediction, needs_predicting
 from fieldmark.review.planning.plan import Plan, Slot, kept
 from fieldmark.review.planning.withholding import Withholding
 from fieldmark.review.project import Project
 from fieldmark.review.records import Decided, Record, Settled, SettledTable, Standing
-from fieldmark.review.store import listed
+from fieldmark.review.storage.packing import pack
+from fieldmark.review.storage.store import listed
 
 ACTION = "change fields"
 

@@ -9,7 +9,7 @@ from fieldmark.review.planning.plan import Plan, Slot, kept
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, SETTING, Choice, remember, remembered
 from fieldmark.review.spreadsheets.notation import FILE
-from fieldmark.review.store import Store
+from fieldmark.review.storage.store import Store
 
 
 def arrange_like_hers(project: Project, plan: Plan) -> None:

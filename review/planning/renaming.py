@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from itertools import count
 
 from fieldmark.review.planning.plan import REMOVED, Plan, Slot
-from fieldmark.review.store import Store
+from fieldmark.review.storage.store import Store
 
 _NAMED = ("decisions", "answers", "steps", "withheld", "shelved")
 _BETWEEN = "|"

@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from fieldmark.extraction.fields import Field
-from fieldmark.review.packing import pack, unpack
 from fieldmark.review.records import Settled, SettledTable
-from fieldmark.review.store import Store
+from fieldmark.review.storage.packing import pack, unpack
+from fieldmark.review.storage.store import Store
 
 Cells = Mapping[str, Settled]
 

@@ -5,10 +5,10 @@ from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
 from fieldmark.extraction.fields import Schema
-from fieldmark.review.packing import pack, unpack
-from fieldmark.review.predictions import ACCEPT
+from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, Column, Marks, field_columns
+from fieldmark.review.storage.packing import pack, unpack
 
 SETTING = "export layout"
 DOCUMENTS = ""

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.batches import FINISHED, Kind, Outgoing, Sent, values_of
-from fieldmark.review.packing import pack, unpack
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import REVIEWED, Progress
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, has_status, standard_sheets
 from fieldmark.review.spreadsheets.csv_writer import Sheets, csv_writer
@@ -16,6 +15,7 @@ from fieldmark.review.spreadsheets.document_rows import Rows, packed, rows_of, u
 from fieldmark.review.spreadsheets.notation import Column, Marks, counted
 from fieldmark.review.spreadsheets.sending import Sending
 from fieldmark.review.spreadsheets.xlsx_writer import xlsx_writer
+from fieldmark.review.storage.packing import pack, unpack
 
 WRITERS = {".csv": csv_writer, ".xlsx": xlsx_writer}
 MOST_NAMED = 5

@@ -9,7 +9,7 @@ from pathlib import PureWindowsPath
 
 from rapidfuzz import fuzz, process
 
-from fieldmark.review.queue import Queue
+from fieldmark.review.documents.queue import Queue
 from fieldmark.review.records import READ, Entry
 from fieldmark.review.spreadsheets.cells import CellError
 from fieldmark.review.spreadsheets.notation import Content, restored

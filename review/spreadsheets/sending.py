@@ -10,7 +10,7 @@ from pathlib import Path
 from fieldmark.review.batches import Batch, Kind, Outbox
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.replacing import replacing
-from fieldmark.review.store import StorageError
+from fieldmark.review.storage.store import StorageError
 
 
 def whole_name(path: Path) -> Path:

@@ -12,12 +12,12 @@ from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, ModelError, NoMemoryError, has_tokenizer
 from fieldmark.review.project import Project
-from fieldmark.review.store import StorageError, now
+from fieldmark.review.storage.store import StorageError, now
 from fieldmark.review.training import exercises
 from fieldmark.review.training.choices import DEFAULT, ROLES, Choices, check
 from fieldmark.review.training.exercises import Gone
 from fieldmark.review.training.folder import ModelsFolder, Shelf, Unfinished, Verdict, Version, new_version
-from fieldmark.review.workers import Worker, WorkerDiedError, WorkerError
+from fieldmark.review.workers.processes import Worker, WorkerDiedError, WorkerError
 
 ROOM = 3
 """A model in training takes up to this many times its size on the disk."""

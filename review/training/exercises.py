@@ -10,11 +10,11 @@ from fieldmark.extraction.answers import MOST_PILE, Example
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, suited
-from fieldmark.review.lessons import example
+from fieldmark.review.documents.lessons import example
 from fieldmark.review.project import Project
-from fieldmark.review.store import ConflictError, Store
+from fieldmark.review.storage.store import ConflictError, Store
 from fieldmark.review.training.in_use import in_use
-from fieldmark.review.workers import tell
+from fieldmark.review.workers.processes import tell
 
 MOST_TEACHERS = 2000
 

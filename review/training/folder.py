@@ -14,9 +14,9 @@ from typing import Annotated, NamedTuple
 from pydantic import Field
 
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.review.lessons import Lessons
-from fieldmark.review.packing import pack, unpack
-from fieldmark.review.store import Settings, StorageError, Store, listed
+from fieldmark.review.documents.lessons import Lessons
+from fieldmark.review.storage.packing import pack, unpack
+from fieldmark.review.storage.store import Settings, StorageError, Store, listed
 
 _VERSION = r"^[a-z0-9]+-\d{4}-\d\d-\d\d-[0-9a-f]{6}$"
 _PAGES = (

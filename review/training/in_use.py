@@ -6,7 +6,7 @@ from typing import NamedTuple
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, ModelError
 from fieldmark.review.project import Project
-from fieldmark.review.store import StorageError
+from fieldmark.review.storage.store import StorageError
 from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.folder import ModelsFolder, Version
 

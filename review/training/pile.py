@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import REVIEWED
-from fieldmark.review.store import ConflictError
+from fieldmark.review.storage.store import ConflictError
 
 SAMPLE = 40
 LEAST_SHARE = 0.2

@@ -12,13 +12,13 @@ from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ModelError
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.wording import _
-from fieldmark.review.errand import failure
 from fieldmark.review.training import wording
 from fieldmark.review.training.choices import ROLES, Choices
 from fieldmark.review.training.coach import Coach, Step
 from fieldmark.review.training.folder import BusyError, ModelsFolder, Shelf
 from fieldmark.review.training.offers import Offers
 from fieldmark.review.training.pile import Pile
+from fieldmark.review.workers.errand import failure
 
 
 @dataclass(frozen=True)

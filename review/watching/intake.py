@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from fieldmark.extraction.reading.refusals import UnreadableError
-from fieldmark.review.adding import BATCH_FILES, document_name, keep_batch, load
+from fieldmark.review.adding.adding import BATCH_FILES, document_name, keep_batch, load
+from fieldmark.review.documents.files import PIECE, Incoming
 from fieldmark.review.events import Refused, Report, Warned, Watching
-from fieldmark.review.files import PIECE, Incoming
 from fieldmark.review.project import Project
 from fieldmark.review.watching.finished import check_unlocked, has_its_end
 from fieldmark.review.watching.seen import Seen

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from fieldmark.review.store import Store, listed
+from fieldmark.review.storage.store import Store, listed
 
 if TYPE_CHECKING:
     from fieldmark.review.watching.survey import Found

@@ -6,10 +6,10 @@ from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from fieldmark.review.errand import failure
 from fieldmark.review.events import Report
 from fieldmark.review.project import Project
 from fieldmark.review.watching.intake import Intake
+from fieldmark.review.workers.errand import failure
 
 SECONDS_A_STEP = 1.0
 SECONDS_AFTER_A_FAILURE = 60.0

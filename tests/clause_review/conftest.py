@@ -4,7 +4,7 @@ import pytest
 
 from fieldmark.extraction.fields import Schema
 from fieldmark.resources import SAMPLES
-from fieldmark.review.adding import add_files, store_files
+from fieldmark.review.adding.adding import add_files, store_files
 from fieldmark.review.project import Project
 from tests.cli.conftest import fieldmark  # noqa: F401
 from tests.window.conftest import pytest_itemcollected, sit  # noqa: F401

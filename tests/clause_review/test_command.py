@@ -8,8 +8,8 @@ import pymupdf
 
 from fieldmark.extraction.clauses.findings import Kind
 from fieldmark.review.clauses import reporting
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from tests.clause_review.conftest import CONTRACTS
 from tests.clause_review.rulings import finding, rule
 from tests.project.formats import kept_file

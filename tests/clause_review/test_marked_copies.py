@@ -12,7 +12,7 @@ from fieldmark.review.clauses.copies import copy_names
 from fieldmark.review.clauses.highlights import highlighted
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk.printed import upright
-from fieldmark.review.files import Source
+from fieldmark.review.documents.files import Source
 from tests.clause_review.rulings import finding
 
 BOX = Box(0.2, 0.3, 0.6, 0.35)

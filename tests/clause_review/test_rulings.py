@@ -5,10 +5,10 @@ from random import Random
 import pytest
 
 from fieldmark.extraction.clauses.findings import Kind
-from fieldmark.review import backups
 from fieldmark.review.clauses.points import Point, points_of
 from fieldmark.review.project import Project
-from fieldmark.review.store import ConflictError
+from fieldmark.review.storage import backups
+from fieldmark.review.storage.store import ConflictError
 from tests.clause_review.rulings import finding, rule, verdicts
 
 ASHGROVE, BIRCHALL = 2, 3

@@ -24,7 +24,7 @@ WORK = """
 import sys, threading
 from pathlib import Path
 from fieldmark.app.cli import commands
-from fieldmark.review.background import Background
+from fieldmark.review.background.background import Background
 from fieldmark.review.events import Rendered, View
 from fieldmark.review.project import Project
 

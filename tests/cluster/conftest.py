@@ -2,7 +2,7 @@ from contextlib import closing
 
 import pytest
 
-from fieldmark.review.cluster import caller
+from fieldmark.review.workers.cluster import caller
 from tests.cli.conftest import fieldmark  # noqa: F401
 from tests.cluster.farm import Farm
 

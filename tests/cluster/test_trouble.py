@@ -9,9 +9,9 @@ import dask
 import psutil
 import pytest
 
-from fieldmark.review import reader
-from fieldmark.review.adding import add_files
-from fieldmark.review.cluster import ClusterError, caller, connect, visit
+from fieldmark.review.adding import reader
+from fieldmark.review.adding.adding import add_files
+from fieldmark.review.workers.cluster import ClusterError, caller, connect, visit
 from tests.cluster import jobs
 from tests.cluster.farm import until
 

@@ -3,13 +3,13 @@ import shutil
 
 import pytest
 
-from fieldmark.review import reader
-from fieldmark.review.cluster import connect
-from fieldmark.review.cluster.caller import Cluster
+from fieldmark.review.adding import reader
 from fieldmark.review.lists.catalogue import Link
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.project import Project
-from fieldmark.review.workers import Parcel, WorkerError
+from fieldmark.review.workers.cluster import connect
+from fieldmark.review.workers.cluster.caller import Cluster
+from fieldmark.review.workers.processes import Parcel, WorkerError
 from tests.cluster import jobs
 from tests.cluster.farm import until
 from tests.project.piles import text_of

@@ -13,7 +13,7 @@ from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets import export_values
 from fieldmark.review.spreadsheets.arrangement import Arrangement, Choice, remember
 from fieldmark.review.spreadsheets.notation import Marks
-from fieldmark.review.store import ConflictError, StorageError
+from fieldmark.review.storage.store import ConflictError, StorageError
 from tests.project.piles import SCHEMA, answer, predicted, put
 
 HERS = Arrangement(

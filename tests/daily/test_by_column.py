@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QApplication
 
 from fieldmark.app.window.daily.by_column import ByColumn
 from fieldmark.extraction.answers import Extraction, Prediction, Value
+from fieldmark.review.background.learner import Learner
 from fieldmark.review.desk.reasons import shown
-from fieldmark.review.learner import Learner
 from fieldmark.review.lists.catalogue import Link
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.project import Project

@@ -10,9 +10,9 @@ from fieldmark.extraction.locating import locate
 from fieldmark.extraction.reading.files import read_file
 from fieldmark.resources import SAMPLES
 from fieldmark.review.demo import DEMOS, make_demo, note_own_files
-from fieldmark.review.files import Incoming
-from fieldmark.review.packing import pack_page
+from fieldmark.review.documents.files import Incoming
 from fieldmark.review.project import Project
+from fieldmark.review.storage.packing import pack_page
 from tests.demo.corpus import generate, rows
 
 INVOICES, PROPERTY = SAMPLES / "invoices", SAMPLES / "property"

@@ -2,9 +2,9 @@
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.geometry import Box, Place
-from fieldmark.review.files import Incoming
-from fieldmark.review.packing import pack_page
+from fieldmark.review.documents.files import Incoming
 from fieldmark.review.records import Settled, SettledTable
+from fieldmark.review.storage.packing import pack_page
 from tests.project.piles import page_of
 
 

@@ -6,17 +6,18 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from fieldmark.extraction.answers import Value
-from fieldmark.review import backups, pieces
-from fieldmark.review.adding import add_files
-from fieldmark.review.files import Incoming
-from fieldmark.review.packing import pack_page
-from fieldmark.review.predictions import ACCEPT
+from fieldmark.review.adding.adding import add_files
+from fieldmark.review.decisions.predictions import ACCEPT
+from fieldmark.review.decisions.splitting import pieces
+from fieldmark.review.decisions.splitting.splitting import SplittingError
+from fieldmark.review.documents.files import Incoming
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import Settled
-from fieldmark.review.splitting import SplittingError
 from fieldmark.review.spreadsheets import export_values, import_values
-from fieldmark.review.store import ConflictError
+from fieldmark.review.storage import backups
+from fieldmark.review.storage.packing import pack_page
+from fieldmark.review.storage.store import ConflictError
 from tests.pile.stacks import items, on, put_pages, standing
 from tests.project.piles import SCHEMA, extraction, page_of, predicted, put
 from tests.samples import invoice_lines, invoice_values, make_pdf

@@ -10,10 +10,10 @@ from PySide6.QtWidgets import QApplication
 from fieldmark.extraction.answers import Extraction, Prediction
 from fieldmark.extraction.document import Word
 from fieldmark.extraction.geometry import Box
+from fieldmark.review.background.learner import Learner
 from fieldmark.review.desk import lineup
-from fieldmark.review.learner import Learner
-from fieldmark.review.packing import pack_page
 from fieldmark.review.project import Project
+from fieldmark.review.storage.packing import pack_page
 from tests.pile.stacks import on
 from tests.samples import invoice_lines, make_pdf, make_scan
 from tests.window.clerk import pressing

@@ -4,8 +4,8 @@ from fieldmark.extraction.answers import Extraction, Prediction, TablePrediction
 from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Box, Place
-from fieldmark.review.files import Incoming
-from fieldmark.review.packing import pack_page
+from fieldmark.review.documents.files import Incoming
+from fieldmark.review.storage.packing import pack_page
 
 SCHEMA = Schema(
     name="Orders",

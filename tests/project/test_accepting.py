@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from fieldmark.review.lessons import example
-from fieldmark.review.packing import pack_page
-from fieldmark.review.predictions import ACCEPT
+from fieldmark.review.decisions.predictions import ACCEPT
+from fieldmark.review.documents.lessons import example
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from fieldmark.review.records import Imported
+from fieldmark.review.storage.packing import pack_page
 from tests.project.piles import answer, page_of, predicted, put, settled
 
 

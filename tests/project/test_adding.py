@@ -6,10 +6,10 @@ import unicodedata
 import pytest
 
 from fieldmark.extraction.reading.files import READER_VERSION
-from fieldmark.review.adding import add_files, store_files
+from fieldmark.review.adding.adding import add_files, store_files
+from fieldmark.review.adding.reader import Passwords, Reader
 from fieldmark.review.events import Added, Refused
-from fieldmark.review.reader import Passwords, Reader
-from fieldmark.review.workers import NoWorkerError, Pool
+from fieldmark.review.workers.processes import NoWorkerError, Pool
 from tests.cluster.jobs import read_or_misbehave
 from tests.samples import make_pdf
 

@@ -6,11 +6,11 @@ from queue import SimpleQueue
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Span
 from fieldmark.review import events
-from fieldmark.review.adding import add_files, store_files
-from fieldmark.review.background import Background
+from fieldmark.review.adding.adding import add_files, store_files
+from fieldmark.review.background.background import Background
+from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.events import View
 from fieldmark.review.project import Project
-from fieldmark.review.rows import Grid
 from tests.project.piles import table_of, text_of
 from tests.samples import invoice_lines, invoice_values, make_pdf
 

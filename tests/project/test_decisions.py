@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from fieldmark.review import log
-from fieldmark.review.lessons import example
+from fieldmark.review.decisions import log
+from fieldmark.review.documents.lessons import example
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported, Reversal, Standing
-from fieldmark.review.store import ConflictError
+from fieldmark.review.storage.store import ConflictError
 from tests.project.piles import answer, extraction, predicted, put, settled, table_of, text_of
 
 

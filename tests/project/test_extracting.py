@@ -3,10 +3,10 @@ from unittest.mock import patch
 
 import pytest
 
-from fieldmark.review import extracting, pupil
 from fieldmark.review.events import Refused, Warned
-from fieldmark.review.teaching import Course, LearningError, teach
-from fieldmark.review.workers import Pool, WorkerDiedError
+from fieldmark.review.learning import extracting, pupil
+from fieldmark.review.learning.course import Course, LearningError, teach
+from fieldmark.review.workers.processes import Pool, WorkerDiedError
 from tests.project.piles import text_of
 from tests.samples import invoice_values
 

@@ -15,13 +15,13 @@ from fieldmark.extraction.answers import Prediction, Value
 from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.geometry import Box, Place
-from fieldmark.review import backups, migrations
-from fieldmark.review.adding import add_files, store_files
-from fieldmark.review.files import PIECE, Incoming
-from fieldmark.review.packing import pack, pack_page, unpack, unpack_page
+from fieldmark.review.adding.adding import add_files, store_files
+from fieldmark.review.documents.files import PIECE, Incoming
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
-from fieldmark.review.store import FORMAT, ConflictError, StorageError
+from fieldmark.review.storage import backups, migrations
+from fieldmark.review.storage.packing import pack, pack_page, unpack, unpack_page
+from fieldmark.review.storage.store import FORMAT, ConflictError, StorageError
 from tests.project.piles import SCHEMA, answer, predicted, put, settled
 
 
@@ -192,7 +192,7 @@ def test_an_older_file_is_backed_up_and_then_migrated(path, monkeypatch):
         db.execute(f"PRAGMA user_version = {FORMAT + 1}")
 
     monkeypatch.setattr(migrations, "migrations", later)
-    for module in ("store", "project"):
+    for module in ("storage.store", "project"):
         monkeypatch.setattr(f"fieldmark.review.{module}.FORMAT", FORMAT + 1)
     with Project.open(path) as project:
         assert project.store.rows("SELECT name, colour FROM documents") == [("a.pdf", None)]

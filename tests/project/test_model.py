@@ -8,8 +8,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
 
+from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.project import Project
-from fieldmark.review.rows import Grid
 from tests.project.piles import SCHEMA, answer, predicted, put, settled, table_of, text_of
 
 documents = st.sampled_from([1, 2])

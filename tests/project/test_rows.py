@@ -1,7 +1,7 @@
 import pytest
 
-from fieldmark.review.lessons import example, known
-from fieldmark.review.rows import Grid
+from fieldmark.review.decisions.table_edits import Grid
+from fieldmark.review.documents.lessons import example, known
 from tests.project.piles import SCHEMA, answer, extraction, predicted, put, table_of
 
 ITEMS = [("Nails", "4.00"), ("galvanised", ""), ("Glue", "6.00"), ("Subtotal", "10.00")]

@@ -4,11 +4,13 @@ from contextlib import contextmanager
 
 import pytest
 
-from fieldmark.review import events, learner, queue
+from fieldmark.review import events
+from fieldmark.review.background import learner
 from fieldmark.review.desk import lineup
 from fieldmark.review.desk.lineup import Lineup
+from fieldmark.review.documents import queue
+from fieldmark.review.documents.queue import ROUNDS, UNSEEN, Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import ROUNDS, UNSEEN, Selection
 from tests.project.piles import SCHEMA, extraction, put
 from tests.project.test_background import running
 

@@ -5,13 +5,13 @@ import pytest
 
 from fieldmark.extraction.document import Page, Word
 from fieldmark.extraction.geometry import Box
-from fieldmark.review import long_documents
+from fieldmark.review.background.learner import Learner
 from fieldmark.review.desk.printed import Print
-from fieldmark.review.documents import Packed
-from fieldmark.review.learner import Learner
-from fieldmark.review.long_documents import LONG, to_look_at
-from fieldmark.review.packing import pack_page
-from fieldmark.review.store import StorageError
+from fieldmark.review.documents import long_documents
+from fieldmark.review.documents.documents import Packed
+from fieldmark.review.documents.long_documents import LONG, to_look_at
+from fieldmark.review.storage.packing import pack_page
+from fieldmark.review.storage.store import StorageError
 from tests.project.piles import page_of
 from tests.window.piles import BILL_FIELDS, make_pile
 

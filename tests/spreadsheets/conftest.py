@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from fieldmark.extraction.fields import load_schema
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from tests.samples import make_pdf
 

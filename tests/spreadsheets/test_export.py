@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from fieldmark.extraction.answers import Extraction, Prediction, TablePrediction, Value
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.review.predictions import ACCEPT
+from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
 from fieldmark.review.spreadsheets import SpreadsheetError, export_values, import_values

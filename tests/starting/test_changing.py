@@ -7,7 +7,7 @@ from fieldmark.extraction.answers import Value
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.geometry import Box, Place
 from fieldmark.extraction.values import conventions, parse_typed
-from fieldmark.review.log import FieldsChangedError
+from fieldmark.review.decisions.log import FieldsChangedError
 from fieldmark.review.planning.changing import change_fields, foresee, plan_of
 from fieldmark.review.planning.plan import TABLE
 from fieldmark.review.planning.rereading import reread

@@ -2,7 +2,7 @@ import pytest
 
 from fieldmark.app.window.planning.lists import ListScreen
 from fieldmark.extraction.fields import Field
-from fieldmark.review.extracting import extract
+from fieldmark.review.learning.extracting import extract
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.planning.backing import back
 from fieldmark.review.planning.changing import change_fields, plan_of

@@ -4,7 +4,7 @@ import pytest
 
 from fieldmark.extraction.fields import load_schema
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets import import_values
 from fieldmark.review.training import exercises

@@ -8,7 +8,7 @@ import time
 
 from fieldmark.extraction.neural.kinds import NoMemoryError
 from fieldmark.review.training.exercises import Gone
-from fieldmark.review.workers import tell
+from fieldmark.review.workers.processes import tell
 
 
 def train(path, lesson, kind, ids, sources, to, device):

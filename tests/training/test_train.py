@@ -6,7 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from fieldmark.app.cli import training
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.folder import ModelsFolder

@@ -20,7 +20,7 @@ def soon_enough(monkeypatch):
 @pytest.fixture
 def unhurried(keyed, monkeypatch):
     """The learning process stays idle, and so never meets what the stand-ins leave for a model."""
-    monkeypatch.setattr("fieldmark.review.learner.Learner._step", lambda self: False)
+    monkeypatch.setattr("fieldmark.review.background.learner.Learner._step", lambda self: False)
     return keyed
 
 
@@ -126,7 +126,7 @@ def test_a_document_that_is_removed_during_training_is_not_learned(sit, unhurrie
 
 
 def test_prose_is_offered_the_question_model_which_is_downloaded_only_when_she_agrees(sit, deeds, hub, monkeypatch):
-    monkeypatch.setattr("fieldmark.review.learner.Learner._step", lambda self: False)
+    monkeypatch.setattr("fieldmark.review.background.learner.Learner._step", lambda self: False)
     clerk = sit(deeds)
     answer(clerk, "These documents are prose")
     clerk.wait(lambda: "downloads 3 MB" in clerk.bench.training_note.text.text())

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 import pytest
 from PIL import Image
 
-from fieldmark.review.adding import store_files
+from fieldmark.review.adding.adding import store_files
 from fieldmark.review.clauses.copies import save_copy
 from fieldmark.review.labels.card import IMAGES
 from fieldmark.review.labels.folder import image_name, refilling

@@ -5,7 +5,7 @@ import pymupdf
 from fieldmark.extraction import values
 from fieldmark.extraction.answers import Extraction, Prediction, TablePrediction, Value
 from fieldmark.extraction.fields import load_schema
-from fieldmark.review.adding import add_files
+from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from tests.window.clerk import span_of
 

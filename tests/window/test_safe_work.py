@@ -7,8 +7,8 @@ from PySide6.QtWidgets import QLabel, QWidget
 
 from fieldmark.app.window import theme
 from fieldmark.app.window.clauses.card import Card
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 from tests.samples import invoice_lines, make_pdf
 from tests.window.clerk import pressing
 from tests.window.piles import RIGHT, UNSURE, make_pile, predict, typeset

@@ -12,10 +12,10 @@ from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.watch_note import WATCHED
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.review.adding import document_name
+from fieldmark.review.adding.adding import document_name
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.project import Project
-from fieldmark.review.store import StorageError
+from fieldmark.review.storage.store import StorageError
 from fieldmark.review.watching.seen import Seen
 
 if TYPE_CHECKING:

@@ -15,8 +15,8 @@ from fieldmark.review import overview
 from fieldmark.review.batches import Sent
 from fieldmark.review.desk import going_out
 from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.queue import Selection
 
 CATCH_UP = 1000
 NAME_WIDTH, PLAIN, WORDY = 200, 124, 200

@@ -6,15 +6,15 @@ import tempfile
 from pathlib import Path
 
 from fieldmark.extraction.answers import Value
-from fieldmark.review.adding import add_files, store_files
-from fieldmark.review.predictions import ACCEPT
+from fieldmark.review.adding.adding import add_files, store_files
+from fieldmark.review.decisions.predictions import ACCEPT
+from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
-from fieldmark.review.rows import Grid
 from fieldmark.review.spreadsheets import export_values
 from fieldmark.review.spreadsheets.arrangement import Arrangement
 from fieldmark.review.spreadsheets.notation import Marks
-from fieldmark.review.store import FORMAT
+from fieldmark.review.storage.store import FORMAT
 from tests.project.formats import FLAG, kept_file
 from tests.project.piles import SCHEMA, answer, predicted
 from tests.samples import make_pdf

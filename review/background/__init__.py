@@ -1,0 +1,1 @@
+"""What goes on behind an open window, so that it never waits."""

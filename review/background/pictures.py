@@ -1,0 +1,112 @@
+"""Pictures of pages, from a process that does nothing else."""
+
+import threading
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from fieldmark.extraction.errors import FieldmarkError
+from fieldmark.extraction.reading.picture import Picture
+from fieldmark.extraction.reading.refusals import PasswordError
+from fieldmark.review.events import NotRendered, Rendered, Report, View
+from fieldmark.review.workers.errand import Errand
+from fieldmark.review.workers.processes import Worker, WorkerDiedError, WorkerError, time_limit
+
+if TYPE_CHECKING:
+    from fieldmark.extraction.reading.rendering import Renderer
+    from fieldmark.review.adding.reader import Passwords
+    from fieldmark.review.project import Project
+
+__all__ = ["SECONDS_A_PICTURE", "Pictures", "View", "renderer_of", "start_ahead"]
+
+SECONDS_A_PICTURE = 30
+
+_ahead: list[tuple[Worker, threading.Thread]] = []
+
+
+def start_ahead() -> None:
+    """Has a process load its libraries while the window loads its own. The next project to open takes it."""
+    _ahead.append(_started())
+
+
+def _started() -> tuple[Worker, threading.Thread]:
+    worker = Worker()
+
+    def warm_up() -> None:
+        with suppress(WorkerError, FieldmarkError):  # The first picture tries again, and tells of it.
+            worker.call(_warm_up)
+
+    thread = threading.Thread(target=warm_up, name="warming", daemon=True)
+    thread.start()
+    return worker, thread
+
+
+class Pictures:
+    def __init__(self, project: "Project", passwords: "Passwords", report: Report) -> None:
+        self._project = project
+        self._passwords = passwords
+        self._report = report
+        self._worker, self._warming = _ahead.pop() if _ahead else _started()
+        self._lock = threading.Lock()
+        self._wanted: list[View] = []
+        self._errand = Errand("pictures", self._step, report)
+
+    def close(self) -> None:
+        self._errand.stop(self._worker.close)
+        self._warming.join()
+
+    def want(self, views: Sequence[View]) -> None:
+        """Replaces all that was asked for before. A picture that is under way still arrives, and only once."""
+        with self._lock:
+            self._wanted = list(views)
+        self._errand.wake()
+
+    def _step(self) -> bool:
+        self._warming.join()
+        with self._lock:
+            if not self._wanted:
+                return False
+            view = self._wanted[0]
+        event = self._draw(view)
+        with self._lock:
+            self._wanted = [other for other in self._wanted if other != view]
+        if not self._errand.stopped:
+            self._report(event)
+        return True
+
+    def _draw(self, view: View) -> Rendered | NotRendered:
+        try:
+            file, first_page = self._project.files.of(view.document)
+            job = self._project.path, file, self._passwords.of(file), view._replace(page=first_page + view.page)
+            try:
+                return Rendered(view, self._worker.call(_render, *job))
+            except WorkerDiedError:
+                return Rendered(view, self._worker.call(_render, *job))
+        except FieldmarkError as error:
+            return NotRendered(view, str(error), needs_password=isinstance(error, PasswordError))
+        except WorkerError:
+            return NotRendered(view, "This page cannot be drawn. Open the original in another viewer to see it.")
+
+
+def _warm_up() -> None:
+    import fieldmark.extraction.reading.rendering
+    import fieldmark.review.documents.files  # noqa: F401
+
+
+@lru_cache(maxsize=3)
+def renderer_of(project: Path, file: int, password: str | None) -> "Renderer":
+    """For worker processes only."""
+    from fieldmark.extraction.reading.rendering import Renderer
+    from fieldmark.review.documents.files import Files
+    from fieldmark.review.storage.store import Store
+
+    with closing(Store(project)) as store:
+        source = Files(store).source(file)
+    return Renderer(*source, password)
+
+
+def _render(project: Path, file: int, password: str | None, view: View) -> Picture:
+    with time_limit(SECONDS_A_PICTURE):
+        return renderer_of(project, file, password).render(view.page, view.width, view.clip)

@@ -1,0 +1,1 @@
+"""Splitting a file into several documents, and joining them again."""

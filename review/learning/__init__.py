@@ -1,0 +1,1 @@
+"""Has an extractor learn from a project and predict for it, in other processes."""
