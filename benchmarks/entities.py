@@ -25,7 +25,7 @@ from fieldmark.extraction.engines.layout.task import LayoutTask
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.devices import choose
 from fieldmark.extraction.neural.fitting import fit
-from fieldmark.extraction.neural.kinds import DEVICES, KINDS
+from fieldmark.extraction.neural.kinds import DEVICES, ROLES
 from fieldmark.extraction.reading.arranging import arrange
 from fieldmark.extraction.reading.marks import Mark
 
@@ -82,7 +82,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("train", type=Path)
     parser.add_argument("test", type=Path)
-    parser.add_argument("--model", default=KINDS["layout"].default, help="a name on the hub, or a folder's whole path")
+    parser.add_argument("--model", default=ROLES["layout"].default, help="a name on the hub, or a folder's whole path")
     parser.add_argument("--device", choices=DEVICES, default="auto")
     options = parser.parse_args()
     taught, tested = ([*map(sample, path.read_bytes().splitlines())] for path in (options.train, options.test))

@@ -32,7 +32,7 @@ from fieldmark.extraction.engines.seq2seq.teaching import Teaching
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.neural.devices import Device, Runner, choose
 from fieldmark.extraction.neural.fitting import fit
-from fieldmark.extraction.neural.kinds import fingerprint, trained_on
+from fieldmark.extraction.neural.seen import fingerprint, trained_on
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.extraction.study.study import Studies, Study
 

@@ -7,10 +7,10 @@ from fieldmark.app.cli.jobs import finish_reading
 from fieldmark.app.cli.terminal import counted, say, share_bar
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.neural.hub import Found, OfflineError, RefusedError
-from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ModelError
+from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ROLES, ModelError, kinds_with
 from fieldmark.review.project import Project
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import ROLES, Choices, understood
+from fieldmark.review.training.choices import Choices, understood
 from fieldmark.review.training.coach import Coach
 from fieldmark.review.training.folder import ModelsFolder
 from fieldmark.review.training.pile import Pile
@@ -55,7 +55,7 @@ class _Fetching:
         except ModelError as error:
             say(str(error))
             # An office's proxy that bars the default models is one more way of having no network.
-            barred = isinstance(error, RefusedError) and list(names.values()) == [KINDS[kind].default]
+            barred = isinstance(error, RefusedError) and all(ROLES[role].default == names[role] for role in names)
             self.code = self.code if barred else 1
         return None
 
@@ -65,7 +65,7 @@ def get_models(project: Project, typed: Mapping[str, str]) -> int:
     with _coached(project) as coach:
         chosen = {role: understood(name) for role, name in typed.items()}
         coach.choose(chosen)
-        named = {ROLES[role].kind for role, name in chosen.items() if name}
+        named = kinds_with(chosen)
         suiting, fetching = Pile(project).kinds() or list(KINDS), _Fetching(coach)
         for kind in (kind for kind in KINDS if kind in suiting or kind in named):
             sources = fetching.sources(kind)

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import Engine
 from fieldmark.extraction.fields import Schema
-from fieldmark.extraction.neural.kinds import KINDS, Kind, ModelError, Models, NoMemoryError, fingerprint, trained_on
+from fieldmark.extraction.neural.kinds import KINDS, Kind, ModelError, Models, NoMemoryError
+from fieldmark.extraction.neural.seen import fingerprint, trained_on
 from fieldmark.extraction.study.study import Studies
 
 MOST_HEARD = 60
@@ -75,6 +75,6 @@ class Advisers:
         from fieldmark.extraction.neural.devices import choose
         from fieldmark.extraction.neural.loading import opening
 
-        module = import_module(kind.module)
+        module = kind.engine_module()
         with opening(folder):
             return Adviser(kind, module.load(folder, self._schema, self._studies, choose(device)), trained_on(folder))

@@ -1,7 +1,6 @@
 """From a pretrained model's name to a folder on this computer. Only `look_up` and `fetch` use the network."""
 
 import json
-import os
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -11,21 +10,16 @@ from pathlib import Path
 from typing import Any, Self, cast
 
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.neural.kinds import VOCABULARY, ModelError, has_tokenizer
-
-# huggingface_hub reads these as it is imported. Its Xet client has logs and telemetry of its own, and HTTPS will do.
-os.environ.update(HF_HUB_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_XET="1", HF_HUB_DISABLE_SYMLINKS_WARNING="1")
-os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+from fieldmark.extraction.neural.kinds import Config, ModelError
 
 ANSWER_SECONDS = 6
 _ABANDONED_SECONDS = 600
+_VOCABULARY = re.compile(r"(tokenizer|vocab)\.json|vocab\.txt|(spiece|sentencepiece\.bpe|spm|tokenizer)\.model")
 _WEIGHTS = re.compile(r"model(-\d+-of-\d+)?\.safetensors")
 _SMALL_PARTS = re.compile(
     r"(config|generation_config|tokenizer_config|special_tokens_map|added_tokens)\.json"
-    rf"|model\.safetensors\.index\.json|merges\.txt|{VOCABULARY.pattern}"
+    rf"|model\.safetensors\.index\.json|merges\.txt|{_VOCABULARY.pattern}"
 )
-
-Config = Mapping[str, Any]
 
 
 class OfflineError(FieldmarkError):
@@ -50,6 +44,10 @@ class Found:
     @property
     def size(self) -> int:
         return sum(self.files.values())
+
+
+def has_tokenizer(files: Iterable[str]) -> bool:
+    return any(map(_VOCABULARY.fullmatch, files))
 
 
 def is_folder(name: str) -> bool:

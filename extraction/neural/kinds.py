@@ -1,16 +1,14 @@
-"""The neural engines, described without importing torch."""
+"""The neural engines, and the pretrained models that they start from. `--help` reads this, so it imports little."""
 
-import hashlib
-import json
-import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from fieldmark.extraction.answers import Example
-from fieldmark.extraction.document import Document
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.study.prose import is_prose
+
+if TYPE_CHECKING:
+    from fieldmark.extraction.answers import Example
+    from fieldmark.extraction.document import Document
 
 DEVICES = ("auto", "cuda", "mps", "cpu")
 FEWEST = 30
@@ -18,10 +16,8 @@ FEWEST = 30
 ENOUGH = 100
 """From here on training is likely to pay, and is offered."""
 
-VOCABULARY = re.compile(r"(tokenizer|vocab)\.json|vocab\.txt|(spiece|sentencepiece\.bpe|spm|tokenizer)\.model")
-"""The names of the files in which tokenizers keep their words."""
-_TRAINED_ON = "trained-on.json"
-
+Config = Mapping[str, Any]
+"""A pretrained model's config.json."""
 Models = Mapping[str, Path]
 """The folder of each model in use, by its kind."""
 
@@ -37,68 +33,85 @@ class NoMemoryError(ModelError):
         super().__init__(message)
 
 
-@dataclass(frozen=True)
-class Kind:
-    name: str
+class Role(NamedTuple):
+    """A place for one pretrained model, which the user may fill with another."""
+
+    default: str | None
+    """A name on the hub."""
+    wanted: str
+    fits: Callable[[Config], bool]
+    help: str
+
+
+class Kind(NamedTuple):
     title: str
-    default: str
-    """The pretrained model's name on the hub."""
     module: str
-    """Has `load`, which gives the engine, and for a kind that is trained `task`, which says how."""
-    suits: Callable[[Document], bool]
+    """In `extraction/engines`. It has `load`, which gives the engine, and `task` if the kind is trained."""
+    roles: Mapping[str, Role]
+    """In the order in which `task` takes their folders."""
+    for_prose: bool
     trained: bool = True
     gives_way_to: str | None = None
     """A kind beside which it does more harm than good."""
 
+    def suits(self, document: "Document") -> bool:
+        from fieldmark.extraction.study.prose import is_prose
 
-_ENGINES = "fieldmark.extraction.engines"
+        return is_prose(document) == self.for_prose
+
+    def learns_from(self, example: "Example") -> bool:
+        return bool((example.fields or example.tables) and example.document.words) and self.suits(example.document)
+
+    def engine_module(self) -> Any:
+        """This imports torch."""
+        from importlib import import_module
+
+        return import_module(f"fieldmark.extraction.engines.{self.module}")
+
+
+def _of_type(*types: str) -> Callable[[Config], bool]:
+    return lambda config: config["model_type"] in types
+
+
+def _answers_questions(config: Config) -> bool:
+    return any(name.endswith("ForQuestionAnswering") for name in config.get("architectures") or ())
+
+
+_LAYOUT = Role(
+    "microsoft/layoutlm-base-uncased",
+    "a LayoutLM or LiLT model",
+    _of_type("layoutlm", "lilt"),
+    "The LayoutLM or LiLT model to train on forms and tables",
+)
+_TEXT = Role(
+    None,
+    "a BERT or RoBERTa model",
+    _of_type("bert", "roberta", "xlm-roberta", "camembert", "electra"),
+    "For LiLT only: a text model of your language",
+)
+_T5 = Role("google-t5/t5-small", "a T5 model", _of_type("t5", "mt5", "umt5"), "The T5 model to train on prose")
+_QUESTION = Role(
+    "deepset/tinyroberta-squad2",
+    "a model trained for extractive question answering",
+    _answers_questions,
+    "The question-answering model that gives first answers in prose",
+)
+
 KINDS = {
-    kind.name: kind
-    for kind in (
-        Kind(
-            "layout",
-            "model for forms and tables",
-            "microsoft/layoutlm-base-uncased",
-            f"{_ENGINES}.layout.engine",
-            lambda document: not is_prose(document),
-        ),
-        Kind("seq2seq", "model for prose", "google-t5/t5-small", f"{_ENGINES}.seq2seq.engine", is_prose),
-        Kind(
-            "question",
-            "model for first answers in prose",
-            "deepset/tinyroberta-squad2",
-            f"{_ENGINES}.question",
-            is_prose,
-            trained=False,
-            gives_way_to="seq2seq",
-        ),
-    )
+    "layout": Kind("model for forms and tables", "layout.engine", {"layout": _LAYOUT, "text": _TEXT}, for_prose=False),
+    "seq2seq": Kind("model for prose", "seq2seq.engine", {"seq2seq": _T5}, for_prose=True),
+    "question": Kind(
+        "model for first answers in prose",
+        "question",
+        {"question": _QUESTION},
+        for_prose=True,
+        trained=False,
+        gives_way_to="seq2seq",
+    ),
 }
+ROLES = {name: role for kind in KINDS.values() for name, role in kind.roles.items()}
 
 
-def has_tokenizer(files: Iterable[str]) -> bool:
-    return any(map(VOCABULARY.fullmatch, files))
-
-
-def suited(kind: str, examples: Sequence[Example]) -> list[Example]:
-    """The examples that a kind of model can learn from."""
-    return [
-        one for one in examples if (one.fields or one.tables) and one.document.words and KINDS[kind].suits(one.document)
-    ]
-
-
-def fingerprint(document: Document) -> str:
-    """Equal for a document and its duplicates, which a model has then seen too."""
-    return hashlib.sha256(document.text.encode(errors="replace")).hexdigest()[:16]
-
-
-def trained_on(folder: Path) -> frozenset[str]:
-    """The fingerprints of the documents that a model has learned from. A pretrained one has none."""
-    path = folder / _TRAINED_ON
-    return frozenset(json.loads(path.read_bytes()) if path.exists() else ())
-
-
-def note_trained_on(folder: Path, fingerprints: Iterable[str]) -> None:
-    draft = folder / f"{_TRAINED_ON}.part"
-    draft.write_text(json.dumps(sorted(fingerprints)), encoding="ascii")
-    draft.replace(folder / _TRAINED_ON)
+def kinds_with(roles: Mapping[str, str | None]) -> list[str]:
+    """The kinds for which a model is named in some role."""
+    return [name for name, kind in KINDS.items() if any(map(roles.get, kind.roles))]

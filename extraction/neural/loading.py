@@ -8,7 +8,8 @@ from typing import Any
 from transformers import AutoConfig, AutoTokenizer
 from transformers.utils import logging
 
-from fieldmark.extraction.neural.kinds import ModelError, has_tokenizer
+from fieldmark.extraction.neural.hub import has_tokenizer
+from fieldmark.extraction.neural.kinds import ModelError
 
 logging.set_verbosity_error()
 logging.disable_progress_bar()

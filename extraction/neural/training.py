@@ -1,7 +1,6 @@
 """Trains a model on most of the confirmed documents, and judges it on the rest."""
 
 from collections.abc import Callable, Sequence
-from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,14 +11,8 @@ from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.neural.devices import choose
 from fieldmark.extraction.neural.fitting import Progress, fit
-from fieldmark.extraction.neural.kinds import (
-    KINDS,
-    Models,
-    fingerprint,
-    note_trained_on,
-    suited,
-    trained_on,
-)
+from fieldmark.extraction.neural.kinds import KINDS, Models
+from fieldmark.extraction.neural.seen import fingerprint, note_trained_on, trained_on
 
 KEPT_BACK = 0.2
 MOST_TRAINED = 2000
@@ -46,7 +39,7 @@ def train(
     progress: Callable[[Progress], None],
 ) -> None:
     """`sources` are the pretrained folders, and `examples` all that are known, the oldest first."""
-    examples = suited(kind, examples)[-MOST_TRAINED:]
+    examples = list(filter(KINDS[kind].learns_from, examples))[-MOST_TRAINED:]
     folder.mkdir(parents=True, exist_ok=True)
     prints = [fingerprint(example.document) for example in examples]
     # Going by fingerprint keeps much the same documents back each time, on which two models can then be compared.
@@ -56,7 +49,7 @@ def train(
     note_trained_on(folder, earlier | set(prints) - kept_back)
     taught = [example for example, mark in zip(examples, prints, strict=True) if mark not in kept_back]
     chosen = choose(device)
-    fit(import_module(KINDS[kind].module).task(sources, schema, taught, chosen), chosen, folder, progress)
+    fit(KINDS[kind].engine_module().task(sources, schema, taught, chosen), chosen, folder, progress)
 
 
 def compare(

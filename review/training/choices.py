@@ -1,47 +1,16 @@
 """What a project has chosen: the pretrained models to start from, and the device."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from pathlib import Path
 
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.extraction.neural.hub import Config, Found, is_folder
-from fieldmark.extraction.neural.kinds import DEVICES, KINDS, ModelError
+from fieldmark.extraction.neural.hub import Found, is_folder
+from fieldmark.extraction.neural.kinds import DEVICES, KINDS, ROLES, ModelError
 from fieldmark.review.project import Project
 
 DEFAULT = "default"
 _MODELS, _DEVICE = "models", "device"
 _ON_THE_HUB = re.compile(r"(?:https://huggingface\.co/)?((?:\w[\w.-]*/)?\w[\w.-]*)/?", re.ASCII)
-
-
-@dataclass(frozen=True)
-class Role:
-    """A place for one pretrained model."""
-
-    kind: str
-    default: str | None
-    wanted: str
-    fits: Callable[[Config], bool]
-
-
-def _is(*types: str) -> Callable[[Config], bool]:
-    return lambda config: config["model_type"] in types
-
-
-ROLES = {
-    "layout": Role("layout", KINDS["layout"].default, "a LayoutLM or LiLT model", _is("layoutlm", "lilt")),
-    "text": Role(
-        "layout", None, "a BERT or RoBERTa model", _is("bert", "roberta", "xlm-roberta", "camembert", "electra")
-    ),
-    "seq2seq": Role("seq2seq", KINDS["seq2seq"].default, "a T5 model", _is("t5", "mt5", "umt5")),
-    "question": Role(
-        "question",
-        KINDS["question"].default,
-        "a model trained for extractive question answering",
-        lambda config: any(name.endswith("ForQuestionAnswering") for name in config.get("architectures") or ()),
-    ),
-}
 
 
 def check(role: str, found: Found) -> None:
@@ -88,7 +57,7 @@ class Choices:
 
     def names(self, kind: str) -> dict[str, str]:
         """By role, in the order in which the kind's engine takes them."""
-        return {role: name for role in ROLES if ROLES[role].kind == kind and (name := self.name(role))}
+        return {role: name for role in KINDS[kind].roles if (name := self.name(role))}
 
     def choose(self, role: str, name: str | None) -> None:
         with self._project.store.writing():

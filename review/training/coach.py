@@ -10,11 +10,11 @@ from typing import Literal
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.neural import hub
-from fieldmark.extraction.neural.kinds import KINDS, ModelError, NoMemoryError, has_tokenizer
+from fieldmark.extraction.neural.kinds import KINDS, ROLES, ModelError, NoMemoryError, kinds_with
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import StorageError, now
 from fieldmark.review.training import exercises
-from fieldmark.review.training.choices import DEFAULT, ROLES, Choices, check
+from fieldmark.review.training.choices import DEFAULT, Choices, check
 from fieldmark.review.training.exercises import Gone
 from fieldmark.review.training.folder import ModelsFolder, Shelf, Unfinished, Verdict, Version, new_version
 from fieldmark.review.workers.processes import Worker, WorkerDiedError, WorkerError
@@ -87,7 +87,7 @@ class Coach:
                 f"Only LiLT can be joined to a text model, and {names['layout']} is not LiLT. "
                 f"Give `{DEFAULT}` for the text model to have none."
             )
-        if not has_tokenizer((last := [*found.values()][-1]).files):
+        if not hub.has_tokenizer((last := [*found.values()][-1]).files):
             lilt = last.config.get("model_type") == "lilt"
             remedy = "Name a text model to join it to." if lilt else "Choose another, or add them to its folder."
             raise ModelError(f"{last.name} has no tokenizer's files. {remedy}")
@@ -97,13 +97,12 @@ class Coach:
         """By role, with None for the default. A wrong name changes nothing, as far as that can be told here and now."""
         if chosen.get("layout", "") is None:  # The default takes no text model.
             chosen = {"text": None, **chosen}
-        kinds = {ROLES[role].kind for role, name in chosen.items() if name}
         names = {role: self.choices.name(role) for role in ROLES}
         names |= {role: name or ROLES[role].default for role, name in chosen.items()}
-        for kind in kinds:
+        for kind in kinds_with(chosen):
             try:
                 with suppress(hub.OfflineError):
-                    self.look_up({role: name for role, name in names.items() if name and ROLES[role].kind == kind})
+                    self.look_up({role: name for role in KINDS[kind].roles if (name := names[role])})
             except ModelError as error:
                 raise WrongCallError(str(error)) from None
         for role, name in chosen.items():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from fieldmark.extraction.answers import MOST_PILE, Example
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.neural import hub
-from fieldmark.extraction.neural.kinds import KINDS, suited
+from fieldmark.extraction.neural.kinds import KINDS
 from fieldmark.review.documents.lessons import example
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import ConflictError, Store
@@ -48,7 +48,7 @@ def _examples(path: Path, lesson: int) -> tuple[Schema, dict[int, Example]]:
 def teachers(path: Path, lesson: int) -> dict[str, list[int]]:
     """For each kind that is trained, the documents that it can learn from. They are held as they are for the lesson."""
     examples = _examples(path, lesson)[1].items()
-    return {name: [id for id, one in examples if suited(name, [one])] for name, kind in KINDS.items() if kind.trained}
+    return {name: [id for id, one in examples if kind.learns_from(one)] for name, kind in KINDS.items() if kind.trained}
 
 
 def devices() -> dict[str, str]:

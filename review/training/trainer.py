@@ -8,12 +8,12 @@ from functools import partial
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.neural.hub import Found
-from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ModelError
+from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ROLES, ModelError
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.wording import _
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import ROLES, Choices
+from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.coach import Coach, Step
 from fieldmark.review.training.folder import BusyError, ModelsFolder, Shelf
 from fieldmark.review.training.offers import Offers

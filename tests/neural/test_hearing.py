@@ -9,7 +9,8 @@ from fieldmark.extraction.engines import panel
 from fieldmark.extraction.engines.layout import engine
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.neural import training
-from fieldmark.extraction.neural.kinds import KINDS, fingerprint, note_trained_on
+from fieldmark.extraction.neural.kinds import KINDS
+from fieldmark.extraction.neural.seen import fingerprint, note_trained_on
 from tests.neural import orders
 
 SCHEMA = replace(orders.SCHEMA, tables={})
@@ -36,7 +37,7 @@ def heard(monkeypatch):
 
     monkeypatch.setattr(engine, "load", Listener)
     monkeypatch.setattr("fieldmark.extraction.engines.judge.Judge.unsure", lambda *_: True)
-    monkeypatch.setitem(KINDS, "question", replace(KINDS["layout"], name="question"))
+    monkeypatch.setitem(KINDS, "question", KINDS["layout"])
     for module in (panel, training):
         monkeypatch.setattr(module, "MOST_HEARD", 3)
     return found

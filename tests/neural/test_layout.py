@@ -22,8 +22,9 @@ from fieldmark.extraction.engines.tables.advice import Advice
 from fieldmark.extraction.engines.tables.engine import TableEngine
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.neural.devices import available, choose
-from fieldmark.extraction.neural.kinds import KINDS, ModelError, fingerprint, trained_on
+from fieldmark.extraction.neural.kinds import KINDS, ModelError
 from fieldmark.extraction.neural.loading import tokenizer_of
+from fieldmark.extraction.neural.seen import fingerprint, trained_on
 from fieldmark.extraction.neural.training import compare, train
 from tests.engines.pages import example, typeset
 from tests.neural import tiny

@@ -3,7 +3,7 @@ import shutil
 import pytest
 
 from fieldmark.extraction.fields import load_schema
-from fieldmark.extraction.neural.kinds import FEWEST, KINDS
+from fieldmark.extraction.neural.kinds import FEWEST, ROLES
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets import import_values
@@ -19,7 +19,7 @@ from tests.window.piles import make_pile, typeset
 __all__ = ["fieldmark", "pytest_itemcollected", "sit"]
 
 CONFIRMED = FEWEST + 1
-LAYOUT, SEQ2SEQ, QUESTION = (KINDS[kind].default for kind in ("layout", "seq2seq", "question"))
+LAYOUT, SEQ2SEQ, QUESTION = (ROLES[role].default for role in ("layout", "seq2seq", "question"))
 DEED = [
     "This agreement is made between the seller and the buyer who are named below,",
     "and it is governed by the laws of Portwick, whose courts alone may hear any claim",

@@ -8,21 +8,15 @@ from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.neural.kinds import ENOUGH, FEWEST, KINDS
+from fieldmark.extraction.neural.kinds import ENOUGH, FEWEST, KINDS, ROLES
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import ROLES, understood
+from fieldmark.review.training.choices import understood
 from fieldmark.review.training.folder import Shelf
 from fieldmark.review.training.trainer import Survey, Trainer
 
 WIDTH = 720
-_ASKED_FOR = {
-    "layout": _("A LayoutLM or LiLT model"),
-    "text": _("For LiLT only: a text model of your language"),
-    "seq2seq": _("A T5 model"),
-    "question": _("A model for extractive question answering"),
-}
 
 
 class Card(QWidget):
@@ -94,14 +88,14 @@ class Card(QWidget):
         return f"{count} {text.format(fewest=FEWEST, enough=ENOUGH)}"
 
     def _change(self) -> None:
-        lines = {role: QLineEdit() for role in ROLES if ROLES[role].kind == self._kind}
+        lines = {role: QLineEdit() for role in KINDS[self._kind].roles}
         body: list[QWidget | QLayout] = []
         for role, line in lines.items():
             name, default = self._trainer.choices.name(role), ROLES[role].default
             line.setText(name if name != default else "")
             line.setPlaceholderText(default or "")
-            line.setAccessibleName(_ASKED_FOR[role])
-            body.append(parts.column(parts.label(_ASKED_FOR[role]), parts.row(line, self._browse(line)), gap=4))
+            line.setAccessibleName(asked := _(ROLES[role].help))
+            body.append(parts.column(parts.label(asked), parts.row(line, self._browse(line)), gap=4))
         advice = _("Give its name on the Hugging Face hub, or a folder. Leave it empty for Fieldmark’s own choice.")
         title = wording.title(self._kind).capitalize()
         if dialogs.ask(self, title, parts.label(advice, tone="faint", wrap=True), *body, agree=_("Take it"), width=520):
