@@ -285,10 +285,10 @@ def text(file: Path, as_json: bool, password: str | None) -> None:
 
 
 def main() -> None:
-    if getattr(sys, "frozen", False):
-        import multiprocessing
+    if getattr(sys, "frozen", False) and sys.argv[1:2] == ["--worker"]:  # A frozen build has no Python to start.
+        from fieldmark.review.workers.processes import serve
 
-        multiprocessing.freeze_support()
+        serve(int(sys.argv[2]))
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # Windows would give a pipe its code page.
     commands(prog_name="fieldmark")

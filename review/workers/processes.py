@@ -3,21 +3,20 @@
 import faulthandler
 import gc
 import logging
-import multiprocessing
 import os
+import pickle
 import signal
+import subprocess
 import sys
 import threading
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
-from multiprocessing.connection import Connection
-from multiprocessing.process import BaseProcess
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar, cast
+from typing import IO, Any, ParamSpec, TypeVar, cast
 
 from fieldmark.extraction.errors import FieldmarkError
 
@@ -30,8 +29,12 @@ BYTES_A_READER = 900 << 20
 _OBJECTS_A_SWEEP = 50_000
 """Words and candidates are made by the thousand. At Python's own pace, they would be swept again and again."""
 _THREAD_LIMITS = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS")
+_QUIET_HUB = ("HF_HUB_DISABLE_TELEMETRY", "HF_HUB_DISABLE_XET", "HF_HUB_DISABLE_SYMLINKS_WARNING")
+"""huggingface_hub reads these as it is imported. Its Xet client has logs and telemetry of its own; HTTPS will do."""
+_START = f"import sys; sys.path[:] = sys.argv[2:]; from {__name__} import serve; serve(int(sys.argv[1]))"
+_READY = b"The worker is ready.\n"
 
-_to_caller: ContextVar[Connection] = ContextVar("to caller")
+_to_caller: "ContextVar[_Pipes]" = ContextVar("to caller")
 
 logger = logging.getLogger(__name__)
 
@@ -48,10 +51,7 @@ class NoWorkerError(FieldmarkError):
     """No process can be started, for which no document is to blame."""
 
     def __init__(self) -> None:
-        super().__init__(
-            "Fieldmark cannot start the processes that do its work. Close other programs and try again. In a Python "
-            'script, put the calls under `if __name__ == "__main__":`.'
-        )
+        super().__init__("Fieldmark cannot start the processes that do its work. Close other programs and try again.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -95,6 +95,40 @@ def time_limit(seconds: float) -> Iterator[None]:
             faulthandler.cancel_dump_traceback_later()
 
 
+@dataclass(frozen=True)
+class _Pipes:
+    """To and from the other process."""
+
+    incoming: IO[bytes]
+    outgoing: IO[bytes]
+
+    def send(self, *message: object) -> None:
+        pickled = pickle.dumps(message, pickle.HIGHEST_PROTOCOL)
+        try:
+            self.outgoing.write(pickled)
+            self.outgoing.flush()
+        except (OSError, ValueError):  # The latter when another thread has closed them.
+            raise WorkerDiedError from None
+
+    def receive(self) -> tuple[Any, ...]:
+        try:
+            return tuple(pickle.load(self.incoming))
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
+            raise WorkerDiedError from None
+
+    def close(self) -> None:
+        self.incoming.close()
+        with suppress(OSError):
+            self.outgoing.close()
+
+
+def _command() -> list[str]:
+    """`multiprocessing` would run the caller's script again in each worker, and lets no daemon process start one."""
+    if getattr(sys, "frozen", False):
+        return [sys.executable, "--worker", str(os.getpid())]
+    return [sys.executable, "-P", "-c", _START, str(os.getpid()), *map(str, sys.path)]
+
+
 class Worker:
     """A process that starts with the first call, and again with the next call after it has died."""
 
@@ -108,23 +142,20 @@ class Worker:
         """`hear` is given what a call `tell`s on its way. If it raises an error, the call is ended."""
         self._low_priority, self._most_bytes, self._all_cores, self._hear = low_priority, most_bytes, all_cores, hear
         self._lock = threading.Lock()
-        self._running: tuple[BaseProcess, Connection] | None = None
+        self._running: tuple[subprocess.Popen[bytes], _Pipes] | None = None
         self._parcel: Parcel | None = None
         self._closed = False
 
     def call(self, function: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Waits for the result. Only one thread may call."""
-        pipe = self._started() or self._started()
-        if pipe is None:
+        pipes = self._started() or self._started()
+        if pipes is None:
             raise NoWorkerError
         try:
-            pipe.send((*self._lightened(function, args), kwargs))
-            while len(answer := pipe.recv()) == 1:
+            pipes.send(*self._lightened(function, args), kwargs)
+            while len(answer := pipes.receive()) == 1:
                 self._hear(*answer)
             result, error, size = answer
-        except (EOFError, OSError):
-            self._end()
-            raise WorkerDiedError from None
         except BaseException:
             self._end()
             raise
@@ -142,34 +173,38 @@ class Worker:
         held, self._parcel = self._parcel, args[0]
         return _with_parcel, (None if args[0] is held else args[0], function, *args[1:])
 
-    def _started(self) -> Connection | None:
+    def _started(self) -> _Pipes | None:
         """None if a new process did not get as far as saying that it is ready."""
-        try:
-            with self._lock:
-                if self._closed:
-                    raise WorkerDiedError
-                if self._running and self._running[0].is_alive():
-                    return self._running[1]
-                context = multiprocessing.get_context("spawn")
-                ours, theirs = context.Pipe()
-                process = context.Process(
-                    target=_serve, args=(theirs, self._low_priority, self._all_cores), daemon=True
-                )
-                process.start()
-                theirs.close()
-                self._running, self._parcel = (process, ours), None
-            ours.recv()
-        except (EOFError, OSError):
-            self._end()
-            return None
-        return ours
+        if (running := self._running) and running[0].poll() is None:
+            return running[1]
+        self._end()
+        with suppress(OSError, ValueError, WorkerDiedError):
+            pipes = self._start()
+            if any(line.endswith(_READY) for line in pipes.incoming):  # A site's start-up code may print before it.
+                pipes.send(self._low_priority, self._all_cores)
+                return pipes
+        self._end()
+        if self._closed:
+            raise WorkerDiedError
+        return None
+
+    def _start(self) -> _Pipes:
+        with self._lock:
+            if self._closed:
+                raise WorkerDiedError
+            process = subprocess.Popen(_command(), stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+            assert process.stdin and process.stdout
+            pipes = _Pipes(process.stdout, process.stdin)
+            self._running, self._parcel = (process, pipes), None
+            return pipes
 
     def _end(self) -> None:
         with self._lock:
             if self._running:
-                self._running[0].kill()
-                self._running[0].join()
-                self._running = None
+                (process, pipes), self._running = self._running, None
+                process.kill()
+                process.wait()
+                pipes.close()
 
     def close(self) -> None:
         """Any thread may end it at any time: a worker never writes to the project."""
@@ -200,34 +235,45 @@ class Pool(ThreadPoolExecutor):
 
 def tell(news: object) -> None:
     """Sends word of how a call is getting on, from its worker to the caller."""
-    _to_caller.get().send((news,))
+    _to_caller.get().send(news)
 
 
-def _serve(pipe: Connection, low_priority: bool, all_cores: bool) -> None:
+def serve(caller: int) -> None:
+    """A worker's whole life. `caller` is the id of the process that started it, with pipes as its input and output."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches all of a terminal's processes. The caller answers it.
+    pipes = _Pipes(os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb"))
+    for standard in 0, 1:  # Some libraries print, and the programs that they start would inherit the pipes.
+        os.dup2(os.open(os.devnull, os.O_RDWR), standard)
+    _to_caller.set(pipes)
     import psutil
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches all of a terminal's processes. The parent answers it.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # Standard output is for results, and some libraries print there.
+    threading.Thread(target=_end_with, args=[caller], daemon=True).start()
+    with suppress(WorkerDiedError, OSError):  # The caller is gone.
+        pipes.outgoing.write(_READY)
+        pipes.outgoing.flush()
+        _settle_in(*pipes.receive())
+        while True:
+            pipes.send(*_answer(*pipes.receive()), psutil.Process().memory_info().rss)
+    os._exit(0)
+
+
+def _settle_in(low_priority: bool, all_cores: bool) -> None:
+    """These are set in workers alone, since the calling process may be somebody else's program."""
+    import psutil
+
     if all_cores:  # A core's second thread only slows matrix products down. A limit that the user has set holds.
         os.environ.setdefault("OMP_NUM_THREADS", str(min(cores(), psutil.cpu_count(logical=False) or cores())))
         os.environ["OPENBLAS_NUM_THREADS"] = "1"
     else:
         os.environ.update(dict.fromkeys(_THREAD_LIMITS, "1"))
-    _to_caller.set(pipe)
+    os.environ.update(dict.fromkeys(_QUIET_HUB, "1"))
+    os.environ.setdefault("HF_HUB_VERBOSITY", "error")
     gc.set_threshold(_OBJECTS_A_SWEEP)
     if low_priority:
         _lower_priority()
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    try:
-        pipe.send("ready")
-        while True:
-            pipe.send((*_answer(pipe), psutil.Process().memory_info().rss))
-    except (EOFError, OSError):
-        os._exit(0)
 
 
-def _answer(pipe: Connection) -> tuple[object, Exception | None]:
-    function, args, kwargs = pipe.recv()
+def _answer(function: Callable[..., object], args: Any, kwargs: Any) -> tuple[object, Exception | None]:
     try:
         return function(*args, **kwargs), None
     except FieldmarkError as error:
@@ -245,10 +291,12 @@ def _with_parcel(new: Parcel | None, function: Callable[..., T], /, *args: objec
     return function(_held[0], *args, **kwargs)
 
 
-def _end_with_parent() -> None:
-    if parent := multiprocessing.parent_process():
-        parent.join()
-        os._exit(0)
+def _end_with(caller: int) -> None:
+    import psutil
+
+    with suppress(psutil.NoSuchProcess):
+        psutil.Process(caller).wait()
+    os._exit(0)
 
 
 def _lower_priority() -> None:

@@ -1,7 +1,8 @@
-import multiprocessing
 import threading
 from contextlib import contextmanager
 from queue import SimpleQueue
+
+import psutil
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Span
@@ -32,15 +33,19 @@ class Inbox:
         self.until(events.Predicted, lambda event: not event.waiting and not project.files.count_unread())
 
 
+def children():
+    return set(psutil.Process().children())
+
+
 @contextmanager
 def running(project):
-    threads, inbox = threading.active_count(), Inbox()
+    threads, others, inbox = threading.active_count(), children(), Inbox()
     background = Background(project, inbox.events.put)
     try:
         yield background, inbox
     finally:
         background.close()
-    assert (multiprocessing.active_children(), threading.active_count()) == ([], threads)
+    assert (children() - others, threading.active_count()) == (set(), threads)
 
 
 def marked(document, text):
@@ -70,11 +75,12 @@ def test_a_correction_teaches_the_waiting_documents_but_leaves_the_one_on_screen
 
 def test_unfinished_work_is_taken_up_and_dead_workers_are_replaced(project, invoices):
     list(store_files(project, invoices[:2]))
+    others = children()
     with running(project) as (background, inbox):
         inbox.until(
             events.Predicted, lambda _: all(entry.doubts is not None for entry in project.queue.entries([1, 2]))
         )
-        for worker in multiprocessing.active_children():
+        for worker in children() - others:
             worker.kill()
         background.add(invoices[2:3])
         inbox.until(events.Predicted, lambda event: 3 in event.documents)

@@ -2,7 +2,6 @@
 
 import asyncio
 import hashlib
-import multiprocessing
 import pickle
 from contextlib import suppress
 from dataclasses import replace
@@ -39,7 +38,6 @@ class Visit(WorkerPlugin):
         self.name, self._bytes_each, self._most_bytes, self._build = name, bytes_each, most_bytes, build()
 
     def setup(self, worker: distributed.Worker) -> None:
-        multiprocessing.current_process().daemon = False  # Or it may start none. Ours end with their parent anyway.
         self.fits = self._build == build()
         self.pool = Pool(min(worker.state.nthreads, room_for(self._bytes_each)), most_bytes=self._most_bytes)
 
