@@ -17,6 +17,7 @@ from fieldmark.review.decisions.history import History
 from fieldmark.review.decisions.log import EDITION, Log
 from fieldmark.review.decisions.predictions import Predictions
 from fieldmark.review.decisions.splitting.splitting import Splitting
+from fieldmark.review.documents import removal
 from fieldmark.review.documents.documents import Documents
 from fieldmark.review.documents.files import Files
 from fieldmark.review.documents.lessons import Lessons
@@ -54,7 +55,7 @@ class Project:
         self.rulings = Rulings(store)
         self.history = History(self._log)
         self.splitting = Splitting(self._log)
-        self.turning = Turning(store, self.schema.locale)
+        self.turning = Turning(store)
         self.batches = Batches(self._log)
         self._closed = False
 
@@ -102,6 +103,10 @@ class Project:
             with suppress(ConflictError):
                 yield self._log.record(id, predicted=predicted)
 
+    def remove(self, id: int) -> None:
+        """Overwrites a document's bytes, words and decisions, here and in the backups, and deletes its models."""
+        removal.remove(self.store, id)
+
     def back_up(self) -> None:
         """Writes today's backup, if anything was decided since the last one."""
         latest = self.history.latest_step()
@@ -115,7 +120,7 @@ class Project:
         self._closed = True
         try:
             self.back_up()
-            self.documents.scrub()
+            removal.scrub(self.store)
         except StorageError as error:
             logger.warning("%s", error)
         finally:

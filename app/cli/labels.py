@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from fieldmark.app.cli.terminal import counted, progress_bar, say
-from fieldmark.review.adding.reader import Passwords
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.labels.writing import write_labels
 from fieldmark.review.project import Project
 

@@ -29,11 +29,11 @@ from fieldmark.app.window.twins import Twins
 from fieldmark.app.window.watch_note import WatchNote
 from fieldmark.review import events
 from fieldmark.review.background.background import Background
-from fieldmark.review.background.pictures import View
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.desk.activity import Activity
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
+from fieldmark.review.events import View
 from fieldmark.review.project import Project
 
 T = TypeVar("T")

@@ -4,24 +4,22 @@ import os
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import ExitStack
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from fieldmark.extraction.document import Page
 from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError, check_size
-from fieldmark.review.adding.portions import Part, broke_the_reader, read_part, split
-from fieldmark.review.adding.reader import Passwords, Reader
+from fieldmark.review.adding.portions import Portion, broke_the_reader, read_portion, split
+from fieldmark.review.adding.reader import Reader
 from fieldmark.review.documents.files import PIECE, Incoming
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.events import Added, Event, Refused, Report
 from fieldmark.review.project import Project
 from fieldmark.review.records import REVIEWED
 from fieldmark.review.storage.packing import unpack_page
 from fieldmark.review.workers.cluster import connect
 from fieldmark.review.workers.processes import BYTES_A_READER, Pool, WorkerError, readers
-
-if TYPE_CHECKING:
-    from fieldmark.review.workers.cluster.caller import Cluster
 
 BATCH_FILES = 100
 """One transaction stores at most so many files, or about a piece's worth of bytes, so that no decision waits long."""
@@ -48,13 +46,13 @@ def add_files(
             added += event.documents if isinstance(event, Added) else ()
             report(event)
         if others:
-            _read_on(others, project, report, leave_locked=bool(password))
+            _read_on(others, others.size, project, report, leave_locked=bool(password))
         Reader(project, pool, pool.size, Passwords(password), report).run()
     if added:
         project.files.drop_refused(added)
 
 
-def _read_on(cluster: "Cluster", project: Project, report: Report, *, leave_locked: bool) -> None:
+def _read_on(cluster: Executor, size: int, project: Project, report: Report, *, leave_locked: bool) -> None:
     """A password never leaves this computer, so the files that ask for it are left to be read here."""
     locked: list[int] = []
 
@@ -65,7 +63,7 @@ def _read_on(cluster: "Cluster", project: Project, report: Report, *, leave_lock
             report(event)
 
     try:
-        Reader(project, cluster, cluster.size, Passwords(), hear).run()
+        Reader(project, cluster, size, Passwords(), hear).run()
     finally:
         for file in locked:
             project.files.retry(file)
@@ -131,7 +129,7 @@ def _files(paths: Iterable[Path], skipped: list[str]) -> Iterator[Path | OSError
                 file = Path(folder, name)
                 if file.suffix.lower() in SUFFIXES:
                     yield file
-                elif file.suffix != ".fieldmark":
+                elif file.suffix.lower() != ".fieldmark":
                     skipped.append(document_name(file))
         yield from errors
 
@@ -150,7 +148,7 @@ def document_name(path: Path) -> str:
 def load(path: Path) -> bytes:
     name = document_name(path)
     # Closing any handle on the open project would drop this process's locks on it.
-    if path.suffix == ".fieldmark":
+    if path.suffix.lower() == ".fieldmark":
         raise UnreadableError(f"{name} is a project, not a document. Open it instead.")
     try:
         check_size(path.stat().st_size, name)
@@ -165,12 +163,12 @@ def _cannot_open(path: Path, error: OSError) -> UnreadableError:
 
 def read_alone(path: Path, password: str | None, locale: str) -> list[Page]:
     """The pages that adding a file would keep, without a project."""
-    part = Part(load(path), document_name(path), locale, password)
+    portion = Portion(load(path), document_name(path), locale, password)
     try:
         with Pool(readers(), most_bytes=BYTES_A_READER) as pool:
-            start = pool.submit(read_part, part).result()
-            whole = Part(start.pdf or part.data, part.name, locale, password)
-            rest = pool.map(read_part, split(whole, range(len(start.pages), start.total), readers()))
+            start = pool.submit(read_portion, portion).result()
+            whole = Portion(start.pdf or portion.data, portion.name, locale, password)
+            rest = pool.map(read_portion, split(whole, range(len(start.pages), start.total), readers()))
             return [unpack_page(page) for read in (start, *rest) for page in read.pages.values()]
     except WorkerError:
-        raise broke_the_reader(part.name) from None
+        raise broke_the_reader(portion.name) from None

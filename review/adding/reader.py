@@ -3,13 +3,14 @@
 from collections import deque
 from collections.abc import Sequence
 from concurrent.futures import Executor, Future
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from queue import SimpleQueue
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.reading.refusals import PasswordError, UnreadableError
 from fieldmark.extraction.reading.scripts import illegible
-from fieldmark.review.adding.portions import Part, ReadPart, broke_the_reader, read_part, split
+from fieldmark.review.adding.portions import Portion, ReadPortion, broke_the_reader, read_portion, split
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.events import Read, Refused, Report, Warned
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import ConflictError
@@ -20,22 +21,10 @@ JOBS_A_WORKER = 3
 MOST_BYTES_IN_HAND = 64 << 20
 
 
-@dataclass
-class Passwords:
-    """They are only ever held in memory."""
-
-    for_all: str | None = field(default=None, repr=False)
-    by_file: dict[int, str] = field(default_factory=dict, repr=False)
-
-    def of(self, file: int) -> str | None:
-        return self.by_file.get(file, self.for_all)
-
-
 @dataclass(frozen=True)
 class _Job:
     file: int
-    part: Part
-    second_try: bool = False
+    portion: Portion
 
 
 class Reader:
@@ -47,8 +36,8 @@ class Reader:
         self._passwords = passwords
         self._report = report
         self._waiting: deque[_Job] = deque()
-        self._under_way: dict[Future[ReadPart], _Job] = {}
-        self._ended: SimpleQueue[Future[ReadPart] | None] = SimpleQueue()
+        self._under_way: dict[Future[ReadPortion], _Job] = {}
+        self._ended: SimpleQueue[Future[ReadPortion] | None] = SimpleQueue()
         self._refused: set[int] = set()
         self._illegible: dict[int, list[int]] = {}
         self._done = self._total = self._count_again_at = 0
@@ -71,7 +60,7 @@ class Reader:
             if not self._stopped:
                 self._keep([future for future in ended if future])
 
-    def _keep(self, ended: list[Future[ReadPart]]) -> None:
+    def _keep(self, ended: list[Future[ReadPortion]]) -> None:
         """An error for which no file is to blame ends the run, but only after the other results are kept."""
         fatal = [one for one in ended if not isinstance(one.exception(), WorkerError | UnreadableError | None)]
         with self._project.store.writing():
@@ -84,13 +73,13 @@ class Reader:
         while len(self._under_way) < JOBS_A_WORKER * self._workers and (self._waiting or self._open_next()):
             if self._waiting:
                 job = self._waiting.popleft()
-                future = self._pool.submit(read_part, job.part)
+                future = self._pool.submit(read_portion, job.portion)
                 self._under_way[future] = job
                 future.add_done_callback(self._ended.put)
         return bool(self._under_way)
 
     def _open_next(self) -> bool:
-        in_hand = {job.file: len(job.part.data) for job in self._under_way.values()}
+        in_hand = {job.file: len(job.portion.data) for job in self._under_way.values()}
         if len(self._under_way) >= self._workers and sum(in_hand.values()) > MOST_BYTES_IN_HAND:
             return False
         file = self._files.next_unread(but=in_hand)
@@ -102,15 +91,15 @@ class Reader:
             self._tell([*self._files.finish(file)])
             return True
         try:
-            part = Part(*self._files.source(file), self._project.schema.locale, self._passwords.of(file))
+            portion = Portion(*self._files.source(file), self._project.schema.locale, self._passwords.of(file))
         except ConflictError as error:  # It was removed just now, or this is a backup.
             self._tell([*self._refuse(file, error)])
             return True
-        parts = [part] if missing is None else split(part, missing, self._workers)
-        self._waiting.extend(_Job(file, part) for part in parts)
+        portions = [portion] if missing is None else split(portion, missing, self._workers)
+        self._waiting.extend(_Job(file, portion) for portion in portions)
         return True
 
-    def _take(self, future: Future[ReadPart]) -> Sequence[int | Refused | Warned]:
+    def _take(self, future: Future[ReadPortion]) -> Sequence[int | Refused | Warned]:
         """Gives the documents that are now read, and what there is to say."""
         job = self._under_way.pop(future)
         if job.file in self._refused:
@@ -119,22 +108,22 @@ class Reader:
             read = future.result()
         except WorkerError as error:
             # A worker may also die by no fault of the file, as when memory runs short.
-            if isinstance(error, WorkerDiedError) and not job.second_try:
-                self._waiting.appendleft(_Job(job.file, replace(job.part, on_processor=True), second_try=True))
+            if isinstance(error, WorkerDiedError) and not job.portion.second_try:
+                self._waiting.appendleft(_Job(job.file, replace(job.portion, second_try=True)))
                 return []
-            return self._refuse(job.file, broke_the_reader(job.part.name))
+            return self._refuse(job.file, broke_the_reader(job.portion.name))
         except UnreadableError as error:
             return self._refuse(job.file, error)
         self._files.keep_pages(job.file, read.total, read.pages, read.reader_version, read.pdf)
         missing = self._files.missing_pages(job.file)
-        if missing and job.part.pages is None:
-            rest = split(replace(job.part, data=read.pdf or job.part.data), missing, self._workers)
-            self._waiting.extend(_Job(job.file, part) for part in rest)
+        if missing and job.portion.pages is None:
+            rest = split(replace(job.portion, data=read.pdf or job.portion.data), missing, self._workers)
+            self._waiting.extend(_Job(job.file, portion) for portion in rest)
         self._illegible.setdefault(job.file, []).extend(read.illegible)
         if missing != []:
             return []
         pages = self._illegible.pop(job.file)
-        warnings = [Warned(illegible(job.part.name, pages, job.part.locale))] if pages else []
+        warnings = [Warned(illegible(job.portion.name, pages, job.portion.locale))] if pages else []
         return [*self._files.finish(job.file), *warnings]
 
     def _refuse(self, file: int, error: FieldmarkError) -> list[Refused]:

@@ -8,11 +8,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
 from fieldmark.review.adding.adding import store_files
-from fieldmark.review.adding.reader import Passwords, Reader
+from fieldmark.review.adding.reader import Reader
+from fieldmark.review.adding.reading_again import read_again
 from fieldmark.review.background.learner import Learner
 from fieldmark.review.background.lister import Lister
 from fieldmark.review.background.pictures import Pictures
 from fieldmark.review.clauses.checker import Checker
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.events import Added, ChangedElsewhere, Event, Read, Report, View
 from fieldmark.review.project import Project
@@ -31,7 +33,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 PAUSE_SECONDS = 120
-WATCH_SECONDS = 1.0
+"""After so long without a decision, a backup is written."""
+POLL_SECONDS = 1.0
 """SQLite has no way to announce another program's writing, so it is asked."""
 
 
@@ -44,7 +47,7 @@ class Background:
         self._passwords = Passwords()
         self._closing = threading.Event()
         self._reader: Reader | None = None
-        self._folder_watcher: Watcher | None = None
+        self._watcher: Watcher | None = None
         self._version = self._data_version()
         self._step: int | None = None
         self._quiet = 0
@@ -53,11 +56,11 @@ class Background:
         self._lister = Lister(project, report)
         self._checker = Checker(project, report)
         self._reading = Errand("reader", self._read, report)
-        self._watching = Errand("watcher", self._watch, report)
+        self._polling = Errand("polling", self._poll, report)
         self._storing = ThreadPoolExecutor(1, "storing")
         self._chores = ThreadPoolExecutor(1, "chores")
         self._writing = ThreadPoolExecutor(2, "writing")
-        for wake in (self._reading.wake, self._learner.wake, self._watching.wake):
+        for wake in (self._reading.wake, self._learner.wake, self._polling.wake):
             wake()
 
     def add(self, paths: Iterable[Path], *, reference: bool = False) -> None:
@@ -65,13 +68,13 @@ class Background:
 
     def watch(self, folder: Path | None) -> None:
         """From now on new files are added from this folder, and from no other."""
-        if self._folder_watcher:
-            self._folder_watcher.stop()
-        self._folder_watcher = Watcher(self._project, folder, self._report_watching) if folder else None
+        if self._watcher:
+            self._watcher.stop()
+        self._watcher = Watcher(self._project, folder, self._report_watching) if folder else None
 
     @property
     def watched(self) -> Path | None:
-        return self._folder_watcher.folder if self._folder_watcher else None
+        return self._watcher.folder if self._watcher else None
 
     def unlock(self, document: int, password: str) -> None:
         """Lets a file be read, or be shown again after the project was reopened."""
@@ -101,8 +104,7 @@ class Background:
 
     def read_again(self, document: int, page: int) -> list[int]:
         """Unlike the other calls it waits, so give it to `run`. Gives the documents whose words have changed."""
-        file, first = self._project.files.of(document)
-        return self._project.turning.read_again(file, first + page, self._passwords.of(file))
+        return read_again(self._project, document, page, self._passwords)
 
     def write_labels(self, folder: Path, progress: Progress) -> "Future[LabelsReport]":
         """It may take minutes, so it holds up no other chore, and closing stops it."""
@@ -142,7 +144,7 @@ class Background:
 
     def close(self) -> None:
         self.watch(None)
-        self._watching.stop(self._closing.set)
+        self._polling.stop(self._closing.set)
         self._storing.shutdown(cancel_futures=True)
         self._reading.stop(self._stop_reader)
         self._learner.close()
@@ -193,8 +195,8 @@ class Background:
     def _data_version(self) -> int:
         return int(self._project.store.value("PRAGMA data_version"))
 
-    def _watch(self) -> bool:
-        if self._closing.wait(WATCH_SECONDS):
+    def _poll(self) -> bool:
+        if self._closing.wait(POLL_SECONDS):
             return False
         with suppress(StorageError):
             if (version := self._data_version()) != self._version:
@@ -209,5 +211,5 @@ class Background:
         step = self._project.history.latest_step()
         self._quiet = self._quiet + 1 if step == self._step else 0
         self._step = step
-        if self._quiet == PAUSE_SECONDS // WATCH_SECONDS:
+        if self._quiet == PAUSE_SECONDS // POLL_SECONDS:
             self._project.back_up()

@@ -2,26 +2,21 @@
 
 import threading
 from collections.abc import Sequence
-from contextlib import closing, suppress
-from functools import lru_cache
+from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.reading.picture import Picture
 from fieldmark.extraction.reading.refusals import PasswordError
+from fieldmark.review.documents.passwords import Passwords
+from fieldmark.review.documents.rendering import SECONDS_A_PICTURE, renderer_of
 from fieldmark.review.events import NotRendered, Rendered, Report, View
 from fieldmark.review.workers.errand import Errand
 from fieldmark.review.workers.processes import Worker, WorkerDiedError, WorkerError, time_limit
 
-if TYPE_CHECKING:
-    from fieldmark.extraction.reading.rendering import Renderer
-    from fieldmark.review.adding.reader import Passwords
+if TYPE_CHECKING:  # `start_ahead` must not wait for all that a project loads.
     from fieldmark.review.project import Project
-
-__all__ = ["SECONDS_A_PICTURE", "Pictures", "View", "renderer_of", "start_ahead"]
-
-SECONDS_A_PICTURE = 30
 
 _ahead: list[tuple[Worker, threading.Thread]] = []
 
@@ -44,7 +39,7 @@ def _started() -> tuple[Worker, threading.Thread]:
 
 
 class Pictures:
-    def __init__(self, project: "Project", passwords: "Passwords", report: Report) -> None:
+    def __init__(self, project: "Project", passwords: Passwords, report: Report) -> None:
         self._project = project
         self._passwords = passwords
         self._report = report
@@ -91,20 +86,7 @@ class Pictures:
 
 
 def _warm_up() -> None:
-    import fieldmark.extraction.reading.rendering
-    import fieldmark.review.documents.files  # noqa: F401
-
-
-@lru_cache(maxsize=3)
-def renderer_of(project: Path, file: int, password: str | None) -> "Renderer":
-    """For worker processes only."""
-    from fieldmark.extraction.reading.rendering import Renderer
-    from fieldmark.review.documents.files import Files
-    from fieldmark.review.storage.store import Store
-
-    with closing(Store(project)) as store:
-        source = Files(store).source(file)
-    return Renderer(*source, password)
+    import fieldmark.extraction.reading.rendering  # noqa: F401
 
 
 def _render(project: Path, file: int, password: str | None, view: View) -> Picture:

@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from pathlib import Path
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
-from fieldmark.review.adding.portions import SECONDS_A_PART
+from fieldmark.review.adding.portions import SECONDS_A_PORTION
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.documents.documents import Documents
 from fieldmark.review.documents.files import Files
@@ -78,5 +78,5 @@ def _marked(path: Path, locale: str, document: int, points: Sequence[Point], pas
         source, pages = Files(store).source(file), Documents(store).words(document).pages
         chosen = Turning(store, locale).of(document)
     turns = {first + number: chosen.get(number, page.quarter_turns) for number, page in enumerate(pages)}
-    with time_limit(SECONDS_A_PART + len(pages)):
+    with time_limit(SECONDS_A_PORTION + len(pages)):
         return highlighted(source, password, turns, points)

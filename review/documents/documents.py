@@ -1,21 +1,14 @@
-"""A document's words, and its removal."""
+"""A document's words, which are those of a range of its file's pages."""
 
 import zlib
 from typing import NamedTuple
 
 from fieldmark.extraction.document import Document
 from fieldmark.review.documents import search
-from fieldmark.review.documents.files import Files
 from fieldmark.review.documents.lessons import Lessons
 from fieldmark.review.documents.queue import gone
-from fieldmark.review.storage import backups
 from fieldmark.review.storage.packing import unpack_page
-from fieldmark.review.storage.store import Settings, StorageError, Store
-from fieldmark.review.training.folder import ModelsFolder
-
-_TO_SCRUB = "to scrub"
-_FILED = "FROM documents JOIN files ON files.id = file_id"
-_ON_ITS_PAGES = "sha256 = ?1 AND file_name = ?2 AND first_page >= ?3 AND (first_page < ?3 + ?4 OR documents.id = ?5)"
+from fieldmark.review.storage.store import StorageError, Store
 
 
 class Packed(NamedTuple):
@@ -65,42 +58,15 @@ class Documents:
             search.index(self._store, id)
             Lessons(self._store).begin_new()
 
-    def remove(self, id: int) -> None:
-        """Overwrites its bytes, words, predictions and decisions, here and in the backups, and deletes its models."""
+    def replace_words(self, file: int, number: int, words: bytes, reader_version: int) -> list[int]:
+        """Of one page of a file. Gives the documents that have that page."""
         with self._store.writing():
-            sql = f"SELECT sha256, file_name, first_page, documents.page_count {_FILED} WHERE documents.id = ?"
-            if not (place := self._store.rows(sql, [id])):
-                raise gone()
-            ModelsFolder(self._store).unlearn(id)
-            self._erase(id)
-            Lessons(self._store).begin_new()
-        for backup in backups.opened(self._store.path):
-            theirs = Documents(backup)
-            # By its pages, since it may have been split or joined after the backup was written.
-            with backup.writing():
-                for same in backup.column(f"SELECT documents.id {_FILED} WHERE {_ON_ITS_PAGES}", [*place[0], id]):
-                    theirs._erase(same)
-            theirs.scrub()
-        if self._store.is_small():
-            self.scrub()
-
-    def scrub(self) -> None:
-        """Rewrites the file after a removal. `secure_delete` misses the copies that rows left behind as they moved."""
-        settings = Settings(self._store)
-        if settings.get(_TO_SCRUB):
-            search.purge(self._store)
-            self._store.rows("VACUUM")
-            settings.set(_TO_SCRUB, False)
-
-    def _erase(self, id: int) -> None:
-        files = Files(self._store)
-        file, _ = files.of(id)
-        self._store.write("DELETE FROM documents WHERE id = ?", [id])
-        files.drop_if_unused(file)
-        self._store.write(
-            """DELETE FROM pages WHERE file_id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file
-               AND (page_count = 0 OR number BETWEEN first_page AND first_page + page_count - 1))""",
-            {"file": file},
-        )
-        search.forget(self._store, id)
-        Settings(self._store).set(_TO_SCRUB, True)
+            sql = "UPDATE pages SET words = ?, reader_version = ? WHERE file_id = ? AND number = ?"
+            self._store.write(sql, [words, reader_version, file, number])
+            documents = self._store.column(
+                "SELECT id FROM documents WHERE file_id = ? AND ? BETWEEN first_page AND first_page + page_count - 1",
+                [file, number],
+            )
+            for document in documents:
+                self.renew(document)
+            return documents

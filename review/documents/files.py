@@ -91,16 +91,23 @@ class Files:
         """A document that is not read yet becomes a reference contract when it is, and never enters the queue."""
         self._store.write(f"UPDATE documents SET added_as_reference = 1 WHERE id = ? AND {_NOT_READ}", [document])
 
+    def drop(self, document: int) -> None:
+        """Takes a document out, and its file unless another has it too. Only `removal` leaves no trace of it."""
+        with self._store.writing():
+            file, _ = self.of(document)
+            self._store.write("DELETE FROM documents WHERE id = ?", [document])
+            search.forget(self._store, document)
+            self._drop_if_unused(file)
+
     def drop_refused(self, documents: Iterable[int]) -> None:
         """Takes out those of the documents that could not be read."""
         with self._store.writing():
-            for document, file in self._store.rows(
-                """SELECT documents.id, file_id FROM json_each(?) CROSS JOIN documents ON documents.id = value
+            for document in self._store.column(
+                """SELECT documents.id FROM json_each(?) CROSS JOIN documents ON documents.id = value
                    WHERE state IN ('locked', 'unreadable')""",
-                [listed(documents)],
+                [listed(dict.fromkeys(documents))],
             ):
-                self._store.write("DELETE FROM documents WHERE id = ?", [document])
-                self.drop_if_unused(file)
+                self.drop(document)
 
     def drop_cut_short(self, whole: Incoming) -> None:
         """Takes out the latest unreadable file of that name, if it is only the start of this one."""
@@ -110,7 +117,7 @@ class Files:
                 if whole.data.startswith(self.source(file).data.rstrip(b"\0")):
                     self.drop_refused([document])
 
-    def drop_if_unused(self, file: int) -> None:
+    def _drop_if_unused(self, file: int) -> None:
         sql = "DELETE FROM files WHERE id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file)"
         self._store.write(sql, {"file": file})
 
@@ -118,7 +125,7 @@ class Files:
         """Deletes the pieces that a kill left without a document. Another program that is storing them starts over."""
         sql = "SELECT id FROM files WHERE page_count IS NULL AND NOT to_read"
         for file in self._store.column(f"{sql} AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = files.id)"):
-            self.drop_if_unused(file)
+            self._drop_if_unused(file)
 
     def free_name(self, name: str) -> str:
         """The name of a document that is split stays taken, for when its parts are joined again."""

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.fields import Schema
-from fieldmark.review.background.pictures import SECONDS_A_PICTURE, renderer_of
 from fieldmark.review.documents.documents import Documents
+from fieldmark.review.documents.rendering import SECONDS_A_PICTURE, renderer_of
 from fieldmark.review.labels.facts import Facts
 from fieldmark.review.labels.folder import image_name
 from fieldmark.review.labels.pages import Tagged

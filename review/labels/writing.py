@@ -11,7 +11,8 @@ from typing import BinaryIO, NamedTuple
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.reading.refusals import PasswordError
-from fieldmark.review.adding.reader import JOBS_A_WORKER, Passwords
+from fieldmark.review.adding.reader import JOBS_A_WORKER
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.events import Refused
 from fieldmark.review.labels.bundles import Bundle, Subject, make_bundle
 from fieldmark.review.labels.card import PAGES, QUESTIONS

@@ -3,12 +3,9 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import TYPE_CHECKING
 
 from fieldmark.review.storage.store import Store, listed
-
-if TYPE_CHECKING:
-    from fieldmark.review.watching.survey import Found
+from fieldmark.review.watching.survey import Found
 
 AT_ONCE = 2000
 """In one statement, so that no decision waits long."""
@@ -18,7 +15,7 @@ class Seen:
     def __init__(self, store: Store) -> None:
         self._store = store
 
-    def unseen(self, found: "Found") -> "Found":
+    def unseen(self, found: Found) -> Found:
         for mark in (_left_mark, _file_mark):
             marks = {path: mark(path, *stamp) for path, stamp in found.items()}
             sql = "SELECT mark FROM json_each(?) CROSS JOIN seen_files ON mark = value"
@@ -32,13 +29,13 @@ class Seen:
                  UNION ALL SELECT 1 FROM files JOIN documents ON file_id = files.id WHERE sha256 = ?"""
         return bool(self._store.rows(sql, [_mark(sha256), sha256]))
 
-    def note(self, files: "Found") -> None:
+    def note(self, files: Found) -> None:
         self._note(_file_mark(path, *stamp) for path, stamp in files.items())
 
     def note_bytes(self, sha256s: Iterable[str]) -> None:
         self._note(map(_mark, sha256s))
 
-    def leave(self, files: "Found") -> None:
+    def leave(self, files: Found) -> None:
         """Files that were there before the watch, and that she does not want. They are never read."""
         self._note(_left_mark(path, *stamp) for path, stamp in files.items())
 

@@ -31,7 +31,7 @@ def test_the_reference_follows_the_project_and_outlasts_a_dead_worker_and_a_brok
     project, checker, check = checking
     alike = check(CORVANE).alike
     assert project.store.value("SELECT count(*) FROM contracts") == 10
-    project.documents.remove(2)
+    project.remove(2)
     assert check(CORVANE).alike == alike - 1
 
     project.store.write("UPDATE contracts SET clauses = x'00' WHERE document_id = ?", [BIRCHALL])

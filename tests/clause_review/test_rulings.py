@@ -121,5 +121,5 @@ def test_a_backup_has_the_rulings_and_a_removal_leaves_no_trace_of_them(pile):
     [backup] = backups.folder(pile.path).iterdir()
     with closing(sqlite3.connect(backup)) as db:
         assert db.execute("SELECT verdict FROM rulings").fetchall() == [("flagged",)]
-    pile.documents.remove(ASHGROVE)
+    pile.remove(ASHGROVE)
     assert not any(b"Secret" in file.read_bytes() for file in (backup, pile.path))

@@ -17,7 +17,7 @@ def read_or_misbehave(part):
     while part.name == "hangs.pdf":
         with time_limit(0.05):
             re.match(r"(a+)+$", "a" * 99 + "b")  # It holds the interpreter's lock, as a C library would.
-    return portions.read_part(part)
+    return portions.read_portion(part)
 
 
 def read_or_wait(part):
@@ -26,7 +26,7 @@ def read_or_wait(part):
         Path("parent").write_text(str(os.getppid()))
         Path("parent").rename("stuck")
         time.sleep(600)
-    return portions.read_part(part)
+    return portions.read_portion(part)
 
 
 def linger():

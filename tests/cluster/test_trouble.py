@@ -19,7 +19,7 @@ from tests.cluster.farm import until
 @pytest.fixture
 def midway(project, invoices, own_farm, monkeypatch):
     """Starts adding the invoices, and gives that and the worker which is stuck on one, once another is kept."""
-    monkeypatch.setattr(reader, "read_part", jobs.read_or_wait)
+    monkeypatch.setattr(reader, "read_portion", jobs.read_or_wait)
 
     def start():
         adding = thread.submit(add_files, project, invoices, cluster=own_farm.address)

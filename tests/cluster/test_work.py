@@ -50,7 +50,7 @@ def test_the_workers_of_these_tests_really_cannot_open_the_callers_files(farm, p
 
 
 def test_a_file_that_crashes_or_hangs_the_reader_costs_only_that_file(fieldmark, farm, project, tmp_path, monkeypatch):
-    monkeypatch.setattr(reader, "read_part", jobs.read_or_misbehave)
+    monkeypatch.setattr(reader, "read_portion", jobs.read_or_misbehave)
     bad, good = ["crashes.pdf", "hangs.pdf", "raises.pdf"], ["first.pdf", "last.pdf"]
     files = [make_pdf(tmp_path / name, [name]) for name in (good[0], *bad, good[1])]
     (tmp_path / "cut.pdf").write_bytes(files[0].read_bytes()[:200])

@@ -213,7 +213,7 @@ def test_a_removed_document_leaves_its_batches_and_the_backups(orders, export, t
     export("a.csv", "--new")
     change(orders, 2, total="11.00")
     orders.back_up()
-    orders.documents.remove(1)
+    orders.remove(1)
     assert "lacks 1 document" in export("again.csv", "--again", 1)
     assert files_in("again.csv") == ["2.pdf"]
     kept = list(tmp_path.rglob("*.fieldmark"))

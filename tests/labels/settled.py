@@ -6,8 +6,8 @@ import pymupdf
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.reading.files import READER_VERSION, read_file
-from fieldmark.review.adding.reader import Passwords
 from fieldmark.review.documents.files import Incoming
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.labels.writing import write_labels
 from fieldmark.review.storage.packing import pack_page
 from tests.window.clerk import span_of

@@ -29,7 +29,7 @@ def test_writing_again_leaves_no_page_of_a_removed_document_and_keeps_her_own_fi
     for name in "README.md", "images/photo.jpg":
         (folder / name).write_text("hers")
     (folder / ".fieldmark-draft-killed" / "images").mkdir(parents=True)
-    two.documents.remove(1)
+    two.remove(1)
     fieldmark("labels", two.path, folder)
     after = contents(folder)
     assert names(folder) == ["invoice-1.pdf"]
@@ -41,7 +41,7 @@ def test_writing_again_leaves_no_page_of_a_removed_document_and_keeps_her_own_fi
     assert [name for name in sorted(after) if "document-" in name or "draft" in name] == [
         "images/document-2-page-1.jpg"
     ]
-    two.documents.remove(2)
+    two.remove(2)
     assert "no labels to write" in fieldmark("labels", two.path, folder).stderr
     assert not [name for name in contents(folder) if "document-" in name or name.endswith(".jsonl")]
 
@@ -56,7 +56,7 @@ def test_datasets_gives_the_labels_that_were_written_last_and_not_its_copy(two, 
     assert opened() == [["invoice-0.pdf", "invoice-1.pdf"]] * 2
     with (folder / "README.md").open("a") as readme:
         readme.write(added)
-    two.documents.remove(1)
+    two.remove(1)
 
     write(two, folder)
 

@@ -160,7 +160,7 @@ def test_removing_a_part_takes_its_words_and_leaves_the_others_whole(orders):
     first, second = orders.splitting.split(put_pages(orders), [2])
     decide(orders, second, number=on(0, "zzsecret"))
     orders.back_up()
-    orders.documents.remove(second)
+    orders.remove(second)
     assert orders.store.column("SELECT number FROM pages") == [0, 1]
     assert orders.documents.words(first).text == "sheetaaa\nsheetbbb\n"
     orders.close()
@@ -174,7 +174,7 @@ def test_removing_a_joined_document_clears_its_parts_from_the_backups(orders):
     decide(orders, second, number=on(0, "zzsecret"))
     orders.back_up()
     orders.splitting.join([first, second])
-    orders.documents.remove(first)
+    orders.remove(first)
     [backup] = backups.folder(orders.path).iterdir()
     assert b"zzsecret" not in backup.read_bytes()
 

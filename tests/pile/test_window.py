@@ -153,7 +153,7 @@ def test_a_removed_document_leaves_the_list_also_when_another_window_removed_it(
     clerk.wait(lambda: clerk.said == "Removed a.pdf.")
     assert (clerk.name, listed(clerk)[0]) == ("d.pdf", "d")
     with Project.open(clerk.desk.project.path) as other:
-        other.documents.remove(other.queue.named("f.pdf").id)
+        other.remove(other.queue.named("f.pdf").id)
     clerk.wait(lambda: len(clerk.desk.lineup.ids) == 4)
     assert sorted(listed(clerk)) == list("bcde")
 

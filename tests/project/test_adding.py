@@ -7,7 +7,8 @@ import pytest
 
 from fieldmark.extraction.reading.files import READER_VERSION
 from fieldmark.review.adding.adding import add_files, store_files
-from fieldmark.review.adding.reader import Passwords, Reader
+from fieldmark.review.adding.reader import Reader
+from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.events import Added, Refused
 from fieldmark.review.workers.processes import NoWorkerError, Pool
 from tests.cluster.jobs import read_or_misbehave

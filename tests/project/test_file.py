@@ -124,7 +124,7 @@ def test_removing_a_document_leaves_no_trace_of_it_here_or_in_the_backups(orders
     [backup] = backups.folder(orders.path).iterdir()
     assert b"secretfix" in backup.read_bytes()
 
-    orders.documents.remove(id)
+    orders.remove(id)
 
     assert orders.queue.ids(Selection(search="other words 7")) == [8]
     with pytest.raises(ConflictError, match="removed"):
@@ -143,7 +143,7 @@ def test_removal_also_clears_the_copies_that_rows_left_behind_as_they_moved(orde
     orders.decisions.save_draft(id, "total", "")
     orders.store.rows("PRAGMA secure_delete = ON")
     monkeypatch.setattr(orders.store, "is_small", lambda: small)
-    orders.documents.remove(id)
+    orders.remove(id)
     assert (b"secret" in orders.path.read_bytes()) == (not small)
     orders.close()
     assert b"secret" not in orders.path.read_bytes()
@@ -151,7 +151,7 @@ def test_removal_also_clears_the_copies_that_rows_left_behind_as_they_moved(orde
 
 def test_removing_one_of_two_copies_keeps_the_other_whole(orders):
     first, second = put(orders, "a.pdf", "same"), put(orders, "b.pdf", "same")
-    orders.documents.remove(first)
+    orders.remove(first)
     assert orders.documents.words(second).text == "same\n"
     assert orders.files.source(orders.files.of(second)[0]).data == b"same"
     assert orders.queue.entry(second).duplicate_of is None

@@ -121,10 +121,10 @@ def test_models_belong_to_one_project_and_leave_with_a_document_that_they_learne
 
     with Project.open(keyed) as project:
         add_files(project, [make_pdf(tmp_path / "a copy.pdf", invoice_lines(0))])
-        project.documents.remove(project.queue.named("a copy.pdf").id)
-        project.documents.remove(CONFIRMED + 1)
+        project.remove(project.queue.named("a copy.pdf").id)
+        project.remove(CONFIRMED + 1)
         assert shelf(keyed).in_use
-        project.documents.remove(1)
+        project.remove(1)
 
     assert not shelf(keyed).versions
     assert not trained(keyed)

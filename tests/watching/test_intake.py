@@ -130,7 +130,7 @@ def test_a_scanner_that_reuses_a_name_loses_no_document_not_even_one_that_was_no
 def test_a_removed_document_does_not_come_back_whatever_becomes_of_its_file(tray, pdfs, project):
     path = tray.put("private letter.pdf", pdfs[0])
     tray.wait()
-    project.documents.remove(1)
+    project.remove(1)
     tray.reopen()
     assert tray.wait() == []
     os.utime(path, (1, 1))

@@ -46,7 +46,7 @@ def test_a_second_window_cannot_silently_overwrite_the_first(sit, bills):
 def test_what_another_program_does_to_the_project_shows_in_the_window(sit, bills):
     clerk = sit(bills())
     with Project.open(clerk.desk.project.path) as other:
-        other.documents.remove(1)
+        other.remove(1)
     clerk.wait(lambda: clerk.name == "b.pdf" and clerk.bench.queue.count.text() == "2 to review")
 
 

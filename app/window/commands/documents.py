@@ -64,7 +64,7 @@ def remove(window: "MainWindow") -> None:
         documents.removed(desk, entry)
 
     desk.open_next()
-    bench.in_background(lambda: desk.project.documents.remove(entry.id), removed)
+    bench.in_background(lambda: desk.project.remove(entry.id), removed)
 
 
 def accepting(window: "MainWindow") -> bool:

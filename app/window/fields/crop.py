@@ -12,11 +12,11 @@ from fieldmark.app.window.pages.outlines import paint_outline, tint
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.geometry import Place, around
-from fieldmark.review.background.pictures import View
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet
 from fieldmark.review.desk.wording import _
+from fieldmark.review.events import View
 
 HEIGHT = 76
 LINE = 18

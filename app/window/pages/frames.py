@@ -11,8 +11,8 @@ from PySide6.QtGui import QTransform
 
 from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.geometry import Box, Place, around
-from fieldmark.review.background.pictures import View
 from fieldmark.review.desk.printed import upright
+from fieldmark.review.events import View
 
 MARGIN = 14
 TILE = 1024

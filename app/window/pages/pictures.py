@@ -10,9 +10,8 @@ from PySide6.QtGui import QImage, QPainter
 from fieldmark.app.window.pages.frames import Frame
 from fieldmark.extraction.geometry import Box
 from fieldmark.review.background.background import Background
-from fieldmark.review.background.pictures import View
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.events import NotRendered, Rendered
+from fieldmark.review.events import NotRendered, Rendered, View
 
 BUDGET = 100_000_000
 """Bytes. What is on screen or soon will be is kept even beyond it."""

@@ -12,11 +12,11 @@ from fieldmark.app.window.pages.frames import MARGIN, Stack
 from fieldmark.app.window.pages.outlines import Outlines
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.background.pictures import View
 from fieldmark.review.desk.desk import AHEAD, Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.wording import _
+from fieldmark.review.events import View
 
 ZOOM_STEP = 1.25
 ZOOMS = (0.3, 8.0)
