@@ -29,7 +29,8 @@ from fieldmark.review.documents.queue import Selection
 from fieldmark.review.events import Added, Event
 from fieldmark.review.project import Project
 from fieldmark.review.records import READ, Settled
-from fieldmark.review.spreadsheets import export_values, import_values
+from fieldmark.review.spreadsheets.exporting import export_values
+from fieldmark.review.spreadsheets.importing import import_values
 
 SCHEMA = Schema(fields={"reference": Field("reference", "code"), "batch": Field("batch", "code")})
 FIRST_DOCUMENTS = 20

@@ -24,7 +24,7 @@ from fieldmark.review.adding.adding import add_files
 from fieldmark.review.documents.lessons import example
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import import_values
+from fieldmark.review.spreadsheets.importing import import_values
 
 SHUFFLES = (1, 2, 3)
 ENGINES = ("ranker", "template", "consensus", "conventions", "memory")

@@ -20,7 +20,7 @@ from fieldmark.resources import SAMPLES
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.learning.extracting import extract
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import import_values
+from fieldmark.review.spreadsheets.importing import import_values
 
 IMAGES = Path(__file__).with_name("images")
 INVOICES = SAMPLES / "invoices"

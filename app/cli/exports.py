@@ -9,8 +9,8 @@ import click
 from fieldmark.app.cli.terminal import counted, plain, progress_bar, say
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import export_again, export_values
 from fieldmark.review.spreadsheets.arrangement import remembered
+from fieldmark.review.spreadsheets.exporting import export_again, export_values
 
 
 def export_from(

@@ -138,7 +138,7 @@ def extract_in(project: Project, accept: bool | None = None, cluster: str | None
 
 
 def import_into(project: Project, values: Path) -> int:
-    from fieldmark.review.spreadsheets import import_values
+    from fieldmark.review.spreadsheets.importing import import_values
 
     code = finish_reading(project)
     with progress_bar() as show:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 
 from fieldmark.app.window.main import MainWindow
 from fieldmark.app.window.start import prepare, settle_in
-from fieldmark.review.spreadsheets import export_values
+from fieldmark.review.spreadsheets.exporting import export_values
 from replay.hands import LEFT, PLAIN, Hands
 from replay.reviewing import Review
 from replay.stopwatch import Stopwatch

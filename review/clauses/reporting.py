@@ -6,15 +6,13 @@ from decimal import Decimal
 from functools import partial
 from pathlib import Path
 
-from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.clauses import comparing, telling
 from fieldmark.review.clauses.contracts import Contracts
 from fieldmark.review.clauses.points import Point, points_of, standing
 from fieldmark.review.project import Project
 from fieldmark.review.records import REVIEWED, Entry
-from fieldmark.review.spreadsheets.csv_writer import Sheets
-from fieldmark.review.spreadsheets.exporting import WRITERS
-from fieldmark.review.spreadsheets.notation import Column, Content, Marks, guarded
+from fieldmark.review.spreadsheets.formats import format_of
+from fieldmark.review.spreadsheets.notation import Column, Content, Marks, Sheets, guarded
 from fieldmark.review.spreadsheets.replacing import replacing
 from fieldmark.review.workers.processes import Pool, cores
 
@@ -77,10 +75,8 @@ def check_all(project: Project, show: Show = lambda doing, done, total: None) ->
 
 def write_findings(project: Project, path: Path, show: Show = lambda doing, done, total: None) -> Findings:
     """A path that cannot be written is refused before the work begins."""
-    if not (writer := WRITERS.get(path.suffix.lower())):
-        raise WrongCallError(f"{path} is not a name for a spreadsheet. End it in {' or '.join(WRITERS)}.")
     sheets: Sheets = {None: [Column(heading) for heading in HEADINGS]}
-    with writer(path, sheets, Marks(), partial(replacing, project=project.path)) as (_, write):
+    with format_of(path).writing(path, sheets, Marks(), partial(replacing, project=project.path)) as write:
         findings = check_all(project, show)
         for row in findings.rows():
             write(None, row)

@@ -2,11 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.project import Project
+from fieldmark.review.spreadsheets.formats import FORMATS
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, Column, Marks, field_columns
 from fieldmark.review.storage.packing import pack, unpack
 
@@ -26,7 +27,8 @@ class Choice(NamedTuple):
 class Arrangement:
     sheets: Mapping[str, tuple[Choice, ...]] = field(default_factory=dict)
     marks: Marks = field(default_factory=Marks)
-    suffix: Literal[".csv", ".xlsx"] = ".csv"
+    suffix: str = ".csv"
+    """Of one of the `FORMATS`."""
 
     def choices(self, sheet: str, columns: Sequence[Column]) -> tuple[Choice, ...]:
         """Hers for the columns that there are now. A column that is new comes last, so that no other moves."""
@@ -54,6 +56,8 @@ def remembered(project: Project) -> Arrangement:
         hers = unpack(Arrangement, project.settings.get(SETTING, "{}"))
     except ValueError as error:
         raise project.store.damaged() from error
+    if hers.suffix not in FORMATS:  # The project was last used with a Fieldmark that has more formats.
+        hers = replace(hers, suffix=Arrangement.suffix)
     sheets = standard_sheets(project.schema, confidence=False, status=has_status(project))
     named = {table or DOCUMENTS: columns for table, columns in sheets.items()}
     return replace(hers, sheets={sheet: hers.choices(sheet, columns) for sheet, columns in named.items()})

@@ -1,30 +1,22 @@
 """Writes CSV in UTF-8 with a byte-order mark, which is what makes Excel take it for UTF-8."""
 
 import csv
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from decimal import Decimal
 from pathlib import Path
 
-from fieldmark.review.spreadsheets.notation import Column, Content, Marks, defused, guarded, table_path
-
-Sheets = Mapping[str | None, Sequence[Column]]
-"""The columns of the documents' sheet, under None, and then of each table's."""
-Write = Callable[[str | None, Sequence[Content]], None]
-"""Adds a row to a sheet."""
-Placing = Callable[[Sequence[Path]], AbstractContextManager[list[Path]]]
-"""Gives a draft to write for each path, and puts the drafts in place when all went well."""
+from fieldmark.review.spreadsheets.notation import Content, Marks, Sheets, Write, defused, guarded
 
 
 @contextmanager
-def csv_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> Iterator[tuple[list[Path], Write]]:
-    paths = [path if table is None else table_path(path, table) for table in sheets]
-    with placing(paths) as drafts, ExitStack() as files:
+def csv_writer(files: Sequence[Path], sheets: Sheets, marks: Marks) -> Iterator[Write]:
+    with ExitStack() as opened:
         writers = {
             table: csv.writer(
-                files.enter_context(draft.open("x", encoding="utf-8-sig", newline="")), delimiter=marks.separator
+                opened.enter_context(file.open("x", encoding="utf-8-sig", newline="")), delimiter=marks.separator
             )
-            for table, draft in zip(sheets, drafts, strict=True)
+            for table, file in zip(sheets, files, strict=True)
         }
 
         def write(table: str | None, row: Sequence[Content]) -> None:
@@ -32,7 +24,7 @@ def csv_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> It
 
         for table, columns in sheets.items():
             write(table, [guarded(column.heading) for column in columns])
-        yield paths, write
+        yield write
 
 
 def _text(content: Content, marks: Marks) -> str:

@@ -9,8 +9,18 @@ from fieldmark.extraction.answers import Prediction
 from fieldmark.extraction.values import split_measure
 from fieldmark.review.batches import FINISHED
 from fieldmark.review.records import Cell, Record
-from fieldmark.review.spreadsheets.csv_writer import Sheets
-from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, UNKNOWN, Column, Content, Marks, guarded, joined
+from fieldmark.review.spreadsheets.notation import (
+    FILE,
+    ROW,
+    STATUS,
+    UNKNOWN,
+    Column,
+    Content,
+    Marks,
+    Sheets,
+    guarded,
+    joined,
+)
 
 Rows = list[tuple[str | None, list[Content]]]
 """Each with its table, or None for the document's own."""

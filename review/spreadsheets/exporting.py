@@ -10,14 +10,12 @@ from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
 from fieldmark.review.records import REVIEWED, Progress
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, has_status, standard_sheets
-from fieldmark.review.spreadsheets.csv_writer import Sheets, csv_writer
 from fieldmark.review.spreadsheets.document_rows import Rows, packed, rows_of, unpacked
-from fieldmark.review.spreadsheets.notation import Column, Marks, counted
+from fieldmark.review.spreadsheets.formats import Format, format_of
+from fieldmark.review.spreadsheets.notation import Column, Marks, Sheets, counted
 from fieldmark.review.spreadsheets.sending import Sending
-from fieldmark.review.spreadsheets.xlsx_writer import xlsx_writer
 from fieldmark.review.storage.packing import pack, unpack
 
-WRITERS = {".csv": csv_writer, ".xlsx": xlsx_writer}
 MOST_NAMED = 5
 
 
@@ -85,7 +83,7 @@ def export_values(
     progress: Progress | None = None,
 ) -> ExportReport:
     """With `everything`, the predictions for all other documents are added. That is a look, and never a batch."""
-    _refuse_unknown_format(path)
+    format = format_of(path)
     sending = Sending(project, kind)
     ahead = outlook(project)
     states = REVIEWED if everything else FINISHED if project.queue.counts()["accepted"] else ("confirmed",)
@@ -107,7 +105,7 @@ def export_values(
             if progress:
                 progress(done, len(ids))
 
-    paths = _write(path, shape, documents(), sending)
+    paths = _write(format, path, shape, documents(), sending)
     left = max(0, project.queue.counts().total() - len(written)) if everything else ahead.left + len(ids) - len(written)
     warnings = [] if everything else _warnings(project, ahead, kind, set(written))
     return ExportReport(paths, len(written), left, sending.batch, warnings, sending.notes)
@@ -115,21 +113,16 @@ def export_values(
 
 def export_again(project: Project, number: int, path: Path) -> ExportReport:
     """A batch as it went out, whatever has become of its documents, the fields and her columns since."""
-    _refuse_unknown_format(path)
+    format = format_of(path)
     sending = Sending(project, again=number)
     batch = project.batches.get(number)
     try:
         shape = unpack(_Shape, project.batches.shape(number))
-        paths = _write(path, shape, map(unpacked, project.batches.rows(number)), sending)
+        paths = _write(format, path, shape, map(unpacked, project.batches.rows(number)), sending)
     except (ValueError, KeyError, ArithmeticError) as error:
         raise project.store.damaged() from error
     removed = [f"It lacks {counted(batch.removed, 'document')} that left the project since."] if batch.removed else []
     return ExportReport(paths, batch.documents - batch.removed, 0, number, removed, sending.notes)
-
-
-def _refuse_unknown_format(path: Path) -> None:
-    if path.suffix.lower() not in WRITERS:
-        raise WrongCallError(f"{path} is not a name for a spreadsheet. End it in {' or '.join(WRITERS)}.")
 
 
 def _posted(ahead: Outlook, kind: Kind) -> set[int]:
@@ -153,12 +146,13 @@ def _arranged(standard: Sheets, arrangement: Arrangement | None) -> tuple[Sheets
     return sheets, _Shape(tuple(headed), hers.marks)
 
 
-def _write(path: Path, shape: _Shape, documents: Iterable[Rows], sending: Sending) -> tuple[Path, ...]:
-    with WRITERS[path.suffix.lower()](path, dict(shape.sheets), shape.marks, sending.placing) as (paths, write):
+def _write(format: Format, path: Path, shape: _Shape, documents: Iterable[Rows], sending: Sending) -> tuple[Path, ...]:
+    sheets = dict(shape.sheets)
+    with format.writing(path, sheets, shape.marks, sending.placing) as write:
         for rows in documents:
             for table, row in rows:
                 write(table, row)
-    return tuple(paths)
+    return tuple(format.paths(path, sheets))
 
 
 def _warnings(project: Project, ahead: Outlook, kind: Kind, written: set[int]) -> list[str]:

@@ -2,7 +2,7 @@
 
 import datetime
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from pathlib import Path
 from typing import Literal, NamedTuple
@@ -44,6 +44,12 @@ class Column(NamedTuple):
     field: Field | None = None
     """None for `file`, `row` and `status`."""
     part: Literal["value", "unit", "confidence"] = "value"
+
+
+Sheets = Mapping[str | None, Sequence[Column]]
+"""The columns of the documents' sheet, under None, and then of each table's."""
+Write = Callable[[str | None, Sequence[Content]], None]
+"""Adds a row to a sheet."""
 
 
 def field_columns(fields: Iterable[Field], *, confidence: bool) -> Iterator[Column]:

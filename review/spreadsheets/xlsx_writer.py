@@ -9,8 +9,16 @@ from decimal import Decimal
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from fieldmark.review.spreadsheets.csv_writer import Placing, Sheets, Write
-from fieldmark.review.spreadsheets.notation import FILE, Column, Content, Marks, SpreadsheetError, guarded
+from fieldmark.review.spreadsheets.notation import (
+    FILE,
+    Column,
+    Content,
+    Marks,
+    Sheets,
+    SpreadsheetError,
+    Write,
+    guarded,
+)
 
 EXACT_DIGITS = 15
 """Excel rounds a longer number, so it is written as text."""
@@ -29,11 +37,11 @@ def sheet_titles(tables: Sequence[str]) -> dict[str | None, str]:
 
 
 @contextmanager
-def xlsx_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> Iterator[tuple[list[Path], Write]]:
+def xlsx_writer(files: Sequence[Path], sheets: Sheets, marks: Marks) -> Iterator[Write]:
     from xlsxwriter import Workbook
     from xlsxwriter.exceptions import FileCreateError
 
-    with placing([path]) as (draft,), TemporaryDirectory() as scratch:
+    with TemporaryDirectory() as scratch:
         packed = io.BytesIO()
         book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         looks = {
@@ -64,13 +72,13 @@ def xlsx_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> I
                     fault = text and page.write_string(at, index, text, looks["text"])
                 if fault:
                     raise SpreadsheetError(
-                        f"{path.name} cannot hold {column.heading} of {row[0]}: Excel takes no more than 32,767 "
+                        f"A workbook cannot hold {column.heading} of {row[0]}: Excel takes no more than 32,767 "
                         "characters in a cell and 1,048,576 rows. Export as CSV instead."
                     )
             written[table] += 1
 
         try:
-            yield [path], write
+            yield write
         finally:
             try:
                 book.close()
@@ -78,7 +86,7 @@ def xlsx_writer(path: Path, sheets: Sheets, marks: Marks, placing: Placing) -> I
                 # XlsxWriter leaves its archive open, which would complain once the memory under it is gone.
                 traceback.clear_frames(error.args[0].__traceback__)
                 raise error.args[0] from None
-        draft.write_bytes(packed.getvalue())
+        files[0].write_bytes(packed.getvalue())
 
 
 def _width(column: Column) -> int:

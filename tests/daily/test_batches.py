@@ -10,8 +10,8 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import export_values
 from fieldmark.review.spreadsheets.arrangement import Arrangement, Choice, remember
+from fieldmark.review.spreadsheets.exporting import export_values
 from fieldmark.review.spreadsheets.notation import Marks
 from fieldmark.review.storage.store import ConflictError, StorageError
 from tests.project.piles import SCHEMA, answer, predicted, put

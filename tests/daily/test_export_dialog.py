@@ -3,7 +3,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication
 
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import export_values
+from fieldmark.review.spreadsheets.exporting import export_values
 from tests.daily.test_batches import change, confirm, files_in
 from tests.window.clerk import pressing
 

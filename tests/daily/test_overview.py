@@ -4,7 +4,7 @@ from fieldmark.app.window.daily.overview import Overview
 from fieldmark.review.overview import MOST_BARS, learning_curve
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
-from fieldmark.review.spreadsheets import export_values
+from fieldmark.review.spreadsheets.exporting import export_values
 from tests.project.piles import SCHEMA, answer, predicted, put
 
 

@@ -14,7 +14,8 @@ from fieldmark.review.documents.files import Incoming
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
 from fieldmark.review.records import Settled
-from fieldmark.review.spreadsheets import export_values, import_values
+from fieldmark.review.spreadsheets.exporting import export_values
+from fieldmark.review.spreadsheets.importing import import_values
 from fieldmark.review.storage import backups
 from fieldmark.review.storage.packing import pack_page
 from fieldmark.review.storage.store import ConflictError

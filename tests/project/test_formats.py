@@ -7,7 +7,7 @@ import pytest
 
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import export_again
+from fieldmark.review.spreadsheets.exporting import export_again
 from fieldmark.review.storage.store import FORMAT
 from tests.project.formats import FLAG, kept_file
 from tests.project.piles import SCHEMA, answer, settled, table_of

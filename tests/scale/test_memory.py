@@ -6,7 +6,8 @@ from fieldmark.extraction.document import Document
 from fieldmark.extraction.study.study import Studies
 from fieldmark.review import batches, columns
 from fieldmark.review.documents.queue import Queue
-from fieldmark.review.spreadsheets import export_again, export_values, import_values
+from fieldmark.review.spreadsheets.exporting import export_again, export_values
+from fieldmark.review.spreadsheets.importing import import_values
 from tests.project.piles import page_of, predicted
 from tests.scale.test_large_projects import fill
 

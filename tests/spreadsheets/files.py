@@ -2,7 +2,7 @@
 
 import csv
 
-from fieldmark.review.spreadsheets import import_values
+from fieldmark.review.spreadsheets.importing import import_values
 
 HEADINGS = "file,number,date,seller,total,party,area,area_unit,currency,paid\r\n"
 A = "a.pdf,00471,2027-04-03,Müller Söhne GmbH,1234.50,Anna Berg | Carl Dorn,64.02,m²,EUR,yes\r\n"

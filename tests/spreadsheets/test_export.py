@@ -13,8 +13,9 @@ from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
-from fieldmark.review.spreadsheets import SpreadsheetError, export_values, import_values
-from fieldmark.review.spreadsheets.notation import defused, guarded, joined, parted, restored
+from fieldmark.review.spreadsheets.exporting import export_values
+from fieldmark.review.spreadsheets.importing import import_values
+from fieldmark.review.spreadsheets.notation import SpreadsheetError, defused, guarded, joined, parted, restored
 from tests.spreadsheets.files import HEADINGS, A, imported, record, rows_of, settled
 
 

@@ -8,7 +8,9 @@ from hypothesis import strategies as st
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.decoding import decoded
-from fieldmark.review.spreadsheets import SpreadsheetError, export_values, import_values
+from fieldmark.review.spreadsheets.exporting import export_values
+from fieldmark.review.spreadsheets.importing import import_values
+from fieldmark.review.spreadsheets.notation import SpreadsheetError
 from tests.spreadsheets.files import HEADINGS, ITEMS, A, B, imported, record, settled
 
 GERMAN = (

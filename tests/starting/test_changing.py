@@ -13,8 +13,8 @@ from fieldmark.review.planning.plan import TABLE
 from fieldmark.review.planning.rereading import reread
 from fieldmark.review.project import Project
 from fieldmark.review.records import Settled, SettledTable
-from fieldmark.review.spreadsheets import export_values
 from fieldmark.review.spreadsheets.arrangement import Arrangement, Choice, remember, remembered
+from fieldmark.review.spreadsheets.exporting import export_values
 from tests.window.piles import RIGHT, predict
 
 

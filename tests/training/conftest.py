@@ -6,7 +6,7 @@ from fieldmark.extraction.fields import load_schema
 from fieldmark.extraction.neural.kinds import FEWEST, ROLES
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets import import_values
+from fieldmark.review.spreadsheets.importing import import_values
 from fieldmark.review.training import exercises
 from fieldmark.review.training.folder import ModelsFolder
 from tests.cli.conftest import fieldmark

@@ -72,11 +72,11 @@ def save_marked_copy(window: "MainWindow") -> None:
 
 
 def export_findings(window: "MainWindow") -> None:
-    from fieldmark.app.window.daily.column_chooser import FORMATS
+    from fieldmark.review.spreadsheets.formats import FORMATS
 
     desk = window.desk
     name = f"{desk.project.path.stem} {date.today()} {_('findings')}.csv"
-    kinds = {suffix[1:]: FORMATS[suffix] for suffix in sorted(FORMATS)}
+    kinds = {suffix[1:]: FORMATS[suffix].title for suffix in FORMATS}
     if not (path := dialogs.choose_new_file(window, _("Export the findings"), name, kinds, replaces=True)):
         return
 

@@ -73,8 +73,8 @@ def export(window: "MainWindow") -> None:
 
 
 def _send(window: "MainWindow", dialog: "ExportDialog") -> None:
-    from fieldmark.app.window.daily.column_chooser import FORMATS
-    from fieldmark.review.spreadsheets import export_again, export_values
+    from fieldmark.review.spreadsheets.exporting import export_again, export_values
+    from fieldmark.review.spreadsheets.formats import FORMATS
 
     desk, project = window.desk, window.desk.project
     kind, batch, held_back, hers = dialog.kind, dialog.batch, dialog.held_back, dialog.columns.arrangement
@@ -86,7 +86,7 @@ def _send(window: "MainWindow", dialog: "ExportDialog") -> None:
         name, suffix = f"{project.path.stem} {date.today()} {what.get(kind or '', _('all'))}{hers.suffix}", hers.suffix
     if latest and latest.path.parent.is_dir():
         name = str(latest.path.parent / name)
-    kinds = {one[1:]: FORMATS[one] for one in sorted(FORMATS, key=lambda one: one != suffix)}
+    kinds = {one[1:]: FORMATS[one].title for one in sorted(FORMATS, key=lambda one: one != suffix)}
     if not (path := dialogs.choose_new_file(window, _("Export"), name, kinds, replaces=True)):
         return
 

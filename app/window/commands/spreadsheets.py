@@ -9,11 +9,11 @@ from fieldmark.review.desk.wording import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
-    from fieldmark.review.spreadsheets import ImportReport
+    from fieldmark.review.spreadsheets.importing import ImportReport
 
 
 def bring_in(window: "MainWindow") -> None:
-    from fieldmark.review.spreadsheets import import_values
+    from fieldmark.review.spreadsheets.importing import import_values
 
     desk, kinds = window.desk, _("Spreadsheets") + " (*.csv *.xlsx *.tsv *.txt)"
 

@@ -13,9 +13,9 @@ from fieldmark.review.desk.reasons import table_label
 from fieldmark.review.desk.wording import _
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, Choice, remembered, standard_sheets
+from fieldmark.review.spreadsheets.formats import FORMATS
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, Column, Marks
 
-FORMATS = {".csv": _("CSV"), ".xlsx": _("Excel workbook")}
 SEPARATORS = {",": _("Comma"), ";": _("Semicolon"), "\t": _("Tab"), "|": _("Bar")}
 DECIMALS = {".": "1234.50", ",": "1234,50"}
 Flag = Qt.ItemFlag
@@ -50,7 +50,7 @@ class ColumnChooser(QWidget):
             table or DOCUMENTS: {column.heading: _label(column) for column in columns}
             for table, columns in standard_sheets(project.schema, confidence=False, status=True).items()
         }
-        self.format = _choices(_("Format"), FORMATS, hers.suffix)
+        self.format = _choices(_("Format"), {suffix: one.title for suffix, one in FORMATS.items()}, hers.suffix)
         self.separator = _choices(_("Separator"), SEPARATORS, hers.marks.separator)
         self.decimal = _choices(_("Decimal mark"), DECIMALS, hers.marks.decimal)
         sheets = {sheet: table_label(sheet) if sheet else _("Documents") for sheet in hers.sheets}
@@ -120,7 +120,7 @@ class ColumnChooser(QWidget):
         suffix, marks = self.format.currentData(), Marks(self.separator.currentData(), self.decimal.currentData())
         self.arrangement = Arrangement({**self.arrangement.sheets, sheet: tuple(choices)}, marks, suffix)
         for box in (self.separator, self.decimal):
-            box.setEnabled(suffix == ".csv")
+            box.setEnabled(FORMATS[suffix].uses_marks)
         self.changed.emit()
 
     def _move(self, step: int) -> None:

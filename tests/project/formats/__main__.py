@@ -11,8 +11,8 @@ from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
-from fieldmark.review.spreadsheets import export_values
 from fieldmark.review.spreadsheets.arrangement import Arrangement
+from fieldmark.review.spreadsheets.exporting import export_values
 from fieldmark.review.spreadsheets.notation import Marks
 from fieldmark.review.storage.store import FORMAT
 from tests.project.formats import FLAG, kept_file
