@@ -18,7 +18,8 @@ from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.typing import Typing
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.planning.backing import back
-from fieldmark.review.planning.changing import change_fields, plan_of
+from fieldmark.review.planning.changing import change_fields
+from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported
 from fieldmark.review.spreadsheets.headed import read_sheets

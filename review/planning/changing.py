@@ -1,7 +1,6 @@
 """Changes a project's fields in one transaction, or says beforehand what that would do."""
 
 from collections.abc import Iterator, Mapping
-from copy import copy
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -16,14 +15,13 @@ from fieldmark.review.lists.catalogue import Link
 from fieldmark.review.planning import exports, renaming
 from fieldmark.review.planning.carrying import Carried, Carrier, needs_predicting
 from fieldmark.review.planning.entering import Entering
-from fieldmark.review.planning.plan import Backing, Plan, Slot, schema_of, slots_of
+from fieldmark.review.planning.from_project import REMOVED_FIELDS
+from fieldmark.review.planning.plan import Plan, Slot, schema_of
 from fieldmark.review.planning.rereading import reads_alike, reread
 from fieldmark.review.project import Project
 from fieldmark.review.records import READ, Progress, Record, Settled, SettledTable
 from fieldmark.review.storage.packing import pack, unpack
 from fieldmark.review.storage.store import listed
-
-_REMOVED = "removed fields"
 
 
 @dataclass
@@ -39,29 +37,6 @@ class Outcome:
         self.to_review += moved and carried.standing.state == "to review"
         self.finished_again += moved and carried.standing.state == "confirmed"
         self.unfit += carried.unfit
-
-
-def plan_of(project: Project) -> Plan:
-    """The project's fields with their lists, and those that were removed. It loads the lists' rows."""
-    plan = Plan.of(project.schema)
-    plan.edition = project.edition
-    named = {slot.field.name: slot for slot in plan.slots}
-    for slot in slots_of(Schema.from_described(project.settings.get(_REMOVED, Schema().described()))):
-        if slot.field.name not in named:
-            plan.slots.append(named.setdefault(slot.field.name, slot))
-            slot.removed, columns, slot.columns = True, slot.columns, []
-        else:
-            columns = slot.columns
-        for column in columns:
-            column.table, column.removed = named[slot.field.name], column.field.name.endswith("]")
-            named[slot.field.name].columns.append(column)
-    plan.slots.sort(key=lambda slot: slot.is_table)
-    for slot in plan.everything():
-        slot.origin = copy(slot)
-    for name, links in project.lists.fills.items():
-        fills = {named[other]: heading for other, heading in links.items()}
-        named[name].backing = Backing(project.lists.listing(name), fills)
-    return plan
 
 
 def _all_known(plan: Plan, names: Mapping[Slot, str]) -> Schema:
@@ -118,7 +93,7 @@ def change_fields(path: Path, plan: Plan, progress: Progress | None = None) -> O
         _reread_displaced(project, plan)
         renaming.rename(project.store, plan, names)
         project.settings.set("fields", schema.described())
-        project.settings.set(_REMOVED, _removed(plan, names).described())
+        project.settings.set(REMOVED_FIELDS, _removed(plan, names).described())
         project.settings.set(EDITION, plan.edition + 1)
         entering = Entering(project, plan, names, schema, anew)
         for done, (id, (one, before)) in enumerate(carried.items(), 1):

@@ -4,7 +4,6 @@ import dataclasses
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
-from typing import Self
 
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.fields_file import LONGEST_NAME, ONLY_FOR
@@ -67,6 +66,17 @@ Wording = tuple[str | Slot, ...]
 """A rule in pieces, so that it follows its fields through any renaming."""
 
 
+def _name(slot: Slot) -> str:
+    name = slot.field.name
+    own = name if re.fullmatch(r"[^\W\d]\w*", name) and name not in ("or", "and") else f"[{name}]"
+    return f"{_name(slot.table)}.{own}" if slot.table else own
+
+
+def written(rule: Wording) -> str:
+    """As a fields file has it."""
+    return "".join(_name(part) if isinstance(part, Slot) else part for part in rule).strip()
+
+
 def name_for(label: str) -> str:
     words = re.sub(r"[\s_./\\\[\]|:*?\"<>()'’,;#&%+=!-]+", "_", label.lower()).strip("_")
     return "".join(filter(str.isprintable, words))[: LONGEST_NAME - 8] if bare(words) else "field"
@@ -109,14 +119,6 @@ class Plan:
     like_hers: Arrangement | None = None
     """The format and the marks of the spreadsheet that the fields were taken from."""
 
-    @classmethod
-    def of(cls, schema: Schema) -> Self:
-        from fieldmark.review.planning.rule_wording import heard
-
-        plan = cls(schema.name, schema.locale, slots_of(schema))
-        plan.rules = [heard(plan, rule, by_label=False) for rule in schema.rules]
-        return plan
-
     def everything(self) -> Iterator[Slot]:
         for slot in self.slots:
             yield slot
@@ -134,8 +136,6 @@ class Plan:
         return [rule for rule in self.rules if rule and not any(isinstance(part, Slot) and part.gone for part in rule)]
 
     def schema(self) -> Schema:
-        from fieldmark.review.planning.rule_wording import written
-
         rules = tuple(map(written, self.live_rules()))
         return replace(schema_of(kept(self.slots)), name=self.name, locale=self.locale, rules=rules)
 

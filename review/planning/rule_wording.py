@@ -20,16 +20,6 @@ def title(slot: Slot) -> str:
     return f"{title(slot.table)}: {label}" if slot.table else label
 
 
-def _name(slot: Slot) -> str:
-    name = slot.field.name
-    own = name if re.fullmatch(r"[^\W\d]\w*", name) and name not in ("or", "and") else f"[{name}]"
-    return f"{_name(slot.table)}.{own}" if slot.table else own
-
-
-def written(rule: Wording) -> str:
-    return "".join(_name(part) if isinstance(part, Slot) else part for part in rule).strip()
-
-
 def spoken(rule: Wording) -> str:
     def typeset(text: str) -> str:
         return re.sub(rf"{_QUOTED}|[=<>!]=|\*", lambda sign: _SIGNS.get(sign[0], sign[0]), text)

@@ -8,7 +8,8 @@ from fieldmark.extraction.fields import Field
 from fieldmark.extraction.geometry import Box, Place
 from fieldmark.extraction.values import conventions, parse_typed
 from fieldmark.review.decisions.log import FieldsChangedError
-from fieldmark.review.planning.changing import change_fields, foresee, plan_of
+from fieldmark.review.planning.changing import change_fields, foresee
+from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.planning.plan import TABLE
 from fieldmark.review.planning.rereading import reread
 from fieldmark.review.project import Project

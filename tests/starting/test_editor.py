@@ -1,7 +1,8 @@
 from PySide6.QtWidgets import QCheckBox
 
 from fieldmark.app.window.planning.editor import FieldEditor
-from fieldmark.review.planning.changing import change_fields, plan_of
+from fieldmark.review.planning.changing import change_fields
+from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.exporting import export_values
 from tests.starting.screens import Question, agreeing, choose, keys, through

@@ -5,9 +5,10 @@ from fieldmark.extraction.values import conventions
 from fieldmark.resources.presets import PRESETS, load_preset
 from fieldmark.review.planning import keys, rule_wording
 from fieldmark.review.planning.faults import faults
+from fieldmark.review.planning.from_project import plan_from_schema
 from fieldmark.review.planning.from_sheet import plan_from_sheet
 from fieldmark.review.planning.guessing import guess_field
-from fieldmark.review.planning.plan import Plan
+from fieldmark.review.planning.plan import written
 from fieldmark.review.spreadsheets.headed import read_sheets
 from fieldmark.review.spreadsheets.notation import SpreadsheetError
 from tests.starting.spreadsheets import text_file
@@ -78,7 +79,7 @@ def test_any_headings_give_fields_that_can_be_saved(tmp_path):
 @pytest.mark.parametrize("name", PRESETS)
 def test_a_preset_and_its_rules_pass_through_the_editor_unchanged(name):
     schema = load_preset(name, "en_GB")
-    plan = Plan.of(schema)
+    plan = plan_from_schema(schema)
     assert (plan.schema(), faults(plan)) == (schema, [])
     for rule in plan.rules:
         again = rule_wording.heard(plan, rule_wording.spoken(rule))
@@ -90,11 +91,8 @@ def test_a_preset_and_its_rules_pass_through_the_editor_unchanged(name):
 
 def test_labels_in_a_rule_are_found_whole_and_not_inside_quotes():
     fields = [Field("a", "amount", "Sum"), Field("b", "amount", "Sum due"), Field("c d", "text", "Kind")]
-    plan = Plan.of(Schema(fields={field.name: field for field in fields}))
-    assert (
-        rule_wording.written(rule_wording.heard(plan, "ABS(sum due) ≤ Sum or kind = 'Sum'"))
-        == "abs(b) ≤ a or [c d] = 'Sum'"
-    )
+    plan = plan_from_schema(Schema(fields={field.name: field for field in fields}))
+    assert written(rule_wording.heard(plan, "ABS(sum due) ≤ Sum or kind = 'Sum'")) == "abs(b) ≤ a or [c d] = 'Sum'"
 
 
 @pytest.mark.parametrize("shape", ["INV-####", "@@ *.#", "/[0-9]{4}/", "", "(a)+"])

@@ -5,7 +5,8 @@ from fieldmark.extraction.fields import Field
 from fieldmark.review.learning.extracting import extract
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.planning.backing import back
-from fieldmark.review.planning.changing import change_fields, plan_of
+from fieldmark.review.planning.changing import change_fields
+from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.project import Project
 from tests.starting.screens import choose, file, keys, through
 from tests.starting.spreadsheets import text_file, workbook

@@ -9,7 +9,8 @@ from dataclasses import replace
 import psutil
 import pytest
 
-from fieldmark.review.planning.changing import change_fields, plan_of
+from fieldmark.review.planning.changing import change_fields
+from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.project import Project
 from fieldmark.review.training import exercises
 from fieldmark.review.training.folder import ModelsFolder, Version

@@ -17,6 +17,7 @@ from fieldmark.extraction.fields import load_schema
 from fieldmark.resources.presets import load_preset
 from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import changing, languages
+from fieldmark.review.planning.from_project import plan_from_schema
 from fieldmark.review.planning.from_sheet import SAMPLE, plan_from_sheet
 from fieldmark.review.planning.plan import Plan
 from fieldmark.review.project import FIELDS_TO_MARK, Project
@@ -49,10 +50,10 @@ def _plan(parent: QWidget, source: str, locale: str) -> Plan | None:
     if source == beginning.SPREADSHEET:
         return _from_spreadsheet(parent, locale)
     if source != beginning.FIELDS_FILE:
-        return Plan.of(load_preset(source, locale))
+        return plan_from_schema(load_preset(source, locale))
     kinds = _("Fields files") + " (*.toml)"
     paths = dialogs.choose_files(parent, _("Choose a fields file"), kinds, QFileDialog.FileMode.ExistingFile)
-    return Plan.of(load_schema(paths[0])) if paths else None
+    return plan_from_schema(load_schema(paths[0])) if paths else None
 
 
 def _from_spreadsheet(parent: QWidget, locale: str) -> Plan | None:

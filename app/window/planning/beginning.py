@@ -8,6 +8,7 @@ from fieldmark.app.window.planning.frame import Form, Screen
 from fieldmark.app.window.planning.language import LanguageRows
 from fieldmark.resources.presets import PRESETS, load_preset, preset_title
 from fieldmark.review.desk.wording import _
+from fieldmark.review.planning.from_project import plan_from_schema
 from fieldmark.review.planning.plan import Plan
 
 MARKING, SPREADSHEET, BY_HAND, FIELDS_FILE = ":marking", ":spreadsheet", ":by hand", ":fields file"
@@ -65,7 +66,7 @@ class Beginning(Screen):
 
     def _describe(self) -> None:
         self._title.setText(self.sources.currentItem().text())
-        self._note.setText(self._notes.get(self.source) or _contents(Plan.of(load_preset(self.source))))
+        self._note.setText(self._notes.get(self.source) or _contents(plan_from_schema(load_preset(self.source))))
         self.sources.setAccessibleDescription(self._note.text())
         for box in (self.language.language, self.language.country):
             box.setEnabled(self.source != FIELDS_FILE)
