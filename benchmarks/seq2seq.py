@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python benchmarks/seq2seq.py CORPUS MODEL [--no-compound] [--no-sentinels]
 
-A corpus is a folder as for learning.py. MODEL is a folder with a pretrained T5, which is then trained on the first
+A corpus is a folder as corpus.py describes. MODEL is a folder with a pretrained T5, which is then trained on the first
 `--after` documents, or one that `fieldmark train` made, which is taken as it is. The last `--test` are scored.
 As in the paper, exact match and F1 compare each field's words without case or punctuation, and "not present" is an
 answer like any other. It prints a line of JSON.
@@ -19,7 +19,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
-from learning import load
+from corpus import load
 
 from fieldmark.extraction.answers import Example
 from fieldmark.extraction.engines.interface import FOLDS, Lesson
