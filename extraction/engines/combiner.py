@@ -110,7 +110,7 @@ def verdict_of(field: Field, tally: Tally, scores: Floats, given: list[int] | No
     chance = float(odds[chosen].prod())
     for row in order:
         if row not in chosen and not tally.clashes[row].intersection(chosen):
-            taken = given is None and odds[row] > 0.5
+            taken = given is None and (odds[row] > 0.5 or (field.required and not chosen))
             chance *= odds[row] if taken else 1 - odds[row]
             chosen += [row] if taken else []
     return Verdict(chosen, [row for row in order if row not in chosen], chance)

@@ -135,6 +135,24 @@ def test_the_values_of_a_many_field_come_as_they_are_read_and_not_the_likeliest_
     assert read(taught(schema_of(Field("party", "text", many=True))), page)["party"] == "Ann Lee | Quince Bakery Inc."
 
 
+def test_a_required_many_field_takes_its_best_guess_where_an_optional_one_is_absent():
+    page = typeset("Notes for the week\n\nAnn Lee")
+    optional, required = (schema_of(Field("party", "text", many=True, required=needed)) for needed in (False, True))
+    empty = [typeset(f"Notes for the {word}\n\nBo Ray") for word in ("day", "year", "term")]
+    assert read(taught(optional, [example(optional, one, party="") for one in empty]), page)["party"] == ""
+    assert read(taught(required, [example(required, one, party="") for one in empty]), page)["party"] != ""
+
+
+def test_neither_a_greeting_nor_the_description_of_a_firm_is_a_party():
+    page = typeset(
+        "Gentlemen\n\n"
+        "This letter is agreed between Quince, a Delaware Corporation, and Alder Timber Ltd, a company of Wales."
+    )
+    found = read(taught(schema_of(Field("party", "text", many=True))), page)["party"].split(" | ")
+    assert "Alder Timber Ltd" in found
+    assert not {"Gentlemen", "Delaware Corporation"} & set(found)
+
+
 def test_a_keyed_field_is_never_predicted():
     assert read(taught(schema_of(Field("total", "amount", keyed=True))), typeset(INVOICE)) == {}
 

@@ -175,4 +175,7 @@ DOCUMENT = _words("letter document issue notice report statement brief schreiben
 """A date that is named after one of these is the document's own."""
 LABELS = frozenset().union(*SYNONYMS, CONTACT) - ORGANISATION
 """A line of only these words is a label, even one that no field asks for."""
-HEADING = _words("invoice receipt statement bill order copy page welcome thank thanks rechnung facture factura seite")
+HEADING = _words(
+    "invoice receipt statement bill order copy page welcome thank thanks rechnung facture factura seite "
+    "dear gentlemen ladies sirs geehrte geehrter"
+)

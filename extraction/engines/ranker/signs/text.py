@@ -105,12 +105,14 @@ def _names(scene: Scene, alone: Floats, *, address: bool, party: bool) -> Signs:
     # As in: Acme Ltd (the "Seller"), or: Acme Ltd, a company of Wales.
     ahead = np.minimum(last[:, None] + np.arange(1, 4), tokens.count)
     defined = tokens.among(_BRACKET)[ahead[:, 0]] & tokens.among(_QUOTE)[ahead].any(axis=1)
-    described = comma[ahead[:, 0]] & tokens.among(frozenset(("a", "an")))[ahead[:, 1]]
+    article = tokens.among(frozenset(("a", "an"))) & (tokens.kind == LOWER)
+    described = comma[ahead[:, 0]] & article[ahead[:, 1]]
     return {
         "is then defined": (
             2.5 if label.means(vocabulary.PARTY) else 0.0,
             proper & (defined | described) & (words > 1),
         ),
+        "describes a firm": (-5.0 if party else 0.0, article[first - 1] & (firms > 0)),
         "proper name in prose": (2.0, proper),
         "whole name in prose": (0.0, whole),
         "name after its label": (
