@@ -16,6 +16,7 @@ from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import backing, changing
 from fieldmark.review.planning.carrying import has_arrivals
 from fieldmark.review.planning.consequences import consequences, news
+from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.planning.plan import Plan
 
 if TYPE_CHECKING:
@@ -62,7 +63,7 @@ def mark(window: "MainWindow") -> None:
 def _plan(window: "MainWindow") -> Plan:
     project = window.desk.project
     window.desk.keep_draft()
-    return wait_for(window, _("Loading the fields…"), lambda progress: changing.plan_of(project))
+    return wait_for(window, _("Loading the fields…"), lambda progress: plan_of(project))
 
 
 def _agreed(window: "MainWindow", parent: QWidget, plan: Plan) -> bool:
