@@ -15,7 +15,8 @@ from typing import Any, Literal, NamedTuple
 
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.review.decisions.log import Log, person
+from fieldmark.review.decisions.log import Log
+from fieldmark.review.decisions.steps import person
 from fieldmark.review.records import FIELDS_CHANGED, Record, State
 from fieldmark.review.storage.store import ConflictError, listed, now
 
@@ -172,8 +173,7 @@ class Batches:
         return int(self._store.value("SELECT seq FROM sqlite_sequence WHERE name = 'exports'") or 0) + 1
 
     def start(self) -> Start:
-        sql = "SELECT (SELECT coalesce(max(id), 0) FROM steps), (SELECT coalesce(max(id), 0) FROM exports)"
-        return Start(*self._store.rows(sql)[0])
+        return Start(self._log.steps.latest() or 0, self._store.value("SELECT coalesce(max(id), 0) FROM exports"))
 
     def record(self, start: Start, kind: Kind, shape: str, documents: Outbox, draft: Path, path: Path) -> int:
         """From now on the documents count as gone out, unless `settle` finds that the draft never took its place."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from fieldmark.extraction.answers import Answer
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.decisions.doubts import count_failures
+from fieldmark.review.decisions.settling import complete
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record, Settled
 from fieldmark.review.storage.store import ConflictError, listed
@@ -70,11 +71,5 @@ def settle(project: Project, verdicts: Sequence[Verdict]) -> dict[int, Record]:
 def _finishes(schema: Schema, record: Record, fields: Mapping[str, Answer]) -> bool:
     """People have then settled every value, no typed text is waiting, and the rules hold."""
     after = replace(record, fields={**record.fields, **{name: Settled(one, "checked") for name, one in fields.items()}})
-    whole = all(
-        table in after.tables
-        and after.tables[table].whole
-        and all(row.keys() >= columns.keys() for row in after.tables[table].rows)
-        for table, columns in schema.tables.items()
-    )
-    settled = whole and after.fields.keys() >= schema.fields.keys() and record.drafts.keys() <= fields.keys()
+    settled = complete(schema, after.fields, after.tables) and record.drafts.keys() <= fields.keys()
     return settled and record.entry.state == "to review" and not count_failures(schema, after)

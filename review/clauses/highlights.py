@@ -13,7 +13,7 @@ from fieldmark.extraction.reading.opening import open_file
 from fieldmark.extraction.reading.text_layer import as_shown
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.points import Point
-from fieldmark.review.decisions.log import MACHINE
+from fieldmark.review.decisions.steps import MACHINE
 from fieldmark.review.desk.printed import upright
 from fieldmark.review.documents.files import Source
 

@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from fieldmark.extraction.clauses.findings import Kind
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.decisions.log import person
+from fieldmark.review.decisions.steps import Steps
 from fieldmark.review.documents.files import Files
 from fieldmark.review.records import CLAUSE, Ruling
 from fieldmark.review.storage.packing import pack, unpack
-from fieldmark.review.storage.store import ConflictError, Store, listed, now
+from fieldmark.review.storage.store import ConflictError, Store, listed
 
 
 class Rulings:
@@ -55,18 +55,15 @@ class Rulings:
             name = name or f"{CLAUSE}{secrets.token_hex(4)}"
             if ruling != seen.get(name):
                 step = self._log(document, "rule", name, pack(_moved(ruling, first)) if ruling else None)
-                self._store.write("DELETE FROM undoable WHERE who = ? AND undone = 1", [person()])
-                self._store.write("INSERT INTO undoable (step_id, who) VALUES (?, ?)", [step, person()])
+                Steps(self._store).allow_undo(step)
 
     def reverse(self, step: int, document: int, name: str, *, redo: bool) -> bool:
         """Puts a ruling as it was before the step, or after it. Says no if it has been changed since."""
         [(before, after)] = self._store.rows("SELECT before, after FROM decisions WHERE step_id = ?", [step])
         start, end = (before, after) if redo else (after, before)
         if self._stored(document, name) != start:
-            self._store.write("DELETE FROM undoable WHERE step_id = ?", [step])
             return False
         self._log(document, "redo" if redo else "undo", name, end, reverses=step)
-        self._store.write("UPDATE undoable SET undone = ? WHERE step_id = ?", [not redo, step])
         return True
 
     def follow_pages(self, parts: Sequence[int]) -> None:
@@ -85,10 +82,7 @@ class Rulings:
         return text
 
     def _log(self, document: int, action: str, name: str, after: str | None, reverses: int | None = None) -> int:
-        step = self._store.write(
-            "INSERT INTO steps (document_id, at, who, action, name, reverses) VALUES (?, ?, ?, ?, ?, ?)",
-            [document, now(), person(), action, name, reverses],
-        )
+        step = Steps(self._store).add(document, action, name, reverses)
         self._store.write(
             "INSERT INTO decisions (step_id, kind, name, before, after) VALUES (?, 'clause', ?, ?, ?)",
             [step, name, self._stored(document, name), after],

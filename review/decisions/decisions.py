@@ -6,8 +6,8 @@ from dataclasses import replace
 from types import MappingProxyType
 
 from fieldmark.extraction.answers import Answer
-from fieldmark.review.decisions.log import BY_COLUMN, Changes, Log, person
-from fieldmark.review.decisions.settling import LOOKED_AT, all_settled, decided, graded, rows_agree, same
+from fieldmark.review.decisions.log import BY_COLUMN, Changes, Log
+from fieldmark.review.decisions.settling import LOOKED_AT, all_settled, complete, decided, graded, rows_agree, same
 from fieldmark.review.records import READ, Decided, Imported, Record, Settled, SettledTable, Standing
 from fieldmark.review.storage.store import ConflictError
 
@@ -18,6 +18,7 @@ class Decisions:
     def __init__(self, log: Log) -> None:
         self._log = log
         self._store = log.store
+        self.together = log.steps.together
 
     def decide(
         self,
@@ -46,14 +47,6 @@ class Decisions:
                     self.save_draft(id, key, "")
             action = BY_COLUMN if by_column else "confirm" if confirm else "decide"
             return self._step(current, action, changes, next(iter([*fields, *tables]), None))
-
-    @contextmanager
-    def together(self) -> Iterator[None]:
-        """The steps that are taken inside, each on another document, are stored at once and undone as one."""
-        with self._store.writing():
-            latest = self._store.value("SELECT coalesce(max(id), 0) FROM steps")
-            yield
-            self._store.write("UPDATE undoable SET together = ? WHERE step_id > ?", [latest, latest])
 
     def _reopened(self, shown: Record, current: Record, tables: Mapping[str, SettledTable]) -> Changes:
         """A document that is finished goes back to the queue when a decision would leave it partly settled."""
@@ -92,8 +85,7 @@ class Decisions:
 
     def _step(self, current: Record, action: str, changes: Changes, about: str | None = None) -> Record:
         if step := self._log.append(current, action, changes, about=about):
-            self._store.write("DELETE FROM undoable WHERE who = ? AND undone = 1", [person()])
-            self._store.write("INSERT INTO undoable (step_id, who) VALUES (?, ?)", [step, person()])
+            self._log.steps.allow_undo(step)
         return replace(self._log.record(current.entry.id, predicted=False), prediction=current.prediction)
 
     def save_draft(self, id: int, key: str, text: str) -> None:
@@ -134,13 +126,9 @@ class Decisions:
                 disputed.append(name)
             else:
                 tables[name] = SettledTable(tuple(cells), whole=True, how="imported")
-        complete = fields.keys() >= schema.fields.keys() and all(
-            name in tables and tables[name].whole and all(row.keys() >= columns.keys() for row in tables[name].rows)
-            for name, columns in schema.tables.items()
-        )
         changes: dict[str | None, Decided | None] = {}
         if imported.fields or imported.tables:
-            if complete:
+            if complete(schema, fields, tables):
                 changes[None] = Standing("confirmed")
             elif record.entry.state != "set aside":
                 changes.update(_back_to_review(record))

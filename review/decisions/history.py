@@ -2,7 +2,7 @@
 
 from fieldmark.extraction.answers import Answer, Prediction
 from fieldmark.review.clauses.rulings import Rulings
-from fieldmark.review.decisions.log import KINDS, Log, person, standing_in
+from fieldmark.review.decisions.log import KINDS, Log, standing_in
 from fieldmark.review.decisions.splitting.splitting import Splitting
 from fieldmark.review.documents.queue import Queue
 from fieldmark.review.records import CLAUSE, Change, Decided, Figures, Reversal, Ruling
@@ -29,37 +29,30 @@ class History:
 
     def __init__(self, log: Log) -> None:
         self._log = log
-        self._store = log.store
-
-    def _top(self, undone: bool) -> int | None:
-        sql = f"SELECT {'min' if undone else 'max'}(step_id) FROM undoable WHERE who = ? AND undone = ?"
-        step: int | None = self._store.value(sql, [person(), undone])
-        return step
+        self._store, self._steps = log.store, log.steps
 
     def latest_step(self) -> int | None:
-        step: int | None = self._store.value("SELECT max(id) FROM steps")
-        return step
+        return self._steps.latest()
 
     def undo(self) -> Reversal | None:
-        return self._reverse(undone=False)
+        return self._reverse(redo=False)
 
     def redo(self) -> Reversal | None:
-        return self._reverse(undone=True)
+        return self._reverse(redo=True)
 
     def next_steps(self, undone: bool = False) -> dict[int, Reversal]:
-        """What an undo, or with `undone` a redo, would reverse: one step, or those that were taken together."""
-        steps = self._store.rows(
-            """SELECT id, document_id, name FROM undoable JOIN steps ON id = step_id
-               WHERE undoable.who = :who AND undone = :undone
-               AND (id = :top OR together = (SELECT together FROM undoable WHERE step_id = :top)) ORDER BY id""",
-            {"who": person(), "undone": undone, "top": self._top(undone)},
-        )
-        return {step: Reversal(document, about) for step, document, about in steps}
+        """What an undo, or with `undone` a redo, would reverse."""
+        return self._steps.next_to_reverse(redo=undone)
 
-    def _reverse(self, undone: bool) -> Reversal | None:
+    def _reverse(self, redo: bool) -> Reversal | None:
         with self._store.writing():
-            steps = self.next_steps(undone)
-            stuck = [where.document for step, where in steps.items() if not self._reverse_step(step, where, undone)]
+            steps, stuck = self.next_steps(redo), []
+            for step, where in steps.items():
+                if self._reverse_step(step, where, redo):
+                    self._steps.note_reversed(step, redo=redo)
+                else:
+                    self._steps.forbid_undo(step)
+                    stuck.append(where.document)
             names = ", ".join(entry.name for entry in Queue(self._store).entries(stuck))
         if stuck:
             others = " For the rest of its screenful it took effect." if len(stuck) < len(steps) else ""
@@ -69,28 +62,22 @@ class History:
             )
         return next(iter(steps.values()), None)
 
-    def _reverse_step(self, step: int, where: Reversal, undone: bool) -> bool:
+    def _reverse_step(self, step: int, where: Reversal, redo: bool) -> bool:
+        """Says no if what the step changed has been changed again since."""
         if self._store.rows("SELECT 1 FROM recuts WHERE step_id = ?", [step]):
-            return Splitting(self._log).reverse(step, where.document, redo=undone)
+            return Splitting(self._log).reverse(step, where.document, redo=redo)
         if where.name and where.name.startswith(CLAUSE):
-            return Rulings(self._store).reverse(step, where.document, where.name, redo=undone)
-        action, start, end = ("redo", "before", "after") if undone else ("undo", "after", "before")
+            return Rulings(self._store).reverse(step, where.document, where.name, redo=redo)
+        action, start, end = ("redo", "before", "after") if redo else ("undo", "after", "before")
         record = self._log.record(where.document)
         decisions = self._store.rows(f"SELECT name, kind, {start}, {end} FROM decisions WHERE step_id = ?", [step])
-        if self._overtaken(step, where.document) or not all(
+        if self._steps.overtaken(step, where.document) or not all(
             standing_in(record, name) == _decided(kind, text) for name, kind, text, _ in decisions
         ):
-            self._store.write("DELETE FROM undoable WHERE step_id = ?", [step])
             return False
         changes = {name: _decided(kind, text) for name, kind, _, text in decisions}
         self._log.append(record, action, changes, about=where.name, reverses=step)
-        self._store.write("UPDATE undoable SET undone = ? WHERE step_id = ?", [not undone, step])
         return True
-
-    def _overtaken(self, step: int, document: int) -> bool:
-        """Another's later step may rest on this one, as a confirmation rests on every value."""
-        sql = "SELECT 1 FROM steps WHERE document_id = ? AND id > ? AND (who != ? OR action = 'import')"
-        return bool(self._store.rows(sql, [document, step, person()]))
 
     def of(self, id: int) -> list[Change]:
         """A document's changes, oldest first."""

@@ -1,6 +1,5 @@
 """The log of decisions, which is only ever added to, and the records that follow from it."""
 
-import getpass
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -8,14 +7,14 @@ from pathlib import Path
 from fieldmark.extraction.answers import Extraction
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.decisions.doubts import count_doubts, count_failures, identity
+from fieldmark.review.decisions.steps import ACCEPTING, Steps
 from fieldmark.review.documents.lessons import Lessons, teaches
 from fieldmark.review.documents.queue import Queue
 from fieldmark.review.records import Decided, Record, Settled, SettledTable, Standing
 from fieldmark.review.storage.packing import pack, unpack
-from fieldmark.review.storage.store import Settings, StorageError, Store, now
+from fieldmark.review.storage.store import Settings, StorageError, Store
 
 EDITION = "edition of the fields"
-MACHINE = "Fieldmark"
 BY_COLUMN = "by column"
 KINDS: dict[str, type[Decided]] = {"field": Settled, "table": SettledTable, "state": Standing}
 _KIND_NAMES = {kind: name for name, kind in KINDS.items()}
@@ -34,13 +33,6 @@ class FieldsChangedError(StorageError):
         return f"The fields of {Path(self.args[0]).name} were changed in another window meanwhile. Please try again."
 
 
-def person() -> str:
-    try:
-        return getpass.getuser()
-    except (KeyError, OSError):  # A container may run as a user without a name.
-        return "unknown"
-
-
 def standing_in(record: Record, name: str | None) -> Decided | None:
     if name is None:
         return Standing(record.entry.state, record.entry.note)
@@ -50,6 +42,7 @@ def standing_in(record: Record, name: str | None) -> Decided | None:
 class Log:
     def __init__(self, store: Store, schema: Schema, edition: int) -> None:
         self.store = store
+        self.steps = Steps(store)
         self.schema = schema
         self._edition = edition
 
@@ -93,12 +86,9 @@ class Log:
         changes = {name: after for name, after in changes.items() if after != standing_in(record, name)}
         if not changes:
             return None
-        id, by_machine = record.entry.id, action == "accept"
+        id, by_machine = record.entry.id, action == ACCEPTING
         with self.store.writing():
-            step = self.store.write(
-                "INSERT INTO steps (document_id, at, who, action, name, reverses) VALUES (?, ?, ?, ?, ?, ?)",
-                [id, now(), MACHINE if by_machine else person(), action, about, reverses],
-            )
+            step = self.steps.add(id, action, about, reverses)
             for name, after in changes.items():
                 self._enter(step, record, name, after)
             changed = replace(self.record(id, predicted=False), prediction=record.prediction)

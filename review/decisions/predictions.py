@@ -8,6 +8,7 @@ from fieldmark.extraction.answers import Extraction
 from fieldmark.extraction.splitting.proposals import propose
 from fieldmark.review.decisions.log import Log
 from fieldmark.review.decisions.settling import all_settled
+from fieldmark.review.decisions.steps import ACCEPTING
 from fieldmark.review.documents.documents import Documents
 from fieldmark.review.documents.queue import Queue
 from fieldmark.review.records import Decided, Entry, Record, Standing
@@ -61,7 +62,7 @@ class Predictions:
         if acceptable and not sampled:
             changes: dict[str | None, Decided] = {None: Standing("accepted")}
             changes.update(all_settled(self._log.schema, record, "accepted").items())
-            self._log.append(record, "accept", changes)
+            self._log.append(record, ACCEPTING, changes)
 
     def _ordinary(self, record: Record) -> bool:
         """A second copy could be paid twice, and a page on which nothing was found may be no invoice at all."""

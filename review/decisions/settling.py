@@ -24,6 +24,14 @@ def rows_agree(rows: Sequence[Row], others: Sequence[Row]) -> bool:
     )
 
 
+def complete(schema: Schema, fields: Mapping[str, Settled], tables: Mapping[str, SettledTable]) -> bool:
+    """Every field is settled, and every cell of every table."""
+    return fields.keys() >= schema.fields.keys() and all(
+        name in tables and tables[name].whole and all(row.keys() >= columns.keys() for row in tables[name].rows)
+        for name, columns in schema.tables.items()
+    )
+
+
 def decided(shown: Cell | None, answer: Answer) -> Settled:
     """A person looked at what was shown, and gave this answer."""
     agreed = shown is not None and same(shown.answer, answer)

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.clauses.rulings import Rulings
-from fieldmark.review.decisions.log import KINDS, Log, person
+from fieldmark.review.decisions.log import KINDS, Log
 from fieldmark.review.decisions.splitting import pieces
 from fieldmark.review.decisions.splitting.names import named_part, part_name
 from fieldmark.review.decisions.splitting.pieces import Piece, Shelved
@@ -16,7 +16,7 @@ from fieldmark.review.documents.documents import Documents
 from fieldmark.review.documents.files import Files
 from fieldmark.review.records import READ, Decided, Record, Settled, SettledTable, Standing
 from fieldmark.review.storage.packing import pack, unpack
-from fieldmark.review.storage.store import ConflictError, listed, now
+from fieldmark.review.storage.store import ConflictError, listed
 
 _NEW_PART = """INSERT INTO documents (name, file_name, file_id, added_at, state, whole_id)
                SELECT '', file_name, file_id, added_at, 'to review', coalesce(whole_id, id)
@@ -96,10 +96,9 @@ class Splitting:
         parts = [id for id in self.parts(document) if start[0].first <= Files(self._store).of(id)[1] < start[-1].end]
         if tuple(map(self._piece, parts)) != start or self._gone_out(parts[1:]):
             # Earlier steps would bring back values on pages that it no longer has.
-            self._forget_steps(document)
+            self._log.steps.forbid_undo_on(document)
             return False
         self._lay_out("redo" if redo else "undo", parts, end)
-        self._store.write("UPDATE undoable SET undone = ? WHERE step_id = ?", [not redo, step])
         return True
 
     def _piece(self, document: int) -> Piece:
@@ -135,11 +134,9 @@ class Splitting:
                 "Leave it as it is, or remove it."
             )
         recut = _Recut(tuple(map(self._piece, documents)), tuple(after))
-        sql = "INSERT INTO steps (document_id, at, who, action) VALUES (?, ?, ?, ?)"
-        step = self._store.write(sql, [documents[0], now(), person(), action])
+        step = self._log.steps.add(documents[0], action)
         self._store.write("INSERT INTO recuts VALUES (?, ?)", [step, pack(recut)])
-        self._store.write("DELETE FROM undoable WHERE who = ? AND undone = 1", [person()])
-        self._store.write("INSERT INTO undoable (step_id, who) VALUES (?, ?)", [step, person()])
+        self._log.steps.allow_undo(step)
         return self._lay_out(action, documents, after)
 
     def _lay_out(self, action: str, documents: Sequence[int], after: Sequence[Piece]) -> list[int]:
@@ -169,17 +166,13 @@ class Splitting:
 
     def _dissolve(self, document: int, into: int) -> None:
         """Its history goes on as that of the document that it is joined to, and so does what she has typed."""
-        self._forget_steps(document)
+        self._log.steps.forbid_undo_on(document)
         for table in ("steps", "rulings"):
             self._store.write(f"UPDATE {table} SET document_id = ? WHERE document_id = ?", [into, document])
         sql = "UPDATE OR IGNORE drafts SET document_id = ? WHERE document_id = ? AND key NOT LIKE '%/%'"
         self._store.write(sql, [into, document])
         self._store.write("DELETE FROM documents WHERE id = ?", [document])
         search.forget(self._store, document)
-
-    def _forget_steps(self, document: int) -> None:
-        sql = "DELETE FROM undoable WHERE step_id IN (SELECT id FROM steps WHERE document_id = ?)"
-        self._store.write(sql, [document])
 
     def _settle(self, action: str, document: int, piece: Piece) -> None:
         record, decided = self._log.record(document), self._decided(document)
