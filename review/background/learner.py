@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from fieldmark.review.decisions.predictions import ACCEPT
-from fieldmark.review.events import Learned, Learning, Predicted, Report, RowsFollowed, Warned
-from fieldmark.review.learning import pupil
+from fieldmark.review.events import Learned, Learning, Predicted, Report, RowsFollowed
+from fieldmark.review.learning import follower
 from fieldmark.review.learning.course import Course, teach
-from fieldmark.review.learning.extracting import BATCH, give_up_on
+from fieldmark.review.learning.mishaps import Mishaps
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record, SettledTable
 from fieldmark.review.storage.store import ConflictError
@@ -16,6 +16,8 @@ from fieldmark.review.workers.errand import Errand
 from fieldmark.review.workers.processes import Worker, WorkerError
 
 UPCOMING = 3
+OFFERED = 32
+"""Documents in one call, of which the process predicts as many as it has time for."""
 SECONDS_A_BATCH = 0.25
 """How long a newer request may have to wait behind predicting."""
 RENEWED = 500
@@ -40,7 +42,7 @@ class Learner:
         self._accepting = bool(project.settings.get(ACCEPT))
         self._just_learned = False
         self._suspects: list[int] = []
-        self._warned: set[str] = set()
+        self._mishaps = Mishaps(project, report)
         self._errand = Errand("learner", self._step, report)
         self.wake = self._errand.wake
 
@@ -92,7 +94,7 @@ class Learner:
         self._lesson = None
 
         def learn(course: Course) -> None:
-            self._worker.call(pupil.learn, self._project.path, course)
+            self._worker.call(follower.learn, self._project.path, course)
 
         self._without = teach(self._project, Course(lesson, self._without), learn, self._report).without
         self._lesson, self._just_learned, self._renewed = lesson, True, 0
@@ -100,11 +102,8 @@ class Learner:
         self._warn()
 
     def _warn(self) -> None:
-        """Once of each model that cannot be used."""
         with suppress(WorkerError):
-            for warning in sorted(set(self._worker.call(pupil.warnings, self._project.path)) - self._warned):
-                self._warned.add(warning)
-                self._report(Warned(warning))
+            self._mishaps.warn(self._worker.call(follower.warnings, self._project.path))
 
     def _screen_is_blank(self) -> bool:
         shown = self._project.predictions.on_screen
@@ -126,13 +125,13 @@ class Learner:
         else:
             first = self._upcoming or self._project.queue.next_to_review(shown, UPCOMING)
             ids = self._lessons.outdated_among(lesson, first, but=held)
-            ids = ids or self._lessons.outdated(self._fresh_from(lesson), 4 * BATCH, but=held)
+            ids = ids or self._lessons.outdated(self._fresh_from(lesson), OFFERED, but=held)
         if not ids:
             return False
         try:
             editions = self._project.predictions.editions(ids)
             course = Course(lesson, self._without)
-            extractions = self._worker.call(pupil.predict, self._project.path, course, ids, SECONDS_A_BATCH)
+            extractions = self._worker.call(follower.predict, self._project.path, course, ids, SECONDS_A_BATCH)
             kept = self._project.predictions.keep(extractions, lesson, editions)
         except WorkerError:
             if self._errand.stopped:
@@ -140,7 +139,7 @@ class Learner:
             if not second_try:
                 self._suspects = ids[::-1]
                 return True
-            kept = give_up_on(self._project, ids[0], lesson, self._report)
+            kept = self._mishaps.give_up_on(ids[0], lesson)
         # As long as the machine finds documents to accept, it is worth going on.
         accepted = any(entry.state == "accepted" for entry in self._project.queue.entries(kept))
         self._renewed = 0 if accepted else self._renewed + len(kept)
@@ -152,6 +151,6 @@ class Learner:
         """If it fails, the rows that stood below stay."""
         with suppress(WorkerError, ConflictError):
             course = Course(lesson, self._without)
-            prediction = self._worker.call(pupil.follow_rows, self._project.path, course, record, table)
+            prediction = self._worker.call(follower.follow_rows, self._project.path, course, record, table)
             if prediction and record.tables.get(table, SettledTable(())).agrees_with(prediction):
                 self._report(RowsFollowed(record.entry.id, record.revision, table, prediction))

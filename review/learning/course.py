@@ -1,9 +1,10 @@
 """Has a process learn a lesson. A document that learning fails on is found and left out, so that the rest are not."""
 
 from bisect import bisect_left
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from typing import NamedTuple
 
+from fieldmark.extraction.answers import MOST_EXAMPLES, MOST_PILE
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.events import Report, Warned
 from fieldmark.review.project import Project
@@ -24,8 +25,13 @@ class Course(NamedTuple):
     lesson: int
     without: frozenset[int] = frozenset()
 
-    def among(self, ids: Iterable[int]) -> list[int]:
-        return [id for id in ids if id not in self.without]
+    def teachers(self, project: Project) -> dict[int, int]:
+        """The documents to learn from, oldest first, with their revisions."""
+        latest = project.lessons.teachers(MOST_EXAMPLES)
+        return {id: revision for id, revision in latest.items() if id not in self.without}
+
+    def pile(self, project: Project) -> list[int]:
+        return [id for id in project.lessons.pile(MOST_PILE) if id not in self.without]
 
 
 def teach(project: Project, course: Course, learn: Callable[[Course], object], report: Report) -> Course:

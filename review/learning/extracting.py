@@ -6,10 +6,10 @@ from functools import lru_cache, partial
 
 from fieldmark.extraction.answers import Extraction
 from fieldmark.review.documents.queue import Selection
-from fieldmark.review.events import Learned, Learning, Predicted, Refused, Report, Warned
-from fieldmark.review.learning import pupil
+from fieldmark.review.events import Learned, Learning, Predicted, Report
 from fieldmark.review.learning.course import Course, teach
-from fieldmark.review.learning.material import gather, papers
+from fieldmark.review.learning.material import gather, learn_from, papers, predict_from
+from fieldmark.review.learning.mishaps import Mishaps
 from fieldmark.review.project import Project
 from fieldmark.review.training.in_use import in_use
 from fieldmark.review.workers.cluster import connect
@@ -34,16 +34,11 @@ def extract(project: Project, report: Report = lambda event: None, cluster: str 
 def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int, report: Report) -> None:
     lesson, left, editions = project.lessons.latest, len(ids), project.predictions.editions(ids)
     material = lru_cache(1)(partial(gather, project))
-    warned: set[str] = set()
-
-    def warn(warnings: list[str]) -> None:
-        for warning in sorted(set(warnings) - warned):
-            warned.add(warning)
-            report(Warned(warning))
+    mishaps = Mishaps(project, report)
 
     def learn(course: Course) -> None:
-        for learning in wait([pool.submit(pupil.learn_from, material(course)) for _ in range(workers)]).done:
-            warn(learning.result())
+        for learning in wait([pool.submit(learn_from, material(course)) for _ in range(workers)]).done:
+            mishaps.warn(learning.result())
 
     report(Learning())
     course = teach(project, Course(lesson), learn, report)
@@ -53,24 +48,17 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
     while waiting or under_way:
         while waiting and len(under_way) < 2 * workers:
             job = waiting.popleft()
-            under_way[pool.submit(pupil.predict_from, material(course), papers(project, job[0]))] = job
+            under_way[pool.submit(predict_from, material(course), papers(project, job[0]))] = job
         for future in wait(under_way, return_when=FIRST_COMPLETED).done:
             batch, second_try = under_way.pop(future)
             try:
                 extractions, warnings = future.result()
-                warn(warnings)
+                mishaps.warn(warnings)
                 kept = project.predictions.keep(extractions, lesson, editions)
             except WorkerError:
                 if not second_try:
                     waiting.extend(([id], True) for id in batch)
                     continue
-                kept = give_up_on(project, batch[0], lesson, report)
+                kept = mishaps.give_up_on(batch[0], lesson)
             left -= len(batch)
             report(Predicted(tuple(kept), left))
-
-
-def give_up_on(project: Project, id: int, lesson: int, report: Report) -> list[int]:
-    """A document that predicting failed on twice gets no values, and so comes to a person with every field open."""
-    for entry in project.queue.entries([id]):
-        report(Refused(f"No values could be predicted for {entry.name}. Mark or type them in the window.", id))
-    return project.predictions.keep({id: Extraction({})}, lesson)

@@ -1,13 +1,16 @@
-"""What a worker needs in order to learn and predict, taken out of the project: it may be on another machine."""
+"""All that a worker of `extract` needs, taken out of the project, and its calls: it may be on another machine."""
 
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 
-from fieldmark.extraction.answers import MOST_EXAMPLES, MOST_PILE
+from fieldmark.extraction.answers import Extraction
+from fieldmark.extraction.document import Document
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.documents.documents import Packed
 from fieldmark.review.learning.course import Course
+from fieldmark.review.learning.pupil import Pupil
 from fieldmark.review.lists.catalogue import Lists
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
@@ -35,10 +38,7 @@ class Material(Parcel):
 def gather(project: Project, course: Course) -> Material:
     teachers, pile = (
         [(record, words) for record, words in papers(project, ids) if words.pages]  # A backup has none at first.
-        for ids in (
-            course.among(project.lessons.teachers(MOST_EXAMPLES)),
-            course.among(project.lessons.pile(MOST_PILE)),
-        )
+        for ids in (course.teachers(project), course.pile(project))
     )
     (models, missing), device = in_use(project), Choices(project).device
     return Material(models, project.schema, project.lists, teachers, [words for _, words in pile], device, missing)
@@ -52,3 +52,24 @@ def papers(project: Project, ids: Iterable[int]) -> Papers:
             with suppress(ConflictError):
                 found.append((record, project.documents.packed(record.entry.id)))
     return found
+
+
+@lru_cache(1)
+def _taught(material: Material) -> tuple[Pupil, dict[str, Document]]:
+    """Also gives the pile, whose documents the extractor has studied already."""
+    pupil, pile = Pupil(material.schema, material.lists), {words.key: words.unpacked() for words in material.pile}
+    teachers = [(record, words.unpacked()) for record, words in material.teachers]
+    pupil.learn(teachers, list(pile.values()), material.folders, material.device, material.missing)
+    return pupil, pile
+
+
+def learn_from(material: Material) -> list[str]:
+    """Gives the pupil's warnings."""
+    return _taught(material)[0].warnings()
+
+
+def predict_from(material: Material, papers: Papers) -> tuple[dict[int, Extraction], list[str]]:
+    """A process that is new to the material learns it first. A model may fail only now, so it warns too."""
+    pupil, pile = _taught(material)
+    documents = ((record, pile.get(words.key) or words.unpacked()) for record, words in papers)
+    return {record.entry.id: pupil.predict(record, document) for record, document in documents}, learn_from(material)

@@ -4,8 +4,9 @@ from unittest.mock import patch
 import pytest
 
 from fieldmark.review.events import Refused, Warned
-from fieldmark.review.learning import extracting, pupil
+from fieldmark.review.learning import extracting
 from fieldmark.review.learning.course import Course, LearningError, teach
+from fieldmark.review.learning.material import learn_from, predict_from
 from fieldmark.review.workers.processes import Pool, WorkerDiedError
 from tests.project.piles import text_of
 from tests.samples import invoice_values
@@ -14,12 +15,12 @@ from tests.samples import invoice_values
 def predict_or_crash(material, papers):
     if any(record.entry.id == 3 for record, _ in papers):
         os._exit(70)
-    return pupil.predict_from(material, papers)
+    return predict_from(material, papers)
 
 
 class RoughPool(Pool):
     def submit(self, fn, /, *args):
-        return super().submit(predict_or_crash if fn is pupil.predict_from else fn, *args)
+        return super().submit(predict_or_crash if fn is predict_from else fn, *args)
 
 
 def test_a_document_that_crashes_the_predicting_costs_only_its_own_values(read_project, monkeypatch):
@@ -43,12 +44,12 @@ def learn_or_fail(material):
             raise ZeroDivisionError
 
     with patch.object(Extractor, "learn", learn):
-        return pupil.learn_from(material)
+        return learn_from(material)
 
 
 class PoorLearners(Pool):
     def submit(self, fn, /, *args):
-        return super().submit(learn_or_fail if fn is pupil.learn_from else fn, *args)
+        return super().submit(learn_or_fail if fn is learn_from else fn, *args)
 
 
 def test_a_document_that_learning_fails_on_is_named_and_all_are_still_predicted(read_project, monkeypatch):
