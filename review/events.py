@@ -34,6 +34,8 @@ class Added:
     """Files in folders that are of no kind that Fieldmark reads."""
     approved: tuple[str, ...] = ()
     """Files that the project held before, and that have now left the queue to be reference contracts."""
+    replaced: tuple[int, ...] = ()
+    """Documents that are gone, because they were only the start of files that have now come in whole."""
 
 
 @dataclass(frozen=True)

@@ -68,6 +68,9 @@ class Activity:
 
     def _added(self, event: events.Added) -> None:
         self.to_read += len(event.documents)
+        if event.replaced:
+            self.desk.lineup.drop(set(event.replaced))
+            self._changed_elsewhere()
         if event.already:
             self.desk.say(ngettext("{n} file was here already.", "{n} files were here already.", len(event.already)))
         if event.approved and self.desk.entry:

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Collection, Iterable, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from pathlib import PurePosixPath
@@ -14,6 +13,8 @@ from fieldmark.review.storage.store import ConflictError, Store, listed, now
 
 PIECE = 2 << 20
 """An original is kept in pieces of this many bytes. It is part of the file's format."""
+NAMESAKES = 3
+"""A scanner may have used a name thousands of times, but only the latest of those files can still be growing."""
 
 _LACKS_WORDS = "NOT EXISTS (SELECT 1 FROM search WHERE rowid = documents.id)"
 """True of a document that is not read yet, and of each document in a backup."""
@@ -109,13 +110,23 @@ class Files:
             ):
                 self.drop(document)
 
-    def drop_cut_short(self, whole: Incoming) -> None:
-        """Takes out the latest unreadable file of that name, if it is only the start of this one."""
-        sql = "SELECT id, file_id FROM documents WHERE state = 'unreadable' AND file_name = ? ORDER BY id DESC LIMIT 1"
-        for document, file in self._store.rows(sql, [whole.name]):
-            with suppress(ConflictError):  # A copy that sets the size first leaves zeros for the rest.
-                if whole.data.startswith(self.source(file).data.rstrip(b"\0")):
-                    self.drop_refused([document])
+    def untouched_namesakes(self, incoming: Incoming) -> dict[int, bool]:
+        """The latest documents that came under its name, are no larger, and that no person has worked on or exported.
+
+        Each comes with whether it is unreadable.
+        """
+        stem = PurePosixPath(incoming.name).stem
+        found = self._store.rows(
+            f"""SELECT documents.id, state = 'unreadable' FROM documents JOIN files ON files.id = file_id
+                WHERE (name = :name OR name BETWEEN :stem || ' (' AND :stem || ' )') AND file_name = :name
+                AND size <= :size AND NOT added_as_reference AND whole_name IS NULL
+                AND NOT EXISTS (SELECT 1 FROM steps WHERE document_id = documents.id AND action != 'accept')
+                AND NOT EXISTS (SELECT 1 FROM drafts WHERE document_id = documents.id)
+                AND NOT EXISTS (SELECT 1 FROM exported WHERE document_id = documents.id)
+                ORDER BY documents.id DESC LIMIT {NAMESAKES}""",
+            {"name": incoming.name, "stem": stem, "size": len(incoming.data)},
+        )
+        return dict(found)
 
     def _drop_if_unused(self, file: int) -> None:
         sql = "DELETE FROM files WHERE id = :file AND NOT EXISTS (SELECT 1 FROM documents WHERE file_id = :file)"

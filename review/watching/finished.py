@@ -1,11 +1,14 @@
-"""Whether a file is fully written, as far as its locks and its bytes can tell."""
+"""Whether a file is fully written, or an earlier one was not, as far as locks and bytes can tell."""
 
+import hashlib
+import re
 import sys
 import warnings
 import zipfile
 from contextlib import suppress
 from io import BytesIO
 from pathlib import Path
+from typing import NamedTuple
 
 _TIFF = (b"II*\0", b"MM\0*", b"II+\0", b"MM\0+")
 _STRIPS, _TILES = (273, 279), (324, 325)
@@ -45,7 +48,7 @@ def has_its_end(data: bytes) -> bool:
     if data.startswith(b"PK"):
         return zipfile.is_zipfile(BytesIO(data))
     if data.startswith(_TIFF):
-        return _has_all_pages(data)
+        return not _tiff_pages(data).cut_short
     if data.startswith(b"BM"):
         return len(data) >= max(16, int.from_bytes(data[2:6], "little"))
     if data.startswith(b"RIFF"):
@@ -57,14 +60,46 @@ def has_its_end(data: bytes) -> bool:
     return len(data) >= 16 and any(data[:16])
 
 
-def _has_all_pages(tiff: bytes) -> bool:
+def grew_from(whole: bytes, earlier: bytes, *, damaged: bool) -> bool:
+    """Whether `earlier` is `whole` as it stood while its writer paused, so that it holds nothing of its own.
+
+    A scanner may use the name again for another document, and a form that is filled in anew is also saved by adding to
+    its end. So a file that looked whole counts only if it has gained pages.
+    """
+    # A copy that sets the size first leaves zeros for the rest.
+    continued = whole.startswith(earlier.rstrip(b"\0"))
+    if continued and (damaged or not has_its_end(earlier)):
+        return True
+    if whole.startswith(_TIFF) and earlier.startswith(_TIFF):  # Each new page changes the one before, to link to it.
+        before, after = _tiff_pages(earlier).whole, _tiff_pages(whole).whole
+        return 0 < len(before) < len(after) and after[: len(before)] == before
+    return continued and 0 < _count_pdf_pages(earlier) < _count_pdf_pages(whole)
+
+
+class _TiffPages(NamedTuple):
+    whole: list[bytes]
+    """A hash of each page's picture, up to the first that is cut short."""
+    cut_short: bool
+
+
+def _tiff_pages(tiff: bytes) -> _TiffPages:
     from PIL import ImageSequence, TiffImagePlugin
 
+    pages: list[bytes] = []
     with suppress(Exception), warnings.catch_warnings(action="ignore"):  # A cut file fails in many ways.
         for page in ImageSequence.Iterator(TiffImagePlugin.TiffImageFile(BytesIO(tiff))):
             tags = page.tag_v2  # type: ignore[attr-defined]
             starts, lengths = (tags[tag] for tag in (_STRIPS if _STRIPS[0] in tags else _TILES))
-            if max(map(sum, zip(starts, lengths, strict=True))) > len(tiff):
-                return False
-        return True
-    return False
+            pieces = [(start, start + length) for start, length in zip(starts, lengths, strict=True)]
+            if max(end for _, end in pieces) > len(tiff) or sum(lengths) > len(tiff):
+                break
+            pages.append(hashlib.sha256(b"".join(tiff[start:end] for start, end in pieces)).digest())
+        else:
+            return _TiffPages(pages, cut_short=False)
+    return _TiffPages(pages, cut_short=True)
+
+
+def _count_pdf_pages(pdf: bytes) -> int:
+    """0 where the list of pages is compressed. It runs in the window's process, which loads no PDF library."""
+    lists = (one for one in pdf.split(b"endobj") if re.search(rb"/Type\s*/Pages\b", one))
+    return max((int(count) for one in lists for count in re.findall(rb"/Count\s+(\d{1,9})", one)), default=0)

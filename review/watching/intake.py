@@ -2,8 +2,8 @@
 
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext, suppress
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fieldmark.extraction.reading.refusals import UnreadableError
@@ -11,7 +11,8 @@ from fieldmark.review.adding.adding import BATCH_FILES, document_name, keep_batc
 from fieldmark.review.documents.files import PIECE, Incoming
 from fieldmark.review.events import Refused, Report, Warned, Watching
 from fieldmark.review.project import Project
-from fieldmark.review.watching.finished import check_unlocked, has_its_end
+from fieldmark.review.storage.store import ConflictError
+from fieldmark.review.watching.finished import check_unlocked, grew_from, has_its_end
 from fieldmark.review.watching.seen import Seen
 from fieldmark.review.watching.survey import Found, Stamp, Survey
 
@@ -133,9 +134,8 @@ class Intake:
         stamps: Found = {path: self._waiting[path].stamp for path, _ in batch}
         with self._turn():
             if new := [one for one in files.values() if not self._seen.has_bytes(one.sha256)]:
-                for whole in new:
-                    self._project.files.drop_cut_short(whole)
-                self._report(keep_batch(self._project, new))
+                replaced = tuple(document for whole in new for document in self._drop_earlier_forms(whole))
+                self._report(replace(keep_batch(self._project, new), replaced=replaced))
             with self._project.store.writing():
                 self._seen.note_bytes(files)
                 self._seen.note(stamps)
@@ -144,6 +144,18 @@ class Intake:
                 if isinstance(one, Refused):
                     self._report(one)
         self._show()
+
+    def _drop_earlier_forms(self, whole: Incoming) -> Iterator[int]:
+        """A file whose writer paused for long was taken in too early. Now that it has grown, it comes in anew."""
+        files = self._project.files
+        for document, unreadable in files.untouched_namesakes(whole).items():
+            with suppress(ConflictError):  # It was removed just now, or this is a backup.
+                if grew_from(whole.data, files.source(files.of(document)[0]).data, damaged=unreadable):
+                    with self._project.store.writing():
+                        if document not in files.untouched_namesakes(whole):  # She has just begun on it.
+                            continue
+                        files.drop(document)
+                    yield document
 
     def _show(self) -> None:
         if (state := Watching(self._folder, self._reachable, len(self._waiting))) != self._state:

@@ -5,13 +5,16 @@ import sys
 import zipfile
 from concurrent.futures import Future
 
+import pymupdf
 import pytest
-from PIL import Image
+from PIL import Image, TiffImagePlugin
 
-from fieldmark.review.adding.adding import store_files
+from fieldmark.extraction.document import Page
+from fieldmark.review.adding.adding import add_files, store_files
 from fieldmark.review.clauses.copies import save_copy
 from fieldmark.review.labels.card import IMAGES
 from fieldmark.review.labels.folder import image_name, refilling
+from fieldmark.review.storage.packing import pack_page
 from fieldmark.review.watching import intake, survey
 from fieldmark.review.watching.finished import has_its_end
 from fieldmark.review.watching.seen import Seen
@@ -174,6 +177,70 @@ def test_the_whole_file_also_replaces_a_cut_one_that_had_to_take_another_name(tr
     os.utime(tray.put("tuesday/scan.pdf", pdfs[0]), (1, 1))
     assert tray.wait() == ["scan.pdf", "scan (2).pdf"]
     assert tray.stored("scan (2).pdf") == pdfs[0]
+
+
+def scanned(path, *pages):
+    """Adds each page to the file, and closes it in between, as a scanner with a slow feeder does."""
+    for page in pages:
+        picture = Image.frombytes("L", (40, 40), random.Random(page).randbytes(1600))
+        if path.suffix == ".pdf":
+            picture.save(path, append=path.exists())
+            continue
+        with TiffImagePlugin.AppendingTiffWriter(path, new=not path.exists()) as file:
+            picture.save(file, "TIFF")
+    return path.read_bytes()
+
+
+@pytest.mark.parametrize("name", ["scan.tif", "scan.pdf"])
+def test_a_file_that_gains_pages_after_a_long_pause_comes_in_once(tray, project, name):
+    scanned(tray.folder / name, 1)
+    assert tray.wait(30) == [name]
+    add_files(project, [])
+    for page in (2, 3):
+        data = scanned(tray.folder / name, page)
+        assert tray.wait(FOR_EVER) == [name]
+    add_files(project, [])
+    assert (tray.stored(name), project.queue.named(name).pages) == (data, 3)
+    assert project.store.rows("SELECT (SELECT count(*) FROM files), count(*) FROM search") == [(1, 1)]
+
+
+@pytest.mark.parametrize("work", ["decided", "typed"])
+def test_a_file_that_she_has_worked_on_is_kept_when_it_grows(tray, project, work):
+    first = scanned(tray.folder / "scan.tif", 1)
+    tray.wait(30)
+    project.files.keep_pages(1, 1, {0: pack_page(Page(40, 40, ()))}, 1, None)
+    project.files.finish(1)
+    if work == "decided":
+        project.decisions.decide(project.record(1), {"date": ()})
+    else:
+        project.decisions.save_draft(1, "date", "3 Apr")
+    scanned(tray.folder / "scan.tif", 2)
+    assert (tray.wait(FOR_EVER), tray.stored("scan.tif")) == (["scan.tif", "scan (2).tif"], first)
+
+
+def test_a_longer_scan_of_other_pages_under_the_same_name_replaces_nothing(tray):
+    scanned(tray.folder / "scan.tif", 1, 2)
+    tray.wait(30)
+    (tray.folder / "scan.tif").unlink()
+    scanned(tray.folder / "scan.tif", 1, 3, 4)
+    assert tray.wait(FOR_EVER) == ["scan.tif", "scan (2).tif"]
+
+
+def test_a_form_that_is_filled_in_anew_and_saved_at_its_end_is_another_document(tray, pdfs):
+    path = tray.put("form.pdf", pdfs[0])
+    tray.wait()
+    with pymupdf.open(path) as pdf:
+        pdf[0].insert_text((50, 50), "Someone else")
+        pdf.saveIncr()
+    assert path.read_bytes().startswith(pdfs[0])
+    assert tray.wait(FOR_EVER) == ["form.pdf", "form (2).pdf"]
+
+
+def test_a_cut_file_makes_way_for_the_whole_even_if_it_was_not_refused(tray, pdfs):
+    tray.put("scan.pdf", pdfs[0][:-30])
+    tray.wait(FOR_EVER)
+    tray.put("scan.pdf", pdfs[0])
+    assert (tray.wait(FOR_EVER), tray.stored("scan.pdf")) == (["scan.pdf"], pdfs[0])
 
 
 def test_the_projects_own_files_and_exports_are_passed_over(project, pdfs):
