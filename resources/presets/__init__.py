@@ -2,6 +2,8 @@
 
 import ctypes
 import os
+import re
+import subprocess
 import sys
 import tomllib
 from dataclasses import replace
@@ -31,6 +33,10 @@ def user_locale() -> str:
         name = buffer.value.replace("-", "_")
     else:
         name = os.environ.get("LC_ALL") or os.environ.get("LC_TIME") or os.environ.get("LANG", "")
+    if sys.platform == "darwin" and not name:  # The Finder starts programs without these variables.
+        name = subprocess.run(["defaults", "read", "-g", "AppleLocale"], capture_output=True, encoding="utf-8").stdout
+        # A region that is not the language's own is written en_US@rg=gbzzzz.
+        name = re.sub(r"_\w+@.*rg=(..).*", r"_\1", name.strip()).replace("-", "_")
     try:
         return str(babel.Locale.parse(name.partition("@")[0])).removesuffix("_POSIX")
     except (ValueError, babel.UnknownLocaleError):

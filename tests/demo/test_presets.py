@@ -1,4 +1,5 @@
 import sys
+from types import SimpleNamespace
 
 import pytest
 
@@ -17,7 +18,7 @@ def test_a_preset_loads_with_its_rules_in_the_given_locale(name):
     assert "locale" not in PRESETS[name].read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="Windows keeps the locale in its own settings")
+@pytest.mark.skipif(sys.platform != "linux", reason="Other systems keep the locale in settings of their own")
 @pytest.mark.parametrize(
     ("settings", "locale"),
     [
@@ -32,4 +33,18 @@ def test_a_preset_loads_with_its_rules_in_the_given_locale(name):
 def test_a_preset_takes_the_users_own_locale(monkeypatch, settings, locale):
     for name in "LC_ALL", "LC_TIME", "LANG":
         monkeypatch.setenv(name, settings.get(name, ""))
+    assert load_preset("invoice").locale == locale
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="A shell script stands in for the Mac's settings")
+@pytest.mark.parametrize(
+    ("setting", "locale"), [("de_CH", "de_CH"), ("en_US@rg=gbzzzz", "en_GB"), ("zh-Hans_CN", "zh_Hans_CN")]
+)
+def test_on_a_mac_the_locale_is_known_without_a_terminal(monkeypatch, tmp_path, setting, locale):
+    (tmp_path / "defaults").touch(0o755)
+    (tmp_path / "defaults").write_text(f"#!/bin/sh\necho {setting}", encoding="utf-8")
+    for name in "LC_ALL", "LC_TIME", "LANG":
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setattr("fieldmark.resources.presets.sys", SimpleNamespace(platform="darwin"))
     assert load_preset("invoice").locale == locale
