@@ -1,5 +1,6 @@
 """Runs the jobs of `add` and `extract` on other machines, through Dask. Only this module loads without Dask."""
 
+import sys
 from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
@@ -18,6 +19,11 @@ def connect(address: str, bytes_each: int, most_bytes: int | None = None) -> "Cl
 
     Each worker starts as many as it has `room_for`, at `bytes_each`.
     """
+    if getattr(sys, "frozen", False):
+        raise WrongCallError(
+            "The desktop build cannot use a cluster. Leave out --cluster, or install Fieldmark with pip, as on the "
+            "cluster's machines."
+        )
     if not find_spec("distributed"):
         raise WrongCallError(
             "--cluster needs Dask, which is not installed. In Fieldmark's folder, run "
