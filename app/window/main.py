@@ -3,7 +3,7 @@
 from pathlib import Path
 
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QMainWindow
+from PySide6.QtWidgets import QApplication, QMainWindow
 
 from fieldmark.app.window import memory, parts
 from fieldmark.app.window.actions import MENUS
@@ -58,6 +58,12 @@ class MainWindow(QMainWindow):
         with bench.desk.attempt():
             watching.take_up(self)
             memory.take_up(bench)
+
+    def open_from_outside(self, path: Path) -> None:
+        """Not from under a dialog, which may be at work on the project that is open."""
+        is_open = self.opened and self.desk.project.path.resolve() == path.resolve()
+        if _is_project(path) and not is_open and not QApplication.activeModalWidget():
+            self.open_project(path)
 
     def close_project(self) -> None:
         self.put_away()

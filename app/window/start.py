@@ -6,11 +6,22 @@ import sys
 from pathlib import Path
 from types import TracebackType
 
-from PySide6.QtCore import QLibraryInfo, QLocale, QSettings, QTranslator
+from PySide6.QtCore import QEvent, QLibraryInfo, QLocale, QSettings, QTranslator, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from fieldmark.app.window import parts, theme
 from fieldmark.review.desk.wording import _, speak
+
+
+class Application(QApplication):
+    file_opened = Signal(Path)
+    """macOS tells the running program of a file that is opened in the Finder, where other systems give an argument."""
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
 
 
 def prepare(app: QApplication) -> None:
@@ -37,7 +48,7 @@ def run(project: Path | None) -> int:
     start_ahead()
     # Looking for them reads every installed package's entry points.
     os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
-    app = QApplication(sys.argv[:1])
+    app = Application(sys.argv[:1])
     speak([language.replace("-", "_") for language in QLocale.system().uiLanguages()])
     translator = QTranslator(app)
     if translator.load(QLocale.system(), "qtbase", "_", QLibraryInfo.path(QLibraryInfo.LibraryPath.TranslationsPath)):
@@ -49,6 +60,7 @@ def run(project: Path | None) -> int:
     from fieldmark.app.window.memory import left_open
 
     window = MainWindow(project or left_open())
+    app.file_opened.connect(window.open_from_outside)
 
     def own_fault(kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         sys.__excepthook__(kind, error, trace)
