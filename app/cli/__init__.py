@@ -1,25 +1,33 @@
-"""The command line. Each command imports what it needs when it runs, so that `--help` starts at once."""
+"""The command line: each command is one call of the API, which is imported late so that `--help` starts at once."""
 
 import io
 import sys
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
-from fieldmark.app.cli.terminal import has_display, say
+from fieldmark.app.cli.terminal import has_display, opened, plain, say
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
+from fieldmark.extraction.neural.kinds import DEVICES, KINDS, ROLES
 
 INTERRUPTED = 130
 
-_PATH = click.Path(path_type=Path, readable=False)
-_KIND = click.Choice(["layout", "seq2seq", "question"], case_sensitive=False)
-_DEVICE = click.Choice(["auto", "cuda", "mps", "cpu"], case_sensitive=False)
+_PATH = click.Path(readable=False)
+_KIND = click.Choice(KINDS, case_sensitive=False)
+_DEVICE = click.Choice(DEVICES, case_sensitive=False)
 _project = click.argument("project", type=_PATH)
 _password = click.option("--password", metavar="P", help="Opens PDFs that ask for one. It is never stored.")
 _cluster = click.option(
     "--cluster", metavar="ADDRESS", help="A Dask scheduler whose workers do the work. The documents travel to them."
 )
+
+
+def _roles(command: Callable[..., None]) -> Callable[..., None]:
+    for name, role in reversed(ROLES.items()):
+        command = click.option(f"--{name}", metavar="MODEL", help=f"{role.help}.")(command)
+    return command
 
 
 class _Commands(click.Group):
@@ -37,14 +45,16 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """The one place where errors become messages and exit codes."""
         try:
-            ctx.exit(super().invoke(ctx) or 0)
+            return super().invoke(ctx)
         except FieldmarkError as error:
             say(str(error))
             ctx.exit(error.exit_code)
         except BrokenPipeError:
             raise  # Click ends quietly, as `| head` expects.
         except OSError as error:
-            say(f"{error.filename or 'The output'} cannot be used: {error.strerror}. Check the disk, and try again.")
+            from fieldmark.app.api.job import unusable
+
+            say(str(unusable(error)))
             ctx.exit(1)
         except KeyboardInterrupt:
             say("Stopped. What was finished is kept; run the command again to go on.")
@@ -60,34 +70,35 @@ class _Commands(click.Group):
 )
 @click.version_option(package_name="fieldmark")
 @click.pass_context
-def commands(ctx: click.Context) -> int:
+def commands(ctx: click.Context) -> None:
     """Reads fields from a pile of documents, lets you confirm them, and learns from each one.
 
     Without a command, it opens the window, on PROJECT if you name one.
     """
-    return 0 if ctx.invoked_subcommand is not None else _open_window(None)
+    if ctx.invoked_subcommand is None:
+        _open_window(None)
 
 
 @click.command
 @_project
-def window(project: Path) -> int:
+def window(project: str) -> None:
     """Open the window on a project."""
-    return _open_window(project)
+    _open_window(Path(project))
 
 
-def _open_window(project: Path | None) -> int:
+def _open_window(project: Path | None) -> None:
     if project and not project.is_file():
         raise WrongCallError(f"There is no project {project}. Check the name, or make one with `fieldmark new`.")
     if not has_display():
         raise WrongCallError("The window needs a display, and there is none. `fieldmark --help` lists what needs none.")
     from fieldmark.app.window.start import run
 
-    return run(project)
+    sys.exit(run(project))
 
 
 @commands.command
 @click.argument("name", default="invoices")
-def demo(name: str) -> int:
+def demo(name: str) -> None:
     """Try Fieldmark on sample documents.
 
     Opens the window on a sample project: invoices, unless you NAME another, such as property. With no display, it
@@ -96,10 +107,11 @@ def demo(name: str) -> int:
     from fieldmark.review.demo import make_demo
 
     if has_display(seen=True):
-        return _open_window(make_demo(name))
-    from fieldmark.app.cli.demo import show_values
+        _open_window(make_demo(name))
+    else:
+        from fieldmark.app.cli.demo import show_values
 
-    return show_values(make_demo(name))
+        show_values(make_demo(name))
 
 
 @commands.command
@@ -107,11 +119,11 @@ def demo(name: str) -> int:
 @click.option("--fields", type=_PATH, metavar="FILE", help="A fields file, in TOML.")
 @click.option("--preset", metavar="NAME", help="Ready-made fields, such as invoice, receipt or contract.")
 @click.option("--no-fields", is_flag=True, help="A project that only checks the clauses of contracts.")
-def new(project: Path, fields: Path | None, preset: str | None, no_fields: bool) -> None:
+def new(project: str, **options: Any) -> None:
     """Make a project. It never overwrites a file."""
-    from fieldmark.app.cli.jobs import make_project
+    from fieldmark.app import api
 
-    make_project(project, fields, preset, no_fields)
+    api.new(project, on_message=say, **options).close()
 
 
 @commands.command
@@ -120,28 +132,22 @@ def new(project: Path, fields: Path | None, preset: str | None, no_fields: bool)
 @_password
 @_cluster
 @click.option("--reference", is_flag=True, help="They are approved contracts, only to compare the others with.")
-def add(project: Path, paths: tuple[Path, ...], password: str | None, cluster: str | None, reference: bool) -> int:
+def add(project: str, paths: tuple[str, ...], **options: Any) -> None:
     """Store and read files and folders."""
-    from fieldmark.app.cli.jobs import add_to
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        return add_to(open_project, paths, password, cluster, reference=reference)
+    with opened(project) as open_project:
+        open_project.add(paths, **options)
 
 
 @commands.command("import")
 @_project
 @click.argument("values", metavar="VALUES.csv", type=_PATH)
-def import_(project: Path, values: Path) -> int:
+def import_(project: str, values: str) -> None:
     """Take values keyed earlier as confirmed.
 
     Each value is found on its page, so that Fieldmark can learn from it.
     """
-    from fieldmark.app.cli.jobs import import_into
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        return import_into(open_project, values)
+    with opened(project) as open_project:
+        open_project.import_values(values)
 
 
 @commands.command
@@ -152,106 +158,84 @@ def import_(project: Path, values: Path) -> int:
     help="Let the machine accept documents whose every field is sure, or stop it. The project remembers the choice.",
 )
 @_cluster
-def extract(project: Path, accept: bool | None, cluster: str | None) -> int:
+def extract(project: str, **options: Any) -> None:
     """Learn from what is confirmed, and predict the rest."""
-    from fieldmark.app.cli.jobs import extract_in
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        return extract_in(open_project, accept, cluster)
+    with opened(project) as open_project:
+        open_project.extract(**options)
 
 
 @commands.command
 @_project
-@click.option("--layout", metavar="MODEL", help="The LayoutLM or LiLT model to train on forms and tables.")
-@click.option("--text", metavar="MODEL", help="The text model of your language, to join LiLT to.")
-@click.option("--seq2seq", metavar="MODEL", help="The T5 model to train on prose.")
-@click.option("--question", metavar="MODEL", help="The model that gives first answers in prose.")
+@_roles
 @click.option("--back", type=_KIND, help="Go back to the model of this kind that was in use before, or to none.")
 @click.option("--forward", type=_KIND, help="Undo --back.")
-def models(project: Path, back: str | None, forward: str | None, **typed: str | None) -> int:
+def models(project: str, **options: Any) -> None:
     """Download the pretrained models that a project can use.
 
     MODEL is a name on the Hugging Face hub, a folder, or `default`. The project remembers it.
     """
-    from fieldmark.app.cli.training import get_models, step
-    from fieldmark.review.project import Project
-
-    chosen = {role: name for role, name in typed.items() if name is not None}
-    if bool(back) + bool(forward) + bool(chosen) > 1:
-        raise WrongCallError("Give --back or --forward by itself.")
-    with Project.open(project) as open_project:
-        if kind := back or forward:
-            step(open_project, kind, 1 if back else -1)
-            return 0
-        return get_models(open_project, chosen)
+    with opened(project, slow=True) as open_project:
+        open_project.models(**options)
 
 
 @commands.command
 @_project
 @click.option("--device", type=_DEVICE, help="Where models are trained and run. The project remembers the choice.")
-def train(project: Path, device: str | None) -> int:
+def train(project: str, **options: Any) -> None:
     """Train a model on the confirmed documents.
 
     It is used only if it improves the result. If training is stopped, it goes on from there the next time.
     """
-    from fieldmark.app.cli.training import train_in
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        return train_in(open_project, device)
+    with opened(project, slow=True) as open_project:
+        open_project.train(**options)
 
 
 @commands.command
 @_project
 @click.argument("out", metavar="OUT.csv", type=_PATH)
-@click.option("--all", "everything", is_flag=True, help="Also write the predictions for documents still to review.")
+@click.option("--all", is_flag=True, help="Also write the predictions for documents still to review.")
 @click.option("--confidence", is_flag=True, help="Add a column with each value's confidence.")
 @click.option("--new", is_flag=True, help="Only the documents that have not been exported before.")
 @click.option("--changed", is_flag=True, help="Only the documents that changed after they were exported.")
 @click.option("--again", type=int, metavar="BATCH", help="An earlier batch, exactly as it went out.")
 @click.option("--my-columns", is_flag=True, help="Use the columns, headings and marks chosen in the window.")
-def export(project: Path, out: Path, **options: Any) -> None:
+def export(project: str, out: str, **options: Any) -> None:
     """Write the confirmed documents' values.
 
     Each table goes into a file of its own, OUT.TABLE.csv. A name that ends in .xlsx gives an Excel workbook.
     """
-    from fieldmark.app.cli.exports import export_from
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        export_from(open_project, out, **options)
+    with opened(project) as open_project:
+        open_project.export(out, **options)
 
 
 @commands.command
 @_project
 @click.option("--take-back", type=int, metavar="BATCH", help="Forget a batch that was never posted.")
-def batches(project: Path, take_back: int | None) -> None:
+def batches(project: str, take_back: int | None) -> None:
     """List the earlier exports."""
-    from fieldmark.app.cli.exports import list_batches, take_batch_back
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        if take_back is None:
-            list_batches(open_project)
-        else:
-            take_batch_back(open_project, take_back)
+    with opened(project) as open_project:
+        if take_back is not None:
+            open_project.take_back(take_back)
+            return
+        earlier = open_project.batches()
+    if not earlier:
+        say("Nothing has been exported yet.")
+    for batch in earlier:
+        at, kind = f"{batch.at.astimezone():%Y-%m-%d %H:%M}", batch.kind + ", interrupted" * batch.interrupted
+        print(*(plain(str(one)) for one in (batch.number, at, batch.who, kind, batch.documents, batch.path)), sep="\t")
 
 
 @commands.command
 @_project
 @click.argument("folder", type=_PATH)
 @_password
-def labels(project: Path, folder: Path, password: str | None) -> int:
+def labels(project: str, folder: str, **options: Any) -> None:
     """Write training labels for other models.
 
     Page images with words, boxes and tags, and questions with their answers, as JSON Lines. Only what people settled.
     """
-    from fieldmark.app.cli.labels import labels_from
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        return labels_from(open_project, folder, password)
+    with opened(project) as open_project:
+        open_project.labels(folder, **options)
 
 
 @commands.command
@@ -261,23 +245,20 @@ def labels(project: Path, folder: Path, password: str | None) -> int:
     "--marked", type=_PATH, metavar="FOLDER", help="Also save PDFs with the findings as highlights and notes."
 )
 @_password
-def clauses(project: Path, out: Path, marked: Path | None, password: str | None) -> int:
+def clauses(project: str, out: str, **options: Any) -> None:
     """Check each contract's clauses against the others'.
 
     Writes one row for each unusual, reworded or missing clause.
     """
-    from fieldmark.app.cli.clauses import check_clauses
-    from fieldmark.review.project import Project
-
-    with Project.open(project) as open_project:
-        return check_clauses(open_project, out, marked, password)
+    with opened(project) as open_project:
+        open_project.clauses(out, **options)
 
 
 @commands.command
 @click.argument("file", type=_PATH)
 @click.option("--json", "as_json", is_flag=True, help="Print each word with its box.")
 @_password
-def text(file: Path, as_json: bool, password: str | None) -> None:
+def text(file: str, as_json: bool, password: str | None) -> None:
     """Print what is read from a file, in reading order."""
     from fieldmark.app.cli.text import print_text
 

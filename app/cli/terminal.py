@@ -5,6 +5,14 @@ import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from fieldmark.app.api import Project
+
+Show = Callable[[str, int, int | None], None]
+"""Is told what is going on, how much of it is done, and how much there is."""
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -18,10 +26,6 @@ def say(message: str) -> None:
     print(plain(message), file=sys.stderr)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" if count == 1 else f"{count:,} {noun}s"
-
-
 def has_display(seen: bool = False) -> bool:
     """With `seen`, Qt's platforms that draw for nobody do not count."""
     platform = os.environ.get("QT_QPA_PLATFORM", "")
@@ -33,16 +37,31 @@ def has_display(seen: bool = False) -> bool:
 
 
 @contextmanager
-def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
-    """Gives a function to tell what is going on, how much is done and how much there is. Only a terminal shows it."""
+def opened(project: Path | str, slow: bool = False) -> Iterator["Project"]:
+    """A project whose calls tell the terminal what they are doing."""
+    from fieldmark.app import api
+
+    with progress_bar(slow) as show, api.open(project, on_message=say, on_progress=show) as open_project:
+        try:
+            yield open_project
+        except api.RefusedError as error:
+            sys.exit(error.exit_code)  # Each refusal was told as it came.
+
+
+@contextmanager
+def progress_bar(slow: bool = False) -> Iterator[Show | None]:
+    """Only a terminal shows it. `slow` work tells its own time left, and gives a log a line for each tenth."""
     if not sys.stderr.isatty():
-        yield lambda doing, done, total: None
+        yield _tenths() if slow else None
         return
     from rich.console import Console
     from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
-    count = TaskProgressColumn("{task.completed:,} of {task.total:,}")
-    columns = TextColumn("{task.description}"), BarColumn(), count, TimeRemainingColumn()
+    words, count = (
+        TextColumn("{task.description}", markup=False),
+        TaskProgressColumn("{task.completed:,} of {task.total:,}"),
+    )
+    columns = (BarColumn(), TaskProgressColumn(), words) if slow else (words, BarColumn(), count, TimeRemainingColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
 
         def show(doing: str, done: int, total: int | None) -> None:
@@ -55,31 +74,13 @@ def progress_bar() -> Iterator[Callable[[str, int, int | None], None]]:
         yield show
 
 
-@contextmanager
-def share_bar() -> Iterator[Callable[[str, float | None], None]]:
-    """For work that takes many minutes. A log gets a line for each tenth of it."""
-    if not sys.stderr.isatty():
-        tenths = 0
+def _tenths() -> Show:
+    tenths = 0
 
-        def note(doing: str, share: float | None) -> None:
-            nonlocal tenths
-            before, tenths = tenths, int(10 * (share or 0))
-            if share and before < tenths < 10:
-                say(f"  {share:.0%}: {doing}")
+    def note(doing: str, done: int, total: int | None) -> None:
+        nonlocal tenths
+        before, tenths = tenths, 10 * done // total if total else 0
+        if total and before < tenths < 10:
+            say(f"  {done / total:.0%}: {doing}")
 
-        yield note
-        return
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn
-
-    columns = BarColumn(), TaskProgressColumn(), TextColumn("{task.description}", markup=False)
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
-
-        def show(doing: str, share: float | None) -> None:
-            for task in bars.tasks:
-                if (task.total is None) != (share is None):
-                    bars.remove_task(task.id)
-            task_id = bars.task_ids[0] if bars.task_ids else bars.add_task(doing, total=None if share is None else 1)
-            bars.update(task_id, description=doing, completed=share)
-
-        yield show
+    return note

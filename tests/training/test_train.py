@@ -5,9 +5,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from fieldmark.app.cli import training
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
+from fieldmark.review.training import wording
 from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.folder import ModelsFolder
 from tests.samples import invoice_lines, make_pdf
@@ -82,7 +82,7 @@ def test_ctrl_c_stops_it_and_another_pretrained_model_starts_afresh(fieldmark, k
 
     (tmp_path / "hold").touch()
     with monkeypatch.context() as patch:
-        patch.setattr(training.wording, "doing", interrupt)
+        patch.setattr(wording, "doing", interrupt)
         fieldmark("train", keyed, code=130)
     assert shelf(keyed).unfinished.paused
     (tmp_path / "hold").unlink()
