@@ -72,16 +72,18 @@ class Lists:
 
     def going_with(self, name: str, answer: Answer, document: Document) -> dict[str, list[Value]]:
         """For each field that the list fills, the values that it has for this answer."""
-        entry = self.listing(name).exactly(answer[0].canonical) if answer else None
+        listing = self.listing(name)
+        entry = listing.exactly(answer[0].canonical) if answer else None
         return {
-            other: list(self._values(other, self.listing(name).beside(entry, heading) if entry else [], document))
+            other: list(self._values(other, listing, heading, entry, document)) if entry else []
             for other, heading in self.fills[name].items()
         }
 
-    def _values(self, name: str, texts: list[str], document: Document) -> Iterator[Value]:
+    def _values(self, name: str, listing: "Listing", heading: str, entry: str, document: Document) -> Iterator[Value]:
         """Each with its place, where it is printed too."""
         field, locale = self._schema.fields[name], self._schema.locale
-        for canonical in filter(None, (parse_typed(field, text, conventions(locale)) for text in texts)):
+        habits = listing.habits(heading, locale)
+        for canonical in filter(None, (parse_typed(field, text, habits) for text in listing.beside(entry, heading))):
             value = Value(canonical, source="list")
             found = () if field.keyed else find(field, document.text, conventions(locale, document.text))
             spans = [Span(hit.start, hit.end) for hit in found if same(field, hit.canonical, canonical)]

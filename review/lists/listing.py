@@ -3,12 +3,13 @@
 import re
 from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple, Self
 
 from rapidfuzz import fuzz, process
 
+from fieldmark.extraction.values import Conventions, conventions
 from fieldmark.extraction.values.characters import plain, unaccented
 
 LIKE = 86
@@ -17,7 +18,9 @@ NEAR = 70
 """From here an entry is worth offering."""
 LEAD = 4
 """By how much the best entry must beat the next."""
+SAMPLE = 500
 
+_habits = lru_cache(32)(conventions)
 _LEGAL_FORMS = re.compile(
     r"\Athe |( (ltd|limited|llc|llp|lp|plc|inc|incorporated|corp|corporation|co|company|gmbh|mbh|ag|kg|ohg|ug|ev|"
     r"sa|sas|sarl|srl|spa|sl|ltda|bv|nv|ab|as|oy|pty|pte|sdn|bhd|berhad|pc|and|und))+\Z"
@@ -94,6 +97,10 @@ class Listing:
         """What the rows of that very name hold in a column: several texts, where the name is listed more than once."""
         cells = (self.columns[heading][row] for row in self._rows(key_of(name)) if self.names[row] == name)
         return list(dict.fromkeys(filter(None, cells)))
+
+    def habits(self, heading: str, locale: str) -> Conventions:
+        """A list from another program may put the month first, or have another decimal mark. Its other rows tell."""
+        return _habits(locale, "\n".join(self.columns[heading][:SAMPLE]))
 
     def starting(self, typed: str, most: int) -> list[str]:
         """Names that start so, then names with a later word that does."""

@@ -10,9 +10,8 @@ from fieldmark.extraction.values import conventions
 from fieldmark.review.lists.listing import Listing, key_of
 from fieldmark.review.planning.guessing import guess_field, only_keyed
 from fieldmark.review.planning.plan import LISTABLE, Backing, Plan, Slot
-from fieldmark.review.spreadsheets.headed import Headed
+from fieldmark.review.spreadsheets.headed import SAMPLE, Headed
 
-SAMPLE = 200
 LIKE = 85
 
 

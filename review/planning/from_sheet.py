@@ -10,12 +10,10 @@ from fieldmark.review.overview import FIGURES
 from fieldmark.review.planning.guessing import guess_field, only_keyed
 from fieldmark.review.planning.plan import Plan
 from fieldmark.review.spreadsheets.arrangement import Arrangement
-from fieldmark.review.spreadsheets.headed import Headed
+from fieldmark.review.spreadsheets.headed import SAMPLE, Headed
 from fieldmark.review.spreadsheets.notation import FILE, Marks, restored
 from fieldmark.review.spreadsheets.sheets import FILE_HEADINGS
 
-SAMPLE = 200
-"""Rows that types are guessed from."""
 MOST_FIELDS = 200
 
 _STATES = {"confirmed", "accepted", "to review"}

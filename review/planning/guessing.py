@@ -7,7 +7,7 @@ from dataclasses import replace
 from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values import Conventions, parse_typed, split_measure
-from fieldmark.extraction.values.characters import unaccented
+from fieldmark.extraction.values.characters import plain, unaccented
 from fieldmark.extraction.values.currencies import currency_spellings
 from fieldmark.extraction.values.units import EVERYDAY
 from fieldmark.review.planning.plan import name_for
@@ -45,8 +45,9 @@ def guess_field(label: str, texts: Sequence[str], habits: Conventions) -> Field:
         found = filter(None, (parse_typed(field, value, habits) for value in values))
         units = tuple(dict.fromkeys(split_measure(value)[1] for value in found))
         return replace(field, units=units if len(values) > 2 else ())
-    if field.type == "text" and len(values) > 1 and set(values) <= currency_spellings(habits.locale).keys():
-        return replace(field, type="choice", choices=tuple(sorted(set(values))))
+    codes = {plain(value).upper().rstrip(".") for value in values}
+    if field.type == "text" and len(values) > 1 and codes <= currency_spellings(habits.locale).keys():
+        return replace(field, type="choice", choices=tuple(sorted(codes)))
     return field
 
 

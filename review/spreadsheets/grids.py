@@ -4,6 +4,7 @@ import csv
 import datetime
 import io
 import re
+import unicodedata
 import warnings
 import zipfile
 from collections.abc import Callable, Iterator
@@ -23,6 +24,10 @@ SEPARATORS = ",;\t|"
 _END = "\ue000end"
 _KEPT_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
 """How other programs keep Excel from dropping a code's zeros."""
+_TOTAL = re.compile(
+    r"((grand|sub) ?)?(totals?|sum|summe|gesamt(summe)?|somme|suma|soma|totale|totaal|合計|合计|总计|합계) ?[:：]?",
+    re.IGNORECASE,
+)
 _OTHER_FORMATS = (b"\xd0\xcf\x11\xe0", b"%PDF", b"SQLite format")
 
 
@@ -57,6 +62,16 @@ def _unreadable(path: Path) -> SpreadsheetError:
     )
 
 
+def _tidy(text: str) -> str:
+    """A Mac may spell an accent as a character of its own, which no page or typed value would match."""
+    return unicodedata.normalize("NFC", text).strip()
+
+
+def names_a_total(cell: Content) -> bool:
+    """As the row does in which people add up their columns."""
+    return bool(_TOTAL.fullmatch(str(cell)))
+
+
 def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[Content]]]:
     # A quote that is never closed swallows the rest of the file, and so the line that is added here.
     rows = csv.reader(
@@ -68,7 +83,7 @@ def _lines(path: Path, text: str, separator: str) -> Iterator[tuple[int, list[Co
             if row == [_END]:
                 return
             if any(cell.strip() for cell in row):
-                yield number, [_KEPT_AS_TEXT.sub(r"\1", cell.strip()) for cell in row]
+                yield number, [_KEPT_AS_TEXT.sub(r"\1", _tidy(cell)) for cell in row]
     except csv.Error:
         number += 1
     raise SpreadsheetError(f'{path.name}, row {number}: a cell starts with a quote (") that is never closed. Close it.')
@@ -109,7 +124,7 @@ def _content(cell: Any) -> Content:
     if isinstance(value, bool) or not isinstance(value, int | float):
         # openpyxl leaves Excel's way to write a control character as it is.
         text = "" if value is None else str(value)
-        return re.sub("_x(00[01][0-9A-F]|005F)_", lambda match: chr(int(match[1], 16)), text).strip()
+        return _tidy(re.sub("_x(00[01][0-9A-F]|005F)_", lambda match: chr(int(match[1], 16)), text))
     number, look = Decimal(f"{value:.15g}" if isinstance(value, float) else value), cell.number_format or ""
     if re.fullmatch("00+", look) and number == number.to_integral_value():
         return f"{number:0{len(look)}f}"

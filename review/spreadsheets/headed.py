@@ -9,13 +9,18 @@ from itertools import islice
 from pathlib import Path
 from statistics import median_low
 
-from fieldmark.extraction.values import conventions
+from fieldmark.extraction.fields import Field
+from fieldmark.extraction.values import conventions, parse_typed
 from fieldmark.review.desk.wording import _
-from fieldmark.review.spreadsheets.grids import Grid, grids
+from fieldmark.review.spreadsheets.grids import Grid, grids, names_a_total
 from fieldmark.review.spreadsheets.notation import Content, SpreadsheetError
 from fieldmark.review.spreadsheets.sheets import TITLE_ROWS
 
 MOST_ROWS = 200_000
+SAMPLE = 200
+"""Rows that tell what a column holds, and how it is spelled."""
+
+_AMOUNT = Field("amount", "amount")
 
 Numbered = tuple[int, list[str]]
 
@@ -76,7 +81,20 @@ class Cells:
             name = (heading[index] if index < len(heading) else "") or _("Column {number}").format(number=index + 1)
             headings[name if name not in headings else f"{name} ({index + 1})"] = None
         rows = [tuple(cells[index] if index < len(cells) else "" for index in used) for _number, cells in below]
-        return Headed(tuple(headings), rows)
+        return Headed(tuple(headings), rows[:-1] if _ends_in_totals(rows) else rows)
+
+
+def _ends_in_totals(rows: list[tuple[str, ...]]) -> bool:
+    """A supplier may be called Total, so the last row also has to add up one of the columns."""
+    if len(rows) < 3 or not any(map(names_a_total, rows[-1])):
+        return False
+    for *above, last in zip(*rows, strict=True):
+        habits = conventions("en", "\n".join([*above[:SAMPLE], last]))
+        if total := parse_typed(_AMOUNT, last, habits):
+            amounts = filter(None, (parse_typed(_AMOUNT, text, habits) for text in above))
+            if sum(map(Decimal, amounts)) == Decimal(total) != 0:
+                return True
+    return False
 
 
 def _wider_or_alone(top: list[Numbered], filled: list[int], index: int, later: int) -> bool:

@@ -1,6 +1,7 @@
 """Gathers what a spreadsheet and its tables say about each document."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,7 +9,7 @@ from fieldmark.extraction.answers import Answer, Row
 from fieldmark.review.project import Project
 from fieldmark.review.records import Entry
 from fieldmark.review.spreadsheets.cells import CellError, CellReader, Page
-from fieldmark.review.spreadsheets.grids import grids
+from fieldmark.review.spreadsheets.grids import grids, names_a_total
 from fieldmark.review.spreadsheets.names import Names
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, counted, restored, table_path
 from fieldmark.review.spreadsheets.numbered_rows import NumberedRows
@@ -46,6 +47,13 @@ class Gathering:
         for table in self._schema.tables.keys() - tables.keys() if main else ():
             self.notes.append(f"There is no {table_path(path, table).name}, so the rows of {table} are not known.")
 
+    def _lines(self, sheet: Sheet) -> Iterator[Line]:
+        """Less the rows of totals, unless a document is really called so."""
+        for line in sheet.lines:
+            name = line.cells.get(FILE, "")
+            if not names_a_total(name) or self._names.meant(str(name)):
+                yield line
+
     def _page(self, entry: Entry) -> Page:
         return Page(lambda: self._project.documents.words(entry.id).text, self._schema.locale)
 
@@ -57,7 +65,7 @@ class Gathering:
     def _read_documents(self, sheet: Sheet) -> None:
         reader, skipped = CellReader(sheet, self._schema.fields, self._schema.locale), 0
         first_rows: dict[int, int] = {}
-        for line in sheet.lines:
+        for line in self._lines(sheet):
             self._named.add(line.cells.get(FILE))
             wanted = line.fault or STATUS not in sheet.headings or str(line.cells.get(STATUS)).lower() == "confirmed"
             entry, skipped = None, skipped + (not wanted)
@@ -84,7 +92,7 @@ class Gathering:
         reader = CellReader(sheet, columns, self._schema.locale)
         rows: dict[int, NumberedRows] = defaultdict(NumberedRows, {id: NumberedRows() for id in listed})
         strays: list[Line] = []
-        for line in sheet.lines:
+        for line in self._lines(sheet):
             try:
                 entry = self._names.entry(line.cells.get(FILE, ""))
             except CellError as error:

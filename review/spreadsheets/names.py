@@ -48,7 +48,7 @@ class Names:
             ways.append((given, index))
         return ways
 
-    def _meant(self, name: str) -> list[Entry]:
+    def meant(self, name: str) -> list[Entry]:
         if exact := self._queue.named(name):
             return [exact]
         return self._queue.entries(
@@ -59,7 +59,7 @@ class Names:
         name = f"{cell:f}" if isinstance(cell, Decimal) else restored(str(cell))
         if not name:
             raise CellError('column "file" is empty. Give the name of the document\'s file')
-        meant = self._meant(name)
+        meant = self.meant(name)
         if len(meant) > 1:
             raise CellError(f'column "file" has "{name}", which may be {meant[0].name} or {meant[1].name}. Write which')
         if not meant:

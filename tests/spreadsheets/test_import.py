@@ -1,5 +1,6 @@
 import contextlib
 import datetime
+import unicodedata
 
 import openpyxl
 import pytest
@@ -47,8 +48,22 @@ def test_imported_values_are_confirmed_and_found_on_their_pages(bills):
         (HEADINGS + A.replace("2027-04-03", "4/3/2027") + B.replace("2027-04-25", "4/25/2027"), "utf-8"),
         (HEADINGS + A.replace("2027-04-03", "04/03/2027") + B.replace("-1250.00", '"-1,250"'), "utf-8"),
         (HEADINGS + A.replace("2027-04-03", "46480") + B.replace(",,,,", ",,-,,"), "utf-8"),
+        (unicodedata.normalize("NFD", HEADINGS + A + B), "utf-8"),
+        (HEADINGS + A + B + "Total:,,,,-15.50,,64.02,,,\r\n", "utf-8"),
     ],
-    ids=["german", "unicode text", "sep", "title", "spaces", "paths", "month first", "page settles", "through excel"],
+    ids=[
+        "german",
+        "unicode text",
+        "sep",
+        "title",
+        "spaces",
+        "paths",
+        "month first",
+        "page settles",
+        "through excel",
+        "mac accents",
+        "totals",
+    ],
 )
 def test_a_file_as_people_save_it_gives_the_same_values(bills, text, encoding):
     assert imported(bills, text, encoding=encoding).refusals == []

@@ -58,6 +58,15 @@ def test_a_file_as_people_save_it_gives_the_same_rows(tmp_path, text, encoding):
     assert (found.headings, found.rows) == (("Name", "Konto"), [("Müller, Jan", "0400"), ("Birch", "0510")])
 
 
+@pytest.mark.parametrize(("last", "rows"), [("Summe;1.250,50", 2), ("Total;900,00", 3)])
+def test_a_row_of_totals_is_left_out_but_not_a_supplier_of_that_name(tmp_path, last, rows):
+    assert len(headed(tmp_path, f"Name;Limit\nAlder;1.200,00\nBirch;50,50\n{last}\n").rows) == rows
+
+
+def test_currencies_are_known_however_they_are_typed():
+    assert guess_field("Paid in", ["EUR", "eur", "ＧＢＰ", "Gbp."], conventions("en_GB")).choices == ("EUR", "GBP")
+
+
 def test_a_row_with_too_many_cells_is_named(tmp_path):
     with pytest.raises(SpreadsheetError, match="row 3 has more cells"):
         headed(tmp_path, "Name,Konto\nAlder,1\nAcme, Inc.,2\nBirch,3\n")

@@ -1,12 +1,15 @@
 import pytest
 
 from fieldmark.app.window.planning.lists import ListScreen
+from fieldmark.extraction.answers import Value
+from fieldmark.extraction.document import Document
 from fieldmark.extraction.fields import Field
 from fieldmark.review.learning.extracting import extract
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.planning.backing import back
-from fieldmark.review.planning.changing import change_fields
+from fieldmark.review.planning.changing import change_fields, create
 from fieldmark.review.planning.from_project import plan_of
+from fieldmark.review.planning.plan import Plan
 from fieldmark.review.project import Project
 from tests.starting.screens import choose, file, keys, through
 from tests.starting.spreadsheets import text_file, workbook
@@ -62,6 +65,19 @@ def test_a_list_is_added_and_later_replaced(sit, bills, tmp_path):
     through(clerk, "list", (ListScreen, replace), file(newer), (ListScreen, keys("Ctrl+Return")))
     assert clerk.values()["ledger_code"][0] == "0620"
     assert ledger() == "0999"
+
+
+def test_a_lists_dates_and_amounts_are_read_the_way_that_its_other_rows_spell_them(tmp_path):
+    fields = [Field("supplier", "text"), Field("since", "date", keyed=True), Field("limit", "amount", keyed=True)]
+    rows = [("Alder", "03/04/2021", "12.500"), ("Birch", "11/25/2019", "1.500,50")]
+    listing = Listing.of("a.csv", ("Name", "Since", "Limit"), rows, "Name")
+    plan = Plan("", "en_GB")
+    supplier, since, limit = map(plan.add, fields)
+    back(plan, supplier, listing, {"Since": since, "Limit": limit})
+    create(tmp_path / "p.fieldmark", plan)
+    with Project.open(tmp_path / "p.fieldmark") as project:
+        filled = project.lists.going_with("supplier", (Value("Alder"),), Document("1", ()))
+    assert [value.canonical for [value] in filled.values()] == ["2021-03-04", "12500.00"]
 
 
 def test_typing_takes_an_entry_and_its_fields_in_one_undo_step(clerk):
