@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fieldmark.review.decisions import log
+from fieldmark.review.decisions.steps import person
 from fieldmark.review.documents.lessons import example
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported, Reversal, Standing
@@ -30,7 +30,7 @@ def test_the_log_holds_who_when_the_boxes_and_the_prediction_that_was_replaced(o
     [(who, at, how, before, after, guess, confidence)] = orders.store.rows(
         "SELECT who, at, how, before, after, predicted, confidence FROM decisions JOIN steps ON steps.id = step_id"
     )
-    assert (who, how, before, confidence) == (log.person(), "fixed", None, 0.5)
+    assert (who, how, before, confidence) == (person(), "fixed", None, 0.5)
     assert at.endswith("+00:00")
     assert json.loads(after)["answer"][0]["places"] == [[0, pytest.approx([0.1, 0.4, 0.5, 0.45])]]
     assert json.loads(guess)["answer"][0]["canonical"] == "10.00"

@@ -1,6 +1,7 @@
 import shutil
 import threading
 
+import pymupdf
 import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox
@@ -9,6 +10,7 @@ from fieldmark.app.window.watch_note import WATCHED
 from fieldmark.review.storage.store import StorageError
 from fieldmark.review.watching import intake, watcher
 from fieldmark.review.watching.survey import Survey
+from tests.samples import make_pdf
 from tests.window.clerk import pressing, typing
 
 
@@ -51,6 +53,19 @@ def names(clerk):
 
 def watchers():
     return [thread for thread in threading.enumerate() if thread.name == "folder watcher"]
+
+
+def test_a_file_that_grows_while_it_is_on_screen_is_shown_again_whole(sit, project, scans):
+    clerk = sit(project.path)
+    watch(clerk, scans)
+    path = make_pdf(scans / "scan.pdf", ["First page"])
+    clerk.wait(lambda: clerk.desk.sheet)
+    with pymupdf.open(path) as pdf:
+        pdf.new_page().insert_text((50, 50), "Second page")
+        pdf.saveIncr()
+    clerk.wait(lambda: clerk.desk.sheet and clerk.desk.entry.pages == 2)
+    assert (names(clerk), clerk.desk.lineup.ids) == (["scan.pdf"], [clerk.desk.entry.id])
+    assert not clerk.bench.trouble.isVisible()
 
 
 def test_a_scan_appears_by_itself_also_after_a_restart_until_she_stops_it(sit, project, scans, invoices):
