@@ -15,7 +15,7 @@ from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError
 
 __all__ = ["READER_VERSION", "SUFFIXES", "count_pages", "read_file", "viewable"]
 
-READER_VERSION = 2
+READER_VERSION = 3
 """Goes up whenever the same file would give other words."""
 
 ENOUGH_PIXELS = 6_000_000

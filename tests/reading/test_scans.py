@@ -43,6 +43,16 @@ def test_a_note_in_the_margin_of_a_scan_is_read_its_own_way():
     assert lines(data) == [*INVOICE, "Paid in full"]
 
 
+@pytest.mark.parametrize(("heading", "angle"), [([], 0), ([], 90), ([], 180), (["Quantity of each item ordered"], 0)])
+def test_figures_that_stand_close_under_each_other_are_no_sideways_number(heading, angle):
+    page = sheet(heading, width=240, height=200)
+    for number, figure in enumerate("12345"):
+        page.insert_text((60, 80 + 12 * number), figure, fontsize=13)
+    document = read(encoded(scan(page, 200).rotate(-angle, expand=True)), "a.png")
+    assert document.text.splitlines() == [*heading, *"12345"]
+    assert document.pages[0].quarter_turns == angle // 90
+
+
 def test_a_given_way_up_replaces_the_guess_and_an_earlier_ocr():
     page = scanned_pdf(sheet(INVOICE))
     page.insert_text((30, 20), "an earlier reading\n" * 14, fontsize=6, render_mode=3)
@@ -180,6 +190,19 @@ def test_a_worn_page_goes_to_tesseract_whole_only_if_its_worst_band_is_in_anothe
     marks, _ = tesseract.second_opinion(picture, Reading(marks=worn, angle=0, missed=0, unsure=0.3), "en_US", None)
     assert heights == [len(band), len(picture)][: 1 + whole]
     assert (marks != worn) == whole
+
+
+def test_a_worn_page_whose_words_are_still_read_is_not_illegible():
+    text = [
+        "Registration 4390920-118 06/04/20-06/11/20",
+        "Commission 1,751.00 AMFAI/ORDR/220122",
+        "Washington International Advertising",
+        "Alexandria Broadcasting Incorporated",
+    ]
+    fax = scan(sheet(text, width=340), 50).point(lambda level: 255 * (level > 200))
+    [page] = read(encoded(fax), "a.png").pages
+    assert sum(word.confidence < 0.8 for word in page.words) >= 3
+    assert not page.illegible
 
 
 def test_a_script_that_nothing_installed_reads_says_what_to_install(monkeypatch):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark, turn_between
+from fieldmark.extraction.reading.marks import SAME_DIRECTION, Mark
 from fieldmark.extraction.reading.ocr import networks
 from fieldmark.extraction.reading.ocr.detecting import Strip, find_strips
 from fieldmark.extraction.reading.ocr.networks import CLASSIFIER_HEIGHT, Grey
@@ -19,12 +19,16 @@ LEGIBLE_ALONE = 0.7
 SURE_WORD = 0.8
 """Hebrew is read as Latin nonsense, much of it with more than 0.7."""
 SURE = 0.9
+LONG_WORD = 4
+"""In a sure line, a close call in a word of so many characters comes from wear, and not from another script."""
 GUESSWORK = 0.95
 """With so much unsure, not even figures were read, and nothing speaks for a page being upside down."""
 SAMPLE = 5
 FEWEST_LINES = 2
 LONG = 5.0
 """A line this many times as long as high shows its own direction. Shorter ones follow the page."""
+STACKED = 1.15
+"""Characters that take more of their line than this, in its heights, lie on their side in it."""
 
 
 class Reading(NamedTuple):
@@ -52,8 +56,11 @@ def read_picture(picture: Grey, turns: int | None, *, english: bool) -> Reading:
     # Without spaces a word is a whole phrase, and one close call in it says little.
     is_unspaced = len(UNSPACED.findall(text)) > 0.2 * len(text)
     missed, unsure = _missed(long, 0), _missed(long, 0 if is_unspaced else SURE_WORD)
-    if turns is None and abs(turn_between(0, angle)) > 135 and unsure > GUESSWORK:
+    guessed = round(angle / 90) % 4 if turns is None else 0
+    if guessed == 2 and unsure > GUESSWORK:
         return read_picture(picture, 0, english=english)
+    if guessed and _is_a_column(lines):
+        return read_picture(picture, guessed - 1, english=english)
     lines += [line for strip in across for line in _read_across(picture, strip, angle)]
     legible = _legible(lines)
     marks = [mark._replace(run=run) for run, line in enumerate(legible) for mark in line.marks]
@@ -83,8 +90,19 @@ def _off(strip: Strip, angle: float) -> float:
 
 
 def _covered(strip: Strip, line: LineReading, least: float = 0) -> float:
-    marks = [mark for mark in line.marks if mark.confidence >= least and line.confidence >= LEGIBLE]
+    """The share of a strip that gave words with at least some confidence."""
+    if line.confidence < LEGIBLE:
+        return 0.0
+    for_long = min(least, LEGIBLE) if line.confidence >= SURE else least
+    marks = [mark for mark in line.marks if mark.confidence >= (for_long if len(mark.text) >= LONG_WORD else least)]
     return sum(mark.length + mark.height for mark in marks) / strip.length
+
+
+def _is_a_column(lines: list[LineReading]) -> bool:
+    """The recogniser reads upright figures that stand under each other as surely as a sideways number."""
+    marks = [mark for line in lines for mark in line.marks if line.confidence > LEGIBLE_ALONE]
+    text = "".join(mark.text for mark in marks)
+    return text.isascii() and sum(mark.length / mark.height for mark in marks) > STACKED * len(text)
 
 
 def _skewed(strips: list[Strip], angle: float) -> float:
@@ -141,18 +159,24 @@ def _mended(strips: list[Strip], angle: float) -> list[Strip]:
 
 def _read_across(picture: Grey, strip: Strip, angle: float) -> list[LineReading]:
     """A stamp or a note that runs its own way, or a table's column of single figures."""
-    options = [read_strips(picture, [strip.turned(strip.angle + turn)]) for turn in (0, 180)]
-    if abs(_off(strip, angle)) > 90 - SAME_DIRECTION:
-        column = strip.turned(angle)
-        cut = column.cut(picture, 32, round(32 * strip.shape))
-        rows = cv2.threshold(cut, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1][:, 4:-4].max(axis=1) > 0
-        bands = np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2) / len(rows)
-        cells = [
-            Strip(
-                *column.point(0.5, (top + bottom) / 2), 1.5 * column.length, 1.5 * (bottom - top) * column.height, angle
-            )
-            for top, bottom in bands.tolist()
-            if (bottom - top) * column.height > 0.3 * column.length
-        ]
-        options.append(read_strips(picture, cells))
-    return max(options, key=lambda lines: sum(line.confidence for line in lines) / max(1, len(lines)))
+    note = max((read_strips(picture, [strip.turned(strip.angle + turn)]) for turn in (0, 180)), key=_confidence)
+    if abs(_off(strip, angle)) <= 90 - SAME_DIRECTION:
+        return note
+    cells = read_strips(picture, _cells(picture, strip.turned(angle)))
+    return cells if len(cells) > 1 and _is_a_column(note) else max(note, cells, key=_confidence)
+
+
+def _confidence(lines: list[LineReading]) -> float:
+    return sum(line.confidence for line in lines) / max(1, len(lines))
+
+
+def _cells(picture: Grey, column: Strip) -> list[Strip]:
+    """A strip that is higher than it is long, cut at the blank rows in it."""
+    cut = column.cut(picture, 32, round(32 / column.shape))
+    rows = cv2.threshold(cut, 0, 1, cv2.THRESH_BINARY_INV | cv2.THRESH_OTSU)[1][:, 4:-4].max(axis=1) > 0
+    bands = np.flatnonzero(np.diff(rows, prepend=False, append=False)).reshape(-1, 2) / len(rows)
+    return [
+        Strip(*column.point(0.5, (top + bottom) / 2), 1.5 * column.length, 1.5 * height, column.angle)
+        for top, bottom in bands.tolist()
+        if (height := (bottom - top) * column.height) > 0.3 * column.length
+    ]

@@ -19,7 +19,7 @@ from fieldmark.extraction.reading.text_layer import read_text_layer
 
 SOME_MISSED = 0.15
 MUCH_UNSURE = 0.25
-"""The most worn receipts stay under 0.2."""
+"""The most worn receipts and faxes stay under this."""
 MOSTLY_MISSED = 0.5
 FOREIGN = 0.4
 """The share of letters beyond ASCII from which a page is taken to be in another script."""
