@@ -10,7 +10,7 @@ words of its own text layer. The peers need `pip install onnxruntime pdfplumber`
 import argparse
 import csv
 import io
-import multiprocessing
+import multiprocessing  # noqa: TID251
 import os
 import re
 import subprocess
@@ -18,7 +18,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor  # noqa: TID251
 from datetime import date
 from pathlib import Path
 from typing import NamedTuple

@@ -24,7 +24,7 @@ def check_unlocked(path: Path) -> None:
         handle = _winapi.CreateFile(str(path), _winapi.GENERIC_READ, only_readers, 0, _winapi.OPEN_EXISTING, 0, 0)
         _winapi.CloseHandle(handle)
     else:
-        import fcntl
+        import fcntl  # noqa: TID251
 
         with path.open("rb") as file:
             for lock in (fcntl.flock, fcntl.lockf):

@@ -87,7 +87,7 @@ def trace(error: BaseException) -> str:
 @contextmanager
 def time_limit(seconds: float) -> Iterator[None]:
     """Ends this process when the time is up. Unlike a thread or a signal, it also stops a loop inside a C library."""
-    with Path(os.devnull).open("w") as nowhere:
+    with Path(os.devnull).open("wb") as nowhere:
         faulthandler.dump_traceback_later(seconds, exit=True, file=nowhere)
         try:
             yield
@@ -306,4 +306,4 @@ def _lower_priority() -> None:
         this_process, below_normal = ctypes.c_void_p(-1), 0x4000
         ctypes.windll.kernel32.SetPriorityClass(this_process, below_normal)
     else:
-        os.nice(10)
+        os.nice(10)  # noqa: TID251
