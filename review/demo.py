@@ -10,10 +10,10 @@ from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.fields import Schema, load_schema, nearest
 from fieldmark.resources import SAMPLES
 from fieldmark.review.adding.adding import store_files
-from fieldmark.review.desk.wording import _
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.events import Refused
 from fieldmark.review.project import Project
+from fieldmark.review.translation import _
 
 _OWN_FILES = "demo files"
 

@@ -21,8 +21,8 @@ from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
 from fieldmark.review.clauses import steps as checking
 from fieldmark.review.demo import DEMOS, make_demo
-from fieldmark.review.desk import documents, recutting, steps, tables
-from fieldmark.review.desk.wording import _
+from fieldmark.review.desk import document_steps, page_steps, steps, tables
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
@@ -56,7 +56,7 @@ def _escape(window: "MainWindow") -> None:
     elif window.bench.trouble.isVisible():
         window.bench.trouble.dismiss()
     else:
-        documents.go_back(window.desk)
+        document_steps.go_back(window.desk)
 
 
 def _reading(number: int) -> Action:
@@ -113,10 +113,12 @@ MENUS = {
         "choose_words": Action(_("Choose words on the page"), "F2", "field", lambda w: w.bench.word_cursor.begin()),
         "absent": Action(_("Not on this document"), "F4", "field", at_desk(steps.mark_absent)),
         "escape": Action(_("Drop what is typed"), "Esc", "project", _escape),
-        "undo": Action(_("Undo"), "Ctrl+Z", "project", at_desk(documents.undo), parted=True),
-        "redo": Action(_("Redo"), "Ctrl+Shift+Z Ctrl+Y", "project", at_desk(documents.redo)),
+        "undo": Action(_("Undo"), "Ctrl+Z", "project", at_desk(document_steps.undo), parted=True),
+        "redo": Action(_("Redo"), "Ctrl+Shift+Z Ctrl+Y", "project", at_desk(document_steps.redo)),
         "history": Action(_("Why, and who changed it…"), "F3", "pages", history.show, parted=True),
-        "open_guide": Action(_("Open the document that guided it"), "Ctrl+G", "field", at_desk(documents.open_guide)),
+        "open_guide": Action(
+            _("Open the document that guided it"), "Ctrl+G", "field", at_desk(document_steps.open_guide)
+        ),
     },
     _("&Line items"): {
         "confirm_table": Action(_("All rows are right"), "Shift+Return", "table", at_desk(tables.confirm_table)),
@@ -187,15 +189,15 @@ MENUS = {
             _("Confirm document"), "Ctrl+Return", "pages", _in_either_view(steps.confirm_document, checking.finish)
         ),
         "set_aside": Action(_("Set aside…"), "F8", "pages", asking.set_aside),
-        "reopen": Action(_("Review again"), "Ctrl+R", "finished document", at_desk(documents.reopen)),
+        "reopen": Action(_("Review again"), "Ctrl+R", "finished document", at_desk(document_steps.reopen)),
         "remove": Action(_("Remove from the project…"), "", "document", asking.remove, _("Remove…")),
         "next_to_review": Action(_("Next to review"), "Ctrl+J", "project", lambda w: w.desk.open_next(), parted=True),
-        "next": Action(_("Next in the list"), "Ctrl+PgDown Alt+Down", "project", at_desk(documents.leaf, 1)),
-        "previous": Action(_("Previous in the list"), "Ctrl+PgUp Alt+Up", "project", at_desk(documents.leaf, -1)),
+        "next": Action(_("Next in the list"), "Ctrl+PgDown Alt+Down", "project", at_desk(document_steps.leaf, 1)),
+        "previous": Action(_("Previous in the list"), "Ctrl+PgUp Alt+Up", "project", at_desk(document_steps.leaf, -1)),
         "open_duplicate": Action(
-            _("Open its duplicate"), "Ctrl+D", "document", at_desk(documents.open_duplicate), _("Open the other")
+            _("Open its duplicate"), "Ctrl+D", "document", at_desk(document_steps.open_duplicate), _("Open the other")
         ),
-        "go_back": Action(_("Back (Esc)"), "", "document", at_desk(documents.go_back), listed=False),
+        "go_back": Action(_("Back (Esc)"), "", "document", at_desk(document_steps.go_back), listed=False),
         "accept": Action(
             _("Let the machine accept sure documents"),
             "",
@@ -210,24 +212,30 @@ MENUS = {
         "turn_left": Action(_("Turn the page left"), "Shift+F9", "pages", lambda w: pages.turn(w, -1)),
         "split_here": Action(_("Begin a new document on this page"), "Ctrl+K", "pages", pages.split_here, parted=True),
         "split": Action(_("Split into several documents…"), "Ctrl+Shift+K", "pages", pages.spread_out),
-        "join": Action(_("Join with the part before"), "Ctrl+M", "pages", at_desk(recutting.join)),
-        "join_all": Action(_("Join all its parts"), "", "pages", at_desk(recutting.join_all)),
+        "join": Action(_("Join with the part before"), "Ctrl+M", "pages", at_desk(page_steps.join)),
+        "join_all": Action(_("Join all its parts"), "", "pages", at_desk(page_steps.join_all)),
     },
     _("Fi&nd"): {
-        "search": Action(_("Search all documents"), "Ctrl+F", "project", lambda w: daily.at_the_list(w).sieve.begin()),
-        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: daily.at_the_list(w).sieve.step(1)),
-        "previous_hit": Action(_("Previous hit"), "Shift+F7", "project", lambda w: daily.at_the_list(w).sieve.step(-1)),
+        "search": Action(
+            _("Search all documents"), "Ctrl+F", "project", lambda w: daily.at_the_list(w).search_bar.begin()
+        ),
+        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: daily.at_the_list(w).search_bar.step(1)),
+        "previous_hit": Action(
+            _("Previous hit"), "Shift+F7", "project", lambda w: daily.at_the_list(w).search_bar.step(-1)
+        ),
         "filter": Action(
             _("Filter the list…"),
             "Ctrl+Shift+F",
             "project",
-            lambda w: daily.at_the_list(w).sieve.offer_filters(),
+            lambda w: daily.at_the_list(w).search_bar.offer_filters(),
             parted=True,
         ),
         "order": Action(
-            _("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: daily.at_the_list(w).sieve.offer_orders()
+            _("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: daily.at_the_list(w).search_bar.offer_orders()
         ),
-        "show_all": Action(_("Show all documents"), "", "project", lambda w: daily.at_the_list(w).sieve.show_all()),
+        "show_all": Action(
+            _("Show all documents"), "", "project", lambda w: daily.at_the_list(w).search_bar.show_all()
+        ),
     },
     _("&View"): {
         "by_column": Action(_("Review by column"), "Ctrl+L", "project", daily.by_column, _("By column")),

@@ -9,8 +9,8 @@ from fieldmark.app.window.marks import MarkIcon
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.app.window.parts import Links
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import Entry, State
+from fieldmark.review.translation import _, ngettext
 
 Words = tuple[State, str, str, tuple[str, ...]]
 """The sign, the headline, the advice, and the names of the actions that are offered."""

@@ -5,36 +5,36 @@ from pathlib import Path
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QApplication, QMainWindow
 
-from fieldmark.app.window import memory, parts
+from fieldmark.app.window import parts, remembered
 from fieldmark.app.window.actions import MENUS
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.commands import watching
 from fieldmark.app.window.commands.projects import follow_fields
 from fieldmark.app.window.menus import Menus
 from fieldmark.app.window.welcome import Welcome
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.resources import ICON
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _
 from fieldmark.review.project import Project
+from fieldmark.review.translation import _
 
 
 class MainWindow(QMainWindow):
     def __init__(self, project: Path | None = None) -> None:
         super().__init__()
-        self.opened: Bench | None = None
+        self.opened: Workbench | None = None
         self.menus = Menus(self, MENUS)
         self.setWindowIcon(QIcon(str(ICON)))
         self.setAcceptDrops(True)
         self.resize(1440, 900)
-        memory.restore_shape(self)
+        remembered.restore_shape(self)
         if project:
             self.open_project(project)
         if not self.opened:
             self.close_project()
 
     @property
-    def bench(self) -> Bench:
+    def bench(self) -> Workbench:
         """For actions, which run only when what they need is there."""
         assert self.opened
         return self.opened
@@ -50,14 +50,14 @@ class MainWindow(QMainWindow):
             parts.tell(self, _("The project cannot be opened."), str(error))
             return
         self.put_away()
-        self.opened = bench = Bench(project, self.menus.link)
+        self.opened = bench = Workbench(project, self.menus.link)
         self.setCentralWidget(bench)
         self.setWindowTitle(f"{path.stem} – Fieldmark")
         self.menus.serve(bench)
         follow_fields(self, bench)
         with bench.desk.attempt():
             watching.take_up(self)
-            memory.take_up(bench)
+            remembered.take_up(bench)
 
     def open_from_outside(self, path: Path) -> None:
         """Not from under a dialog, which may be at work on the project that is open."""
@@ -73,13 +73,13 @@ class MainWindow(QMainWindow):
 
     def put_away(self, *, quitting: bool = False) -> None:
         if bench := self.opened:
-            memory.put_down(bench, quitting=quitting)
+            remembered.put_down(bench, quitting=quitting)
             bench.hide()
             bench.shut()
             self.opened = None
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        memory.keep_shape(self)
+        remembered.keep_shape(self)
         self.put_away(quitting=True)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:

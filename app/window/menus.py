@@ -10,10 +10,10 @@ from PySide6.QtGui import QAction, QGuiApplication, QKeySequence
 from PySide6.QtWidgets import QPushButton
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
@@ -91,7 +91,7 @@ class Menus:
             self._window.addAction(made)
         return made
 
-    def serve(self, bench: Bench) -> None:
+    def serve(self, bench: Workbench) -> None:
         bench.work.addActions([self.actions[name] for name, action in self.table.items() if action.local])
         bench.desk.changed.listen(self.refresh)
         bench.pictures.arrived.listen(lambda _document: self.refresh() if bench.blank.locked else None)

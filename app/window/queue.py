@@ -14,13 +14,13 @@ from PySide6.QtWidgets import (
 
 from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.parts import TOP, Index, Links
-from fieldmark.app.window.sieve import Sieve
+from fieldmark.app.window.search_bar import SearchBar
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.finding import Finding
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk.searching import Searching
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.records import Entry
+from fieldmark.review.translation import _, ngettext
 
 BATCH = 40
 Role = Qt.ItemDataRole
@@ -113,9 +113,9 @@ class _Line(QStyledItemDelegate):
 class QueuePanel(QWidget):
     def __init__(self, desk: Desk, link: Links) -> None:
         super().__init__()
-        self._desk, self.documents, self.finding = desk, Documents(desk), Finding(desk)
+        self._desk, self.documents, self.searching = desk, Documents(desk), Searching(desk)
         self.documents.setParent(self)
-        self.sieve = Sieve(desk, self.finding)
+        self.search_bar = SearchBar(desk, self.searching)
         self.count, self._done = parts.label(scale=1.1, bold=True), parts.label(scale=0.85, tone="faint")
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName(_("Documents done"))
@@ -141,7 +141,7 @@ class QueuePanel(QWidget):
         foot = parts.column(
             *(parts.row(link(a), parts.STRETCH, *map(link, b), gap=0) for a, *b in rows), margins=(8, 8)
         )
-        self.setLayout(parts.column(self.head, self.sieve, self.list, foot))
+        self.setLayout(parts.column(self.head, self.search_bar, self.list, foot))
         self.setMinimumWidth(170)
         self._followed: tuple[int | None, Selection] | None = None
         refresh = parts.soon(self, self.refresh, 60)
@@ -151,7 +151,7 @@ class QueuePanel(QWidget):
 
     def _open(self, index: Index) -> None:
         with self._desk.attempt():
-            self.finding.open(self.documents.ids[index.row()])
+            self.searching.open(self.documents.ids[index.row()])
 
     def refresh(self) -> None:
         with self._desk.attempt():
@@ -163,7 +163,7 @@ class QueuePanel(QWidget):
             self._done.setText(_("{done} of {total} done").format(done=done, total=total) if total else "")
             self._progress.setRange(0, max(1, total))
             self._progress.setValue(done)
-            self.sieve.setVisible(
+            self.search_bar.setVisible(
                 bool(total or self._desk.project.queue.count_references()) or self._desk.lineup.narrowed
             )
         self._follow()

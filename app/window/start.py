@@ -11,7 +11,7 @@ from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication
 
 from fieldmark.app.window import parts, theme
-from fieldmark.review.desk.wording import _, speak
+from fieldmark.review.translation import _, speak
 
 
 class Application(QApplication):
@@ -57,7 +57,7 @@ def run(project: Path | None) -> int:
     app.styleHints().colorSchemeChanged.connect(lambda: theme.apply_theme())
 
     from fieldmark.app.window.main import MainWindow
-    from fieldmark.app.window.memory import left_open
+    from fieldmark.app.window.remembered import left_open
 
     window = MainWindow(project or left_open())
     app.file_opened.connect(window.open_from_outside)

@@ -7,11 +7,11 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QPushButton, QWidget
 
-from fieldmark.app.window import memory, parts
+from fieldmark.app.window import parts, remembered
 from fieldmark.app.window.parts import Links
 from fieldmark.resources import ICON
 from fieldmark.review.demo import DEMOS
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 WIDTH = 300
 
@@ -31,7 +31,7 @@ class Welcome(QWidget):
         self.begin = [_choice(link(name), note) for name, note in notes.items()]
         self.recent = [
             _choice(parts.button(path.stem, lambda path=path: open_project(path)), str(path.parent))  # type: ignore[misc]
-            for path in memory.recent_projects()
+            for path in remembered.recent_projects()
         ]
         nothing = [] if self.recent else [parts.label(_("Projects that you open are listed here."), tone="faint")]
         sides = [

@@ -7,7 +7,7 @@ from itertools import accumulate
 
 from PySide6.QtCore import QPointF
 
-from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.printed import Print
@@ -17,7 +17,7 @@ from replay.truth import alike, letters
 
 
 class Eyes:
-    def __init__(self, bench: Bench, sheet: Sheet) -> None:
+    def __init__(self, bench: Workbench, sheet: Sheet) -> None:
         self._bench, self._sheet, self.document = bench, sheet, sheet.document
         self.printed = Print(sheet.document, sheet.schema.locale)
         words = [letters(word.text) for word in self.document.words]

@@ -6,7 +6,7 @@ from functools import partial
 
 from rapidfuzz import fuzz
 
-from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review.desk import picking
 from fieldmark.review.desk.dividing import divide
 from fieldmark.review.desk.sheet import Sheet, Spot
@@ -23,7 +23,7 @@ MOST_STEPS_A_CELL = 4
 
 class Items:
     def __init__(
-        self, bench: Bench, hands: Hands, eyes: Eyes, sheet: Sheet, name: str, true: list[Cells], mend: Mend
+        self, bench: Workbench, hands: Hands, eyes: Eyes, sheet: Sheet, name: str, true: list[Cells], mend: Mend
     ) -> None:
         self._bench, self._hands, self._eyes, self._sheet = bench, hands, eyes, sheet
         self._name, self._true, self._mend = name, true, mend

@@ -2,7 +2,7 @@
 
 from collections import Counter
 
-from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review.desk.sheet import Sheet, Spot
 from replay.eyes import Eyes
 from replay.fixes import Fix, Way
@@ -15,7 +15,7 @@ MOST_TRIES = 3
 
 
 class Review:
-    def __init__(self, bench: Bench, hands: Hands, sheet: Sheet, true: Values) -> None:
+    def __init__(self, bench: Workbench, hands: Hands, sheet: Sheet, true: Values) -> None:
         self._bench, self._hands, self._sheet, self._true = bench, hands, sheet, true
         self._eyes = Eyes(bench, sheet)
         self._tries: Counter[tuple[Spot, Wanted]] = Counter()

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.workbench import Workbench
 
 PATIENCE = 300
 
 
 class Stopwatch:
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Workbench) -> None:
         self._bench = bench
         self.stalls: list[float] = []
         """Seconds for each turn of the loop, with the key or click that began it."""

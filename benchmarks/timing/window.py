@@ -12,11 +12,11 @@ from typing import Any
 from PySide6.QtCore import QEvent, QEventLoop, QSettings, Qt, QTimer
 from PySide6.QtWidgets import QApplication, QDialog, QWidget
 
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.main import MainWindow
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.start import prepare, settle_in
-from fieldmark.review.desk.finding import FILTERS, ORDERS
+from fieldmark.app.window.workbench import Workbench
+from fieldmark.review.desk.searching import FILTERS, ORDERS
 
 PATIENCE = 60
 AFTERWARDS = 0.15
@@ -49,9 +49,9 @@ class Trial:
         }
 
     def _count_chores(self) -> None:
-        when_done = Bench.when_done
+        when_done = Workbench.when_done
 
-        def counted(bench: Bench, work: Future[Any], then: Callable[[Any], object]) -> None:
+        def counted(bench: Workbench, work: Future[Any], then: Callable[[Any], object]) -> None:
             def finished(_work: Future[Any]) -> None:
                 self._chores -= 1
 
@@ -59,7 +59,7 @@ class Trial:
             when_done(bench, work, then)
             work.add_done_callback(finished)
 
-        Bench.when_done = counted
+        Workbench.when_done = counted
 
     def _is_sharp(self) -> bool:
         bench = self.window.opened
@@ -129,24 +129,28 @@ class Trial:
             self._time(partial(desk.open, document), {"open it from the list": self._shows_a_page})
 
     def daily_work(self) -> None:
-        actions, finding, lineup = self.window.menus.actions, self.window.bench.queue.finding, self.window.desk.lineup
+        actions, searching, lineup = (
+            self.window.menus.actions,
+            self.window.bench.queue.searching,
+            self.window.desk.lineup,
+        )
         for _ in range(5):
             for name, typed in SEARCHES.items():
                 first, whole = f"search for {name}: first hits", f"search for {name}: all hits"
                 ends = {first: lambda: lineup.ids, whole: lambda: lineup.ready}
-                self._time(partial(finding.look_for, typed), ends)
-        self._do(finding.show_all)
+                self._time(partial(searching.look_for, typed), ends)
+        self._do(searching.show_all)
         for _ in range(15):
             self._time(actions["next_to_review"].trigger, {"next document": self._shows_a_page})
         for _ in range(10):
             self._time(actions["confirm_document"].trigger, {"confirm, and next document": self._shows_a_page})
 
     def every_action(self) -> None:
-        finding = self.window.bench.queue.finding
+        searching = self.window.bench.queue.searching
         for title in reversed(FILTERS):
-            self._time(partial(finding.narrow, title), {f"Filter: {title}": self._is_done})
+            self._time(partial(searching.narrow, title), {f"Filter: {title}": self._is_done})
         for order, title in reversed(ORDERS.items()):
-            self._time(partial(finding.sort, order), {f"Order: {title}": self._is_done})
+            self._time(partial(searching.sort, order), {f"Order: {title}": self._is_done})
         menus = self.window.menus.menus
         listed = [(menu, name, action) for menu, actions in menus.items() for name, action in actions.items()]
         # These set work going that would slow down the others, or end the project's.

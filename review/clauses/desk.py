@@ -11,9 +11,9 @@ from fieldmark.review.clauses.results import Results
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import AHEAD, Desk
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.desk.wording import _
 from fieldmark.review.events import ClausesChecked, Comparing
 from fieldmark.review.records import CLAUSE, REVIEWED, Entry, Ruling
+from fieldmark.review.translation import _
 
 
 class ClauseDesk:

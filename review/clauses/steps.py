@@ -3,8 +3,8 @@
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import Ruling
+from fieldmark.review.translation import _, ngettext
 
 
 def switch(clauses: ClauseDesk) -> None:

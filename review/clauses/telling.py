@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from fieldmark.extraction.clauses.findings import Change, Checked, Finding, Kind
 from fieldmark.review.clauses.points import Point
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.translation import _, ngettext
 
 
 def kind_name(finding: Finding) -> str:

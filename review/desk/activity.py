@@ -3,8 +3,8 @@
 from fieldmark.review import events
 from fieldmark.review.desk import tables
 from fieldmark.review.desk.desk import Desk, Message
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import READ
+from fieldmark.review.translation import _, ngettext
 
 MOST_NAMES = 5
 FEWEST_VALUES = 10

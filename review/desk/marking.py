@@ -9,10 +9,10 @@ from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.pointing import Pick
 from fieldmark.review.desk.sheet import Sheet, Spot
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.from_page import field_at, spans_at
 from fieldmark.review.planning.plan import Plan, Slot
 from fieldmark.review.records import Settled
+from fieldmark.review.translation import _
 
 
 class Marking:

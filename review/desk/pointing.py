@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.desk import listed, steps, tables
+from fieldmark.review.desk import from_lists, steps, tables
 from fieldmark.review.desk.completion import options
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.dividing import divide
 from fieldmark.review.desk.picking import whole_value
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ def take(desk: Desk, pick: Pick | None) -> None:
         desk.say(_("That could not be read as a value. Type the value, and it will keep this box."))
     elif typing.field.many and pick.value.canonical in standing:
         steps.remove_value(desk, standing.index(pick.value.canonical))
-    elif offers := listed.to_choose_from(desk.project.lists, spot, pick.value):
+    elif offers := from_lists.to_choose_from(desk.project.lists, spot, pick.value):
         typing.box = ()
         typing.type(pick.value.canonical)
         typing.offers, typing.index = offers, 0

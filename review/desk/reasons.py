@@ -5,9 +5,9 @@ from fieldmark.extraction.answers import Answer, Prediction
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
 from fieldmark.review.desk.typing import Typing
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.project import Project
 from fieldmark.review.records import CLAUSE, Change, Decided, Entry, How, Ruling, Settled, SettledTable, State
+from fieldmark.review.translation import _, ngettext
 
 
 def shown(answer: Answer) -> str:

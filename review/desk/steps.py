@@ -6,7 +6,7 @@ from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.reasons import expected
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.storing import store
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 
 def enter(desk: Desk) -> None:

@@ -5,12 +5,12 @@ from copy import copy
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer
-from fieldmark.review.desk import listed
+from fieldmark.review.desk import from_lists
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
-from fieldmark.review.desk.wording import _
 from fieldmark.review.documents.lessons import teaches
 from fieldmark.review.records import Settled, SettledTable
+from fieldmark.review.translation import _
 
 
 def store(
@@ -27,7 +27,7 @@ def store(
     sheet, spot = desk.sheet, desk.spot
     if not sheet:
         return
-    fields, unsure, news = listed.filled(desk.project.lists, sheet, fields)
+    fields, unsure, news = from_lists.filled(desk.project.lists, sheet, fields)
     after = _foreseen(sheet, seen, fields, tables, [*owed, *unsure])
     # Text typed in another cell of the row or table is still hers to take or drop.
     after.drafts = {key: text for key, text in sheet.drafts.items() if not (spot and spot in seen and key == spot.key)}

@@ -10,9 +10,9 @@ from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.storing import next_stop, store
-from fieldmark.review.desk.wording import _
 from fieldmark.review.events import RowsFollowed
 from fieldmark.review.records import SettledTable
+from fieldmark.review.translation import _
 
 Reshaping = Literal["add", "delete", "split", "merge"]
 

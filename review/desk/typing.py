@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.geometry import Place
-from fieldmark.review.desk import listed
+from fieldmark.review.desk import from_lists
 from fieldmark.review.desk.completion import Offer, choice_offer, complete, options
 from fieldmark.review.desk.nearby import in_the_row
 from fieldmark.review.desk.sheet import Sheet, Spot
@@ -17,7 +17,7 @@ MOST_READINGS = 4
 
 class Typing:
     def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str], lists: Lists) -> None:
-        self._lists, self._listed = lists, listed.for_the_name(lists, sheet, spot)
+        self._lists, self._listed = lists, from_lists.for_the_name(lists, sheet, spot)
         self.sheet, self.spot, self.field, self.earlier = sheet, spot, sheet.field(spot), earlier
         self._level = sheet.level(spot)
         self.box: tuple[Place, ...] = ()
@@ -35,7 +35,7 @@ class Typing:
             return
         if self.text.strip():
             offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier, self._level)
-            self.offers = listed.completed(self._lists, self.sheet, self.spot, self.text, offers)
+            self.offers = from_lists.completed(self._lists, self.sheet, self.spot, self.text, offers)
         else:
             self.offers = [Offer(None, "absent")]
         if self.box and (canonical := self.sheet.printed.parse_typed(self.field, self.text)):

@@ -8,8 +8,8 @@ from fieldmark.extraction.answers import Answer, Extraction, Prediction, Value
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.values import same
-from fieldmark.review.desk.wording import _
 from fieldmark.review.lists.catalogue import Lists
+from fieldmark.review.translation import _
 
 ASKED = 0.5
 """The most confidence in a value that the list does not bear out. Below it, the list overrules the page."""

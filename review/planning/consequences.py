@@ -1,9 +1,9 @@
 """What a change of fields means for her work, told before and after."""
 
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.planning import rule_wording
 from fieldmark.review.planning.changing import Outcome
 from fieldmark.review.planning.plan import Plan
+from fieldmark.review.translation import _, ngettext
 
 
 def consequences(plan: Plan, outcome: Outcome) -> list[str]:

@@ -10,10 +10,10 @@ from fieldmark.extraction.rules.demands import compiled
 from fieldmark.extraction.rules.rule import RuleError
 from fieldmark.extraction.values import conventions, expected
 from fieldmark.extraction.values.characters import bare
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import rule_wording
 from fieldmark.review.planning.keys import limit_field
 from fieldmark.review.planning.plan import LISTABLE, Plan, Slot, kept
+from fieldmark.review.translation import _
 
 
 class Fault(NamedTuple):

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from fieldmark.extraction.fields import Field, FieldsError, Schema
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 
 def save_fields_file(schema: Schema, path: Path) -> None:

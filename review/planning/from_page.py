@@ -10,8 +10,8 @@ from fieldmark.extraction.geometry import Box, around
 from fieldmark.extraction.values.units import EVERYDAY
 from fieldmark.review.desk.picking import name_around, page_words, whole_value
 from fieldmark.review.desk.printed import Print, upright
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.guessing import guess_field, names_a_field
+from fieldmark.review.translation import _
 
 LONGEST_LABEL = 6
 """Words."""

@@ -6,8 +6,8 @@ from typing import Any
 
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values import conventions, parse_typed
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.plan import TABLE, Slot
+from fieldmark.review.translation import _
 
 _WILD = {"#": "[0-9]", "@": "[A-Za-z]", "*": ".*"}
 

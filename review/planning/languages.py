@@ -10,7 +10,7 @@ from babel.localedata import locale_identifiers
 
 from fieldmark.extraction.values import conventions
 from fieldmark.extraction.values.characters import unaccented
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 
 @cache

@@ -7,8 +7,8 @@ from dataclasses import replace
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.rules.parser import FUNCTIONS, parse_formula
 from fieldmark.extraction.rules.rule import RuleError
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.plan import Plan, Slot, Wording, kept
+from fieldmark.review.translation import _
 
 _SIGNS = {"==": "=", "<=": "≤", ">=": "≥", "!=": "≠", "*": "×"}
 _QUOTED = "\"[^\"]*\"|'[^']*'"

@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.review.desk.wording import _
 from fieldmark.review.spreadsheets.csv_writer import csv_writer
 from fieldmark.review.spreadsheets.notation import Marks, Sheets, Write, table_path
 from fieldmark.review.spreadsheets.xlsx_writer import xlsx_writer
+from fieldmark.review.translation import _
 
 Placing = Callable[[Sequence[Path]], AbstractContextManager[list[Path]]]
 """Gives a draft to write for each path, and puts the drafts in place when all went well."""

@@ -11,10 +11,10 @@ from statistics import median_low
 
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values import conventions, parse_typed
-from fieldmark.review.desk.wording import _
 from fieldmark.review.spreadsheets.grids import Grid, grids, names_a_total
 from fieldmark.review.spreadsheets.notation import Content, SpreadsheetError
 from fieldmark.review.spreadsheets.sheets import TITLE_ROWS
+from fieldmark.review.translation import _
 
 MOST_ROWS = 200_000
 SAMPLE = 200

@@ -11,13 +11,13 @@ from fieldmark.extraction.neural.hub import Found
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ROLES, ModelError
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.desk.wording import _
 from fieldmark.review.training import wording
 from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.coach import Coach, Step
 from fieldmark.review.training.folder import BusyError, ModelsFolder, Shelf
 from fieldmark.review.training.offers import Offers
 from fieldmark.review.training.pile import Pile
+from fieldmark.review.translation import _
 from fieldmark.review.workers.errand import failure
 
 

@@ -5,9 +5,9 @@ from datetime import datetime
 
 from fieldmark.extraction.neural.hub import Found
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.training.coach import Step
 from fieldmark.review.training.folder import Shelf, Verdict
+from fieldmark.review.translation import _, ngettext
 
 
 def title(kind: str) -> str:

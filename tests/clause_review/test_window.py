@@ -173,11 +173,11 @@ def test_a_new_project_without_fields_takes_references_and_gives_them_back(sit, 
     clerk.wait(lambda: clauses.points)
     assert (clerk.name, queue.counts()) == (CORVANE, {"to review": 1})
 
-    clerk.bench.queue.finding.narrow("Reference contracts")
+    clerk.bench.queue.searching.narrow("Reference contracts")
     assert (clerk.name, clerk.bench.findings.headline.text()) == (APPROVED, "Reference contract")
     clerk.menus.actions["reference"].trigger()
     assert queue.counts() == {"to review": 2}
-    clerk.bench.queue.finding.show_all()
+    clerk.bench.queue.searching.show_all()
     clerk.wait(lambda: at(clerk, CORVANE).checked.too_few)
 
 

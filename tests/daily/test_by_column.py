@@ -177,7 +177,7 @@ def test_she_opens_a_document_and_comes_back_to_the_same_screenful(column):
     assert (column.ids, column.screen.entry.id) == (first, 2)
     assert shown(column.screen.sheet.answer(column.screen.column)) == "S-9"
     clerk.press("Ctrl+F")
-    assert clerk.name and clerk.bench.queue.sieve.search.hasFocus()
+    assert clerk.name and clerk.bench.queue.search_bar.search.hasFocus()
 
 
 def make_number(path, **keys):

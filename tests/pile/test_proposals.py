@@ -6,7 +6,7 @@ from fieldmark.extraction.reading.files import read_file
 from fieldmark.extraction.splitting.leaf import Leaf
 from fieldmark.extraction.splitting.proposals import WEIGHTS, propose
 from fieldmark.resources import SAMPLES
-from fieldmark.review.desk.recutting import SIGNS
+from fieldmark.review.desk.page_steps import SIGNS
 
 BLANK = Page(600, 800, ())
 PROSE = "Goods remain ours until they are paid for in full"

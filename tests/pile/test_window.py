@@ -124,8 +124,8 @@ def test_the_order_that_she_chose_is_remembered(sit, _trees, tmp_path):
 
 def test_enter_steps_through_the_hits_from_one_document_into_the_next(clerk):
     def hit():
-        finding, pages = clerk.bench.queue.finding, clerk.bench.pages
-        [place] = finding.hits[finding.at]
+        searching, pages = clerk.bench.queue.searching, clerk.bench.pages
+        [place] = searching.hits[searching.at]
         assert pages.visible.contains(pages.stack.rect_of(place))
         return clerk.name, place.page
 
@@ -135,8 +135,8 @@ def test_enter_steps_through_the_hits_from_one_document_into_the_next(clerk):
     assert (listed(clerk), hit()) == (["d", "e"], ("d.pdf", 0))
     clerk.press("Return")
     assert (hit(), clerk.said) == (("d.pdf", 2), "Hit 2 of 2 on this document")
-    pages, finding = clerk.bench.pages, clerk.bench.queue.finding
-    corner = pages.stack.rect_of(finding.hits[1][0]).topLeft().toPoint() - pages.offset
+    pages, searching = clerk.bench.pages, clerk.bench.queue.searching
+    corner = pages.stack.rect_of(searching.hits[1][0]).topLeft().toPoint() - pages.offset
     marked = pages.viewport().grab().toImage().pixelColor(corner.x() + 1, corner.y() + 1)
     assert marked.red() > marked.green() + 40
     clerk.press("Tab", "F7")
@@ -144,7 +144,7 @@ def test_enter_steps_through_the_hits_from_one_document_into_the_next(clerk):
     clerk.press("Shift+F7")
     assert (hit(), clerk.values()) == (("d.pdf", 2), {})
     clerk.press("Ctrl+F", "Esc")
-    assert (len(listed(clerk)), clerk.name, finding.hits) == (6, "d.pdf", [])
+    assert (len(listed(clerk)), clerk.name, searching.hits) == (6, "d.pdf", [])
     assert clerk.bench.work.isAncestorOf(QApplication.focusWidget())
 
 
@@ -164,14 +164,17 @@ def test_a_duplicate_is_named_in_the_list_and_on_the_document_and_a_key_leads_to
     clerk.press("Ctrl+D")
     assert clerk.name == "c.pdf"
     assert (
-        clerk.bench.twins.text.text() == "Likely a duplicate of a.pdf (to review). Both seem to have the same Number."
+        clerk.bench.duplicate_note.text.text()
+        == "Likely a duplicate of a.pdf (to review). Both seem to have the same Number."
     )
     clerk.press("Ctrl+D", "Ctrl+Return")
-    assert (clerk.name, clerk.bench.twins.isVisible()) == ("d.pdf", False)
+    assert (clerk.name, clerk.bench.duplicate_note.isVisible()) == ("d.pdf", False)
     clerk.drop(shutil.copy(_trees.with_name("d.pdf"), tmp_path / "again.pdf"))
     clerk.wait(lambda: clerk.desk.project.queue.named("again.pdf"))
     clerk.press("Ctrl+D")
-    assert clerk.bench.twins.text.text() == "Likely a duplicate of d.pdf (to review). It is the very same file."
+    assert (
+        clerk.bench.duplicate_note.text.text() == "Likely a duplicate of d.pdf (to review). It is the very same file."
+    )
 
 
 @pytest.fixture(scope="module")

@@ -72,7 +72,7 @@ def test_the_window_unpacks_and_draws_only_the_pages_near_those_in_view(sit, tmp
     pdf.save(tmp_path / "long.pdf")
     path, unpacked, unpack = make_pile(tmp_path, BILL_FIELDS, [tmp_path / "long.pdf"]), [], long_documents.unpack_page
     monkeypatch.setattr(Learner, "_step", lambda self: False)
-    monkeypatch.setattr("fieldmark.app.window.pages.cuts.Cuts.look", lambda self: None)
+    monkeypatch.setattr("fieldmark.app.window.splitting.cuts.Cuts.look", lambda self: None)
     monkeypatch.setattr(long_documents, "unpack_page", lambda page: unpacked.append(page) or unpack(page))
     clerk = sit(path)
     pictures, bar = clerk.bench.pictures, clerk.bench.pages.verticalScrollBar()

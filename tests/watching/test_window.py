@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import QTimer
 from PySide6.QtWidgets import QApplication, QCheckBox
 
-from fieldmark.app.window.watch_note import WATCHED
+from fieldmark.app.window.bars.status import WATCHED
 from fieldmark.review.storage.store import StorageError
 from fieldmark.review.watching import intake, watcher
 from fieldmark.review.watching.survey import Survey

@@ -12,7 +12,7 @@ from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk import reasons
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 
 def redline(diff: Sequence[Change]) -> str:

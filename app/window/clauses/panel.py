@@ -11,7 +11,7 @@ from fieldmark.app.window.parts import Links
 from fieldmark.extraction.clauses.findings import Kind
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.translation import _, ngettext
 
 
 class ClausePanel(QWidget):

@@ -11,7 +11,7 @@ from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk import reasons
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 ROWS_IN_SIGHT = 4.5
 """The half row shows that more follow."""

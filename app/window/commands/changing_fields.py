@@ -12,12 +12,12 @@ from fieldmark.app.window.planning.lists import choose_list
 from fieldmark.app.window.planning.marking import MarkingScreen
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.desk.marking import Marking
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import backing, changing
 from fieldmark.review.planning.carrying import has_arrivals
 from fieldmark.review.planning.consequences import consequences, news
 from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.planning.plan import Plan
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow

@@ -11,7 +11,7 @@ from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.commands.documents import choose_documents
 from fieldmark.review.clauses import steps, telling
 from fieldmark.review.clauses.points import standing
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.translation import _, ngettext
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow

@@ -8,8 +8,8 @@ from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.daily.by_column import ByColumn
 from fieldmark.app.window.daily.overview import Overview
 from fieldmark.app.window.daily.pile_view import PileView
-from fieldmark.review.desk import going_out
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk import exported
+from fieldmark.review.translation import _, ngettext
 
 if TYPE_CHECKING:
     from fieldmark.app.window.daily.export_dialog import ExportDialog
@@ -97,7 +97,7 @@ def _send(window: "MainWindow", dialog: "ExportDialog") -> None:
 
     def written(report: "ExportReport") -> None:
         done = ngettext("Exported {n} document to {name}.", "Exported {n} documents to {name}.", report.documents)
-        lines = [done.format(name=path.name), going_out.left_out(report.left) if report.left else ""]
+        lines = [done.format(name=path.name), exported.left_out(report.left) if report.left else ""]
         if held_back:
             lines.append(
                 ngettext("{n} likely duplicate is held back.", "{n} likely duplicates are held back.", len(held_back))

@@ -6,7 +6,7 @@ from PySide6.QtCore import QSettings, QStandardPaths
 from PySide6.QtWidgets import QDialog, QFileDialog, QLayout, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 INCOMING, HER_OWN = "folders/incoming", "folders/own"
 """Remembered apart, so that a project or an export is not offered a place in the scanner's shared folder."""

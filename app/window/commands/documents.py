@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QFileDialog, QLineEdit
 from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
 from fieldmark.extraction.reading.refusals import SUFFIXES
-from fieldmark.review.desk import documents
-from fieldmark.review.desk.wording import _
+from fieldmark.review.desk import document_steps
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
@@ -37,7 +37,7 @@ def set_aside(window: "MainWindow") -> None:
     advice = parts.label(_("It stays in the list, and is left out of the export until you confirm it."), wrap=True)
     agreed = dialogs.ask(window, _("Set this document aside"), advice, note, agree=_("Set aside"))
     if agreed and entry and desk.entry and desk.entry.id == entry.id:
-        documents.set_aside(desk, note.text().strip())
+        document_steps.set_aside(desk, note.text().strip())
 
 
 def remove(window: "MainWindow") -> None:
@@ -61,7 +61,7 @@ def remove(window: "MainWindow") -> None:
 
     def removed(_nothing: object) -> None:
         bench.pictures.forget(entry.id)
-        documents.removed(desk, entry)
+        document_steps.removed(desk, entry)
 
     desk.open_next()
     bench.in_background(lambda: desk.project.remove(entry.id), removed)
@@ -80,4 +80,4 @@ def switch_accepting(window: "MainWindow") -> None:
     )
     title, wanted = _("Let the machine accept sure documents?"), not accepting(window)
     if not wanted or dialogs.ask(window, title, parts.label(explanation, wrap=True), agree=_("Let it accept them")):
-        documents.accept_by_machine(window.desk, wanted)
+        document_steps.accept_by_machine(window.desk, wanted)

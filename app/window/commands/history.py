@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.commands import dialogs
 from fieldmark.review.desk import reasons
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow

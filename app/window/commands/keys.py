@@ -10,7 +10,7 @@ from fieldmark.app.window.daily import by_column
 from fieldmark.app.window.marks import MarkIcon
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.sheet import Mark
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow

@@ -9,10 +9,10 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFileDialog, QProgressBar, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.commands import dialogs
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review.labels.folder import place_in
+from fieldmark.review.translation import _, ngettext
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
@@ -36,7 +36,7 @@ class Writing(QWidget):
     _advanced = Signal(int, int)
     _ended = Signal(object, object)
 
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__()
         self._desk, self._stop = bench.desk, threading.Event()
         self.text, self._bar = parts.label(scale=0.9, tone="faint"), QProgressBar(textVisible=False)

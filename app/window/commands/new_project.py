@@ -15,12 +15,12 @@ from fieldmark.app.window.planning.sheets import HeadingsScreen, choose_sheets
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.fields import load_schema
 from fieldmark.resources.presets import load_preset
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import changing, languages
 from fieldmark.review.planning.from_project import plan_from_schema
 from fieldmark.review.planning.from_sheet import SAMPLE, plan_from_sheet
 from fieldmark.review.planning.plan import Plan
 from fieldmark.review.project import FIELDS_TO_MARK, Project
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow

@@ -5,9 +5,9 @@ from typing import TYPE_CHECKING
 from PySide6.QtWidgets import QApplication, QFileDialog
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.commands import dialogs
-from fieldmark.review.desk.wording import _
+from fieldmark.app.window.workbench import Workbench
+from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
     from fieldmark.app.window.main import MainWindow
@@ -45,7 +45,7 @@ def mark(window: "MainWindow") -> None:
     changing_fields.mark(window)
 
 
-def follow_fields(window: "MainWindow", bench: Bench) -> None:
+def follow_fields(window: "MainWindow", bench: Workbench) -> None:
     """Fields that are to be marked are asked for on the first document. Once they have changed, it is opened again."""
     desk, wanted = bench.desk, not (bench.desk.project.has_fields or bench.desk.project.only_clauses)
 

@@ -9,13 +9,13 @@ from PySide6.QtCore import QSettings
 from PySide6.QtWidgets import QCheckBox, QFileDialog
 
 from fieldmark.app.window import parts
+from fieldmark.app.window.bars.status import WATCHED
 from fieldmark.app.window.commands import dialogs
-from fieldmark.app.window.watch_note import WATCHED
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.review.adding.adding import document_name
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import StorageError
+from fieldmark.review.translation import _, ngettext
 from fieldmark.review.watching.seen import Seen
 
 if TYPE_CHECKING:

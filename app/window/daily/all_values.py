@@ -11,13 +11,13 @@ from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.fields.panel import WORST_FIRST
 from fieldmark.app.window.parts import TOP, Index
 from fieldmark.extraction.document import Document
-from fieldmark.review.desk import going_out, reasons
+from fieldmark.review.desk import exported, reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.overview import FIGURES
 from fieldmark.review.records import State
+from fieldmark.review.translation import _, ngettext
 
 KEPT_ROWS = 300
 INDENT = marks.SIZE + 14
@@ -71,8 +71,8 @@ class AllValues(QAbstractTableModel):
                 state = Shown(reasons.state_name(entry.state), entry.state, more=(reasons.standing(entry),))
                 out = Shown(_("Not yet") if entry.state in ("confirmed", "accepted") else "")
                 if sent:
-                    more = tuple(going_out.differences(project.schema, sent))
-                    out = Shown(going_out.in_short(sent), "failing" if sent.flagged else "confirmed", more=more)
+                    more = tuple(exported.differences(project.schema, sent))
+                    out = Shown(exported.in_short(sent), "failing" if sent.flagged else "confirmed", more=more)
                 return [state, out, *(_value(sheet, name) for name in self.labels)]
         return [Shown()] * len(self.names)
 

@@ -5,16 +5,17 @@ from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QComboBox, QStackedWidget, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.daily.beside import Beside
 from fieldmark.app.window.daily.pile_view import Key, PileView
 from fieldmark.app.window.daily.tiles import Tiles
 from fieldmark.app.window.marks import MarkIcon
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review import columns
-from fieldmark.review.desk import column_steps, documents, steps
-from fieldmark.review.desk.screenful import Screenful, number_of
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk import document_steps, steps
+from fieldmark.review.desk.by_column import column_steps
+from fieldmark.review.desk.by_column.screenful import Screenful, number_of
 from fieldmark.review.records import State
+from fieldmark.review.translation import _, ngettext
 
 PAINT_FIRST = 40
 """Milliseconds before the next screenful is loaded, on a thread that would slow the painting of this one."""
@@ -49,7 +50,7 @@ KEYS = {
 
 
 class ByColumn(PileView):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Workbench) -> None:
         screen = Screenful(bench.desk, bench.in_background)
         super().__init__(bench, KEYS, screen)
         self.screenful, self._resuming, self._arranged_for = screen, False, ""
@@ -151,7 +152,7 @@ class ByColumn(PileView):
 
     def reverse(self, *, redo: bool) -> None:
         if not column_steps.reverse(self.screenful, redo):
-            (documents.redo if redo else documents.undo)(self.bench.desk)
+            (document_steps.redo if redo else document_steps.undo)(self.bench.desk)
 
     def escape(self) -> None:
         if self.screenful.typing and self.screenful.typing.touched:

@@ -7,8 +7,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QHelpEvent, QPainter, QPaintEven
 from PySide6.QtWidgets import QFrame, QHeaderView, QToolTip, QTreeWidget, QTreeWidgetItem, QWidget
 
 from fieldmark.app.window import marks, parts, theme
-from fieldmark.review.desk.wording import _
 from fieldmark.review.overview import MOST_BARS, Curve, Stretch
+from fieldmark.review.translation import _
 
 HEIGHT = 200
 WIDEST_BAR = 44

@@ -10,11 +10,11 @@ from PySide6.QtWidgets import QComboBox, QHeaderView, QLayout, QTableWidget, QTa
 
 from fieldmark.app.window import parts
 from fieldmark.review.desk.reasons import table_label
-from fieldmark.review.desk.wording import _
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, Choice, remembered, standard_sheets
 from fieldmark.review.spreadsheets.formats import FORMATS
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, Column, Marks
+from fieldmark.review.translation import _
 
 SEPARATORS = {",": _("Comma"), ";": _("Semicolon"), "\t": _("Tab"), "|": _("Bar")}
 DECIMALS = {".": "1234.50", ",": "1234,50"}

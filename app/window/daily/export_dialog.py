@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit, QRa
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.daily.column_chooser import ColumnChooser
 from fieldmark.review.batches import Batch, Kind
-from fieldmark.review.desk import going_out
+from fieldmark.review.desk import exported
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.spreadsheets.exporting import Outlook
+from fieldmark.review.translation import _, ngettext
 
 MOST_NAMED = 30
 
@@ -172,7 +172,7 @@ class ExportDialog(QDialog):
                 "{n} new document then counts as exported.", "{n} new documents then count as exported.", len(ahead.new)
             )
         if ahead.left:
-            yield going_out.left_out(ahead.left)
+            yield exported.left_out(ahead.left)
         for batch in self._batches:
             if batch.interrupted:
                 yield _(
@@ -191,7 +191,7 @@ class ExportDialog(QDialog):
                 " ".join(
                     [
                         _("{name}, batch {number}.").format(name=name, number=ahead.flagged[id].batch),
-                        *going_out.differences(self._project.schema, ahead.flagged[id]),
+                        *exported.differences(self._project.schema, ahead.flagged[id]),
                     ]
                 )
                 for id, name in names.items()

@@ -7,16 +7,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QFrame, QHeaderView, QTableView, QWidget
 
 from fieldmark.app.window import parts, theme
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.daily.all_values import INDENT, AllValues, ValueCells
 from fieldmark.app.window.daily.chart import Chart
 from fieldmark.app.window.daily.pile_view import Key, PileView
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review import overview
 from fieldmark.review.batches import Sent
-from fieldmark.review.desk import going_out
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk import exported
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.project import Project
+from fieldmark.review.translation import _, ngettext
 
 CATCH_UP = 1000
 NAME_WIDTH, PLAIN, WORDY = 200, 124, 200
@@ -40,7 +40,7 @@ class Gathered(NamedTuple):
 
 
 class Overview(PileView):
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Workbench) -> None:
         super().__init__(bench, KEYS, bench.desk)
         self._project, self.values = bench.desk.project, AllValues(bench.desk)
         self._order: tuple[int, bool] | None = None
@@ -106,7 +106,7 @@ class Overview(PileView):
             max(WORDY if column in wordy else PLAIN, titles.sectionSizeHint(column)) for column in range(len(names))
         ]
         widths[1] = (
-            self.fontMetrics().horizontalAdvance(going_out.in_short(Sent(99, "new", withdrawn=True))) + INDENT + 8
+            self.fontMetrics().horizontalAdvance(exported.in_short(Sent(99, "new", withdrawn=True))) + INDENT + 8
         )
         spare = max(0, self.width() - NAME_WIDTH - sum(widths) - 16)
         for column, width in enumerate(widths):

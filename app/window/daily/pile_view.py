@@ -8,7 +8,7 @@ from PySide6.QtGui import QGuiApplication, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QPushButton, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.bench import Bench
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review.desk.desk import Desk
 
 _SAME_KEYS: dict[int, int] = {Qt.Key.Key_Enter: Qt.Key.Key_Return, Qt.Key.Key_Backtab: Qt.Key.Key_Tab}
@@ -30,7 +30,7 @@ class Key(NamedTuple):
 class PileView(QWidget):
     """No document is open behind it, so no key can decide anything on one that she does not see."""
 
-    def __init__(self, bench: Bench, keys: Mapping[str, Key], desk: Desk) -> None:
+    def __init__(self, bench: Workbench, keys: Mapping[str, Key], desk: Desk) -> None:
         super().__init__()
         self.bench, self._keys, self._attempt = bench, keys, desk.attempt
         self._pressed = {QKeySequence(one).toString(): key for key in keys.values() for one in key.keys.split()}

@@ -10,12 +10,13 @@ from fieldmark.app.window.fields.editor import Editor
 from fieldmark.app.window.pages.frames import Frame
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.answers import Answer
-from fieldmark.review.desk import column_steps, reasons
+from fieldmark.review.desk import reasons
+from fieldmark.review.desk.by_column import column_steps
+from fieldmark.review.desk.by_column.screenful import Screenful, number_of
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.desk.screenful import Screenful, number_of
 from fieldmark.review.desk.sheet import Sheet
-from fieldmark.review.desk.wording import _
 from fieldmark.review.events import View
+from fieldmark.review.translation import _
 
 NARROWEST, LOWEST_CROP = 290, 66
 MOST_ACROSS, MOST_DOWN = 5, 6

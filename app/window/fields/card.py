@@ -15,7 +15,7 @@ from fieldmark.review.desk import reasons, steps
 from fieldmark.review.desk.completion import Offer
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.typing import Typing
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 MOST_REASONS = 2
 

@@ -15,8 +15,8 @@ from fieldmark.extraction.geometry import Place, around
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet
-from fieldmark.review.desk.wording import _
 from fieldmark.review.events import View
+from fieldmark.review.translation import _
 
 HEIGHT = 76
 LINE = 18

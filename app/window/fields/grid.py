@@ -10,7 +10,7 @@ from fieldmark.app.window.parts import TOP, Index, Links
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Spot
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 Role = Qt.ItemDataRole
 FIGURES = ("amount", "number", "measure")

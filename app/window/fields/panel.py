@@ -11,7 +11,7 @@ from fieldmark.app.window.parts import Links
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.translation import _, ngettext
 
 WORST_FIRST: tuple[Mark, ...] = ("failing", "doubtful", "sure", "accepted", "confirmed")
 

@@ -11,7 +11,7 @@ from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk import picking, pointing
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.pointing import Pick
-from fieldmark.review.desk.wording import _
+from fieldmark.review.translation import _
 
 Key = Qt.Key
 ARROWS = {Key.Key_Left: (-1, 0), Key.Key_Right: (1, 0), Key.Key_Up: (0, -1), Key.Key_Down: (0, 1)}

@@ -15,8 +15,8 @@ from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.desk import AHEAD, Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.desk.sheet import Sheet, Spot
-from fieldmark.review.desk.wording import _
 from fieldmark.review.events import View
+from fieldmark.review.translation import _
 
 ZOOM_STEP = 1.25
 ZOOMS = (0.3, 8.0)

@@ -7,9 +7,9 @@ from fieldmark.app.window import parts, theme
 from fieldmark.app.window.planning.frame import Form, Screen
 from fieldmark.app.window.planning.language import LanguageRows
 from fieldmark.resources.presets import PRESETS, load_preset, preset_title
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.from_project import plan_from_schema
 from fieldmark.review.planning.plan import Plan
+from fieldmark.review.translation import _
 
 MARKING, SPREADSHEET, BY_HAND, FIELDS_FILE = ":marking", ":spreadsheet", ":by hand", ":fields file"
 """The sources of fields that are no preset."""

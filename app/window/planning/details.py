@@ -11,11 +11,11 @@ from fieldmark.app.window.planning.frame import Form, chooser, let_wheel_pass, l
 from fieldmark.app.window.planning.lists import choose_list
 from fieldmark.extraction.fields_file import ONLY_FOR
 from fieldmark.extraction.values import conventions
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.planning import keys
 from fieldmark.review.planning.faults import slot_faults
 from fieldmark.review.planning.guessing import guess_field, only_keyed
 from fieldmark.review.planning.plan import LISTABLE, Plan, Slot
+from fieldmark.review.translation import _, ngettext
 
 
 class Details(QWidget):

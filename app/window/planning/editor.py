@@ -14,10 +14,10 @@ from fieldmark.app.window.planning.language import LanguageRows
 from fieldmark.app.window.planning.outline import Outline
 from fieldmark.app.window.planning.rules import Rules
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning.faults import faults
 from fieldmark.review.planning.fields_writer import save_fields_file
 from fieldmark.review.planning.plan import Plan, Slot
+from fieldmark.review.translation import _
 
 
 class FieldEditor(Screen):

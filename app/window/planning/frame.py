@@ -20,8 +20,8 @@ from PySide6.QtWidgets import (
 )
 
 from fieldmark.app.window import parts, theme
-from fieldmark.review.desk.wording import _
 from fieldmark.review.records import Progress
+from fieldmark.review.translation import _
 
 T = TypeVar("T")
 

@@ -4,8 +4,8 @@ from collections.abc import Callable
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.planning.frame import Form, chooser, offer
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import languages
+from fieldmark.review.translation import _
 
 
 class LanguageRows:

@@ -6,11 +6,11 @@ from PySide6.QtWidgets import QComboBox, QWidget
 from fieldmark.app.window import parts
 from fieldmark.app.window.planning.frame import Form, Screen, chooser, offer, scrolling, wait_for
 from fieldmark.app.window.planning.sheets import SHOWN_COLUMNS, Preview, choose_sheets
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.planning import backing
 from fieldmark.review.planning.plan import Plan, Slot
 from fieldmark.review.spreadsheets.headed import Cells, Headed
+from fieldmark.review.translation import _, ngettext
 
 NEW = "|new"
 """Stands for a field that is yet to be made. No field has such a name."""

@@ -7,16 +7,16 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QWidget
 
 from fieldmark.app.window import parts, theme
-from fieldmark.app.window.bench import Bench
 from fieldmark.app.window.pages.cursor import WordCursor
 from fieldmark.app.window.pages.mouse import Mouse
 from fieldmark.app.window.pages.view import ZOOM_STEP, PageView
 from fieldmark.app.window.planning.frame import Screen, chooser, key, keyed_button, line, scrolling
+from fieldmark.app.window.workbench import Workbench
 from fieldmark.review.desk.marking import Marking
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import keys
 from fieldmark.review.planning.faults import faults, slot_faults
 from fieldmark.review.planning.plan import Slot
+from fieldmark.review.translation import _
 
 
 class MarkCard(QWidget):
@@ -57,7 +57,7 @@ class MarkCard(QWidget):
 class MarkingScreen(Screen):
     """It lives as long as the bench, whose pictures it listens to."""
 
-    def __init__(self, bench: Bench, marking: Marking) -> None:
+    def __init__(self, bench: Workbench, marking: Marking) -> None:
         super().__init__(bench, _("Mark the values that you need"), _("Done"))
         self._marking, desk = marking, marking.desk
         self.cards: dict[Slot, MarkCard] = {}

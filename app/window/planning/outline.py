@@ -9,10 +9,10 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.planning.frame import key, keyed_button
 from fieldmark.extraction.fields import Field
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import keys, rule_wording
 from fieldmark.review.planning.faults import slot_faults
 from fieldmark.review.planning.plan import TABLE, Plan, Slot, kept, name_for
+from fieldmark.review.translation import _
 
 
 class Outline(QWidget):

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QListWidget, QWidget
 
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.planning.frame import Form, chooser, key, keyed_button, line, offer
-from fieldmark.review.desk.wording import _
 from fieldmark.review.planning import rule_wording
 from fieldmark.review.planning.plan import Plan, Slot, Wording
+from fieldmark.review.translation import _
 
 
 class Rules(QWidget):

@@ -9,9 +9,9 @@ from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.planning.frame import Screen, chooser, wait_for
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.review.desk.wording import _
 from fieldmark.review.spreadsheets.headed import Cells, Headed, read_sheets
 from fieldmark.review.spreadsheets.sheets import TITLE_ROWS
+from fieldmark.review.translation import _
 
 SHOWN_ROWS = 30
 SHOWN_COLUMNS = 60

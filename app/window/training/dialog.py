@@ -10,11 +10,11 @@ from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.neural.kinds import ENOUGH, FEWEST, KINDS, ROLES
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.training import wording
 from fieldmark.review.training.choices import understood
 from fieldmark.review.training.folder import Shelf
 from fieldmark.review.training.trainer import Survey, Trainer
+from fieldmark.review.translation import _, ngettext
 
 WIDTH = 720
 

@@ -8,9 +8,9 @@ from PySide6.QtWidgets import QProgressBar, QSizePolicy, QWidget
 
 from fieldmark.app.window import parts
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _
 from fieldmark.review.training import wording
 from fieldmark.review.training.trainer import Trainer
+from fieldmark.review.translation import _
 
 BETWEEN_LOOKS = 2000
 """Milliseconds."""

@@ -9,24 +9,23 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from fieldmark.app.window import parts
+from fieldmark.app.window.bars.banners import DuplicateNote, SentNote, Trouble
+from fieldmark.app.window.bars.heading import Heading
+from fieldmark.app.window.bars.status import StatusLine, WatchNote
 from fieldmark.app.window.blank import Blank
 from fieldmark.app.window.clauses.panel import ClausePanel
 from fieldmark.app.window.clauses.tints import Tints
-from fieldmark.app.window.daily.sent_note import SentNote
 from fieldmark.app.window.fields.grid import ItemGrid
 from fieldmark.app.window.fields.panel import FieldsPanel
 from fieldmark.app.window.pages.cursor import WordCursor
-from fieldmark.app.window.pages.cuts import Cuts
 from fieldmark.app.window.pages.hits import Hits
 from fieldmark.app.window.pages.mouse import Mouse
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.app.window.pages.view import PageView
 from fieldmark.app.window.parts import Links
 from fieldmark.app.window.queue import QueuePanel
-from fieldmark.app.window.strips import Heading, StatusLine, Trouble
+from fieldmark.app.window.splitting.cuts import Cuts
 from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
-from fieldmark.app.window.twins import Twins
-from fieldmark.app.window.watch_note import WatchNote
 from fieldmark.review import events
 from fieldmark.review.background.background import Background
 from fieldmark.review.clauses.desk import ClauseDesk
@@ -43,7 +42,7 @@ AFTER_OPENING, AFTER_THE_FIRST_PAGE = 100, 400
 MOST_STOPS = 8
 
 
-class Bench(QWidget):
+class Workbench(QWidget):
     changed_elsewhere = Signal()
     _reported = Signal(object)
     _finished = Signal(object, object)
@@ -65,8 +64,8 @@ class Bench(QWidget):
         self.pages = PageView(desk, self.pictures)
         self.word_cursor = WordCursor(self.pages, desk)
         Mouse(self.pages, desk)
-        Hits(self.pages, self.queue.finding)
-        self.cuts, self.twins = Cuts(self.pages, desk, self.in_background), Twins(desk, link)
+        Hits(self.pages, self.queue.searching)
+        self.cuts, self.duplicate_note = Cuts(self.pages, desk, self.in_background), DuplicateNote(desk, link)
         self.heading, self.fields = Heading(desk, self.pages, self.cuts, link), FieldsPanel(desk, self.pictures, link)
         self.grid = ItemGrid(desk, link) if project.schema.tables else None
         self.clauses = ClauseDesk(desk)
@@ -81,7 +80,7 @@ class Bench(QWidget):
         middle, beside = QWidget(), QWidget()
         beside.setLayout(parts.column(self.fields, self.findings))
         upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
-        middle.setLayout(parts.column(self.heading, self.twins, self.sent_note, upright))
+        middle.setLayout(parts.column(self.heading, self.duplicate_note, self.sent_note, upright))
         self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, beside: 370})
         """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
         self.views = QStackedWidget()
@@ -119,7 +118,7 @@ class Bench(QWidget):
 
     def _finish(self, future: Future[Any], then: Callable[[Any], object]) -> None:
         if not self._closed:
-            with self.queue.sieve.undisturbed(), self.desk.attempt():
+            with self.queue.search_bar.undisturbed(), self.desk.attempt():
                 then(future.result())
 
     def _hear(self, event: events.Event) -> None:
@@ -127,7 +126,7 @@ class Bench(QWidget):
             return
         if isinstance(event, events.ChangedElsewhere):
             self.changed_elsewhere.emit()
-        with self.queue.sieve.undisturbed(), self.desk.attempt():
+        with self.queue.search_bar.undisturbed(), self.desk.attempt():
             if isinstance(event, events.Rendered | events.NotRendered):
                 self.pictures.hear(event)
             elif isinstance(event, events.ClausesChecked | events.Comparing):
@@ -151,7 +150,7 @@ class Bench(QWidget):
             part.setVisible(not self.desk.on_clauses)
         if blank:
             self.blank.refresh()
-        if self.queue.sieve.holds_keyboard:
+        if self.queue.search_bar.holds_keyboard:
             return
         if blank:
             (self.blank.password if self.blank.locked else self.blank).setFocus()

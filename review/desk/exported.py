@@ -5,7 +5,7 @@ from typing import Any
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.batches import Sent
 from fieldmark.review.desk.reasons import table_label
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.translation import _, ngettext
 
 
 def in_short(sent: Sent) -> str:

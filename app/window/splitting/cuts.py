@@ -11,8 +11,8 @@ from fieldmark.app.window.pages.view import PageView
 from fieldmark.extraction.splitting.proposals import Proposal, worth_offering
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.desk.wording import _
 from fieldmark.review.documents.first_pages import FirstPages
+from fieldmark.review.translation import _
 
 PAUSE = 350
 """The document's own pictures come first."""

@@ -8,11 +8,11 @@ from fieldmark.extraction.answers import Answer, Prediction, Value
 from fieldmark.review.desk.completion import MOST_OFFERS, WHOLE_WORD, Offer
 from fieldmark.review.desk.printed import fold
 from fieldmark.review.desk.sheet import Sheet, Spot
-from fieldmark.review.desk.wording import _
 from fieldmark.review.lists.catalogue import Lists
 from fieldmark.review.lists.listing import key_of
 from fieldmark.review.lists.predicting import disputes
 from fieldmark.review.records import Settled
+from fieldmark.review.translation import _
 
 LOOKED_FOR = 60
 """So many of the entries that start as she has typed are looked for on the page."""

@@ -5,8 +5,8 @@ from pathlib import Path
 from PySide6.QtCore import QByteArray, QSettings, Qt
 from PySide6.QtWidgets import QSplitter, QWidget
 
-from fieldmark.app.window.bench import Bench
-from fieldmark.review.desk.documents import resume
+from fieldmark.app.window.workbench import Workbench
+from fieldmark.review.desk.document_steps import resume
 from fieldmark.review.records import CLAUSE
 
 MOST_RECENT = 6
@@ -43,7 +43,7 @@ def left_open() -> Path | None:
     return next(iter(recent_projects()), None) if QSettings().value("left open", False, bool) else None
 
 
-def take_up(bench: Bench) -> None:
+def take_up(bench: Workbench) -> None:
     path = bench.desk.project.path
     last = next((project for project in _projects() if project["path"] == str(path.resolve())), {})
     for splitter in bench.findChildren(QSplitter):
@@ -54,7 +54,7 @@ def take_up(bench: Bench) -> None:
     _note(path, document, field)
 
 
-def put_down(bench: Bench, *, quitting: bool) -> None:
+def put_down(bench: Workbench, *, quitting: bool) -> None:
     desk, settings = bench.desk, QSettings()
     field = desk.spot.name if desk.spot else ""
     _note(desk.project.path, desk.entry.name if desk.entry else "", CLAUSE if desk.checking else field)

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QLineEdit, QMenu, QPushButton, QWidget
 
 from fieldmark.app.window import parts, theme
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.finding import FILTERS, ORDERS, Finding
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk.searching import FILTERS, ORDERS, Searching
 from fieldmark.review.documents.queue import Order, Selection
+from fieldmark.review.translation import _, ngettext
 
 TYPING_PAUSE = 180
 LONGEST_SEARCH = 200
@@ -20,10 +20,10 @@ Key = Qt.Key
 _STEPS = {Key.Key_Return: 1, Key.Key_Enter: 1, Key.Key_Down: 1, Key.Key_Up: -1}
 
 
-class Sieve(QWidget):
-    def __init__(self, desk: Desk, finding: Finding) -> None:
+class SearchBar(QWidget):
+    def __init__(self, desk: Desk, searching: Searching) -> None:
         super().__init__()
-        self._desk, self._finding = desk, finding
+        self._desk, self._searching = desk, searching
         self.holds_keyboard = False
         """While this is set, a change on the desk leaves the keyboard in the search line."""
         self.search = QLineEdit(clearButtonEnabled=True, maxLength=LONGEST_SEARCH)
@@ -57,7 +57,7 @@ class Sieve(QWidget):
 
     def show_all(self) -> None:
         self.search.clear()
-        self._finding.show_all()
+        self._searching.show_all()
 
     @contextmanager
     def undisturbed(self) -> Iterator[None]:
@@ -73,11 +73,11 @@ class Sieve(QWidget):
 
     def _look(self) -> None:
         self._pause.stop()
-        self._finding.look_for(self.search.text())
+        self._searching.look_for(self.search.text())
 
     def step(self, step: int) -> None:
         self._do(self._look)
-        self._do(partial(self._finding.step, step))
+        self._do(partial(self._searching.step, step))
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() == QEvent.Type.KeyRelease:
@@ -100,14 +100,14 @@ class Sieve(QWidget):
         return True
 
     def offer_filters(self) -> None:
-        self._offer(self.filter, {title: partial(self._finding.narrow, title) for title in FILTERS})
+        self._offer(self.filter, {title: partial(self._searching.narrow, title) for title in FILTERS})
 
     def offer_orders(self) -> None:
         self._offer(self.order, {title: partial(self._sort, order) for order, title in ORDERS.items()})
 
     def _sort(self, order: Order) -> None:
         QSettings().setValue("order", order)
-        self._finding.sort(order)
+        self._searching.sort(order)
 
     def _offer(self, button: QPushButton, choices: Mapping[str, Callable[[], object]]) -> None:
         menu = QMenu(self)
@@ -123,14 +123,14 @@ class Sieve(QWidget):
         menu.popup(button.mapToGlobal(button.rect().bottomLeft()))
 
     def _titles(self) -> tuple[str, str]:
-        return self._finding.filter, ORDERS[self._desk.lineup.selection.order]
+        return self._searching.filter, ORDERS[self._desk.lineup.selection.order]
 
     def _refresh(self) -> None:
         lineup, names = self._desk.lineup, (_("Filter: {choice}"), _("Order: {choice}"))
         for button, title, name in zip((self.filter, self.order), self._titles(), names, strict=True):
             button.setText(parts.literal(f"{title} ▾"))
             button.setAccessibleName(name.format(choice=title))
-        self.filter.setFont(theme.font(0.92, bold=self._finding.filter != next(iter(FILTERS))))
+        self.filter.setFont(theme.font(0.92, bold=self._searching.filter != next(iter(FILTERS))))
         if not lineup.ready:
             self.found.setText(_("Looking…"))
         elif lineup.ids:

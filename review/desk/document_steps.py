@@ -2,8 +2,8 @@
 
 from fieldmark.review.desk import reasons, steps
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _
 from fieldmark.review.records import Entry
+from fieldmark.review.translation import _
 
 MOST_TWINS = 100
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fieldmark.extraction.splitting.proposals import Proposal, Sign
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.documents import reopen
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk.document_steps import reopen
 from fieldmark.review.records import Settled
+from fieldmark.review.translation import _, ngettext
 
 SIGNS: dict[Sign, str] = {
     "numbered first": _("It is numbered as page 1."),

@@ -5,9 +5,9 @@ from dataclasses import replace
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
-from fieldmark.review.desk.wording import _
 from fieldmark.review.documents import search
 from fieldmark.review.documents.queue import Order, Selection
+from fieldmark.review.translation import _
 
 FILTERS = {
     _("All documents"): Selection(),
@@ -24,7 +24,7 @@ FILTERS = {
 ORDERS: dict[Order, str] = {"teaching": _("New layouts first"), "added": _("As added"), "name": _("By name")}
 
 
-class Finding:
+class Searching:
     def __init__(self, desk: Desk) -> None:
         self._desk, self._lineup = desk, desk.lineup
         self._found: tuple[tuple[str, str], list[tuple[Place, ...]]] = (("", ""), [])

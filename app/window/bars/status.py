@@ -1,18 +1,54 @@
-"""The part of the status line that tells of the watched folder."""
+"""The status line, and its note on the watched folder."""
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent
+from PySide6.QtWidgets import QStatusBar, QWidget
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.marks import MarkIcon
 from fieldmark.app.window.parts import Links
-from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.wording import _, ngettext
+from fieldmark.review.desk.activity import Activity
+from fieldmark.review.desk.desk import Desk, Message
 from fieldmark.review.events import Watching
+from fieldmark.review.translation import _, ngettext
 
+MESSAGE_TIME = 7000
 WATCHED = "watched folder"
 """The project's setting with that folder's bare name. It serves only to say that the folder is not watched here."""
 NAME_WIDTH = 160
+
+
+class StatusLine(QStatusBar):
+    def __init__(self, desk: Desk, activity: Activity, link: Links) -> None:
+        super().__init__(sizeGripEnabled=False)
+        self._desk, self._activity = desk, activity
+        self.message, self.summary = parts.label(scale=0.9), parts.label(scale=0.9, tone="faint")
+        for label in (self.summary, self.message):
+            label.setIndent(10)
+        self.addWidget(self.summary)
+        self.addWidget(self.message, 1)
+        self.addPermanentWidget(link("keys"))
+        self._fade = QTimer(self, singleShot=True, interval=MESSAGE_TIME)
+        self._fade.timeout.connect(self.message.clear)
+        desk.said.listen(self._hear)
+        desk.changed.listen(self.message.clear)
+        for notice in (desk.queue_changed, desk.opened):
+            notice.listen(parts.soon(self, self._refresh, 250))
+
+    def add_note(self, note: QWidget) -> None:
+        """At the right, before those that are there. Qt's index also counts the two labels at the left."""
+        self.insertPermanentWidget(2, note)
+
+    def _hear(self, message: Message) -> None:
+        QAccessible.updateAccessibility(QAccessibleAnnouncementEvent(self, message.text))
+        if not message.trouble:
+            self.message.setText(message.text)
+            self._fade.start()
+
+    def _refresh(self) -> None:
+        with self._desk.attempt():
+            self.summary.setText("  ·  ".join(self._activity.summary()))
+            self.summary.setVisible(bool(self.summary.text()))
 
 
 class WatchNote(QWidget):

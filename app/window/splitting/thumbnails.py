@@ -12,8 +12,8 @@ from fieldmark.app.window.pages.frames import Frame, aspect
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.app.window.parts import TOP, Index
 from fieldmark.extraction.document import Page
-from fieldmark.review.desk.wording import _
 from fieldmark.review.events import View
+from fieldmark.review.translation import _
 
 CELL = QSize(138, 188)
 CAPTION = 26

@@ -5,12 +5,12 @@ from collections.abc import Callable, Mapping
 from fieldmark.extraction.answers import Answer
 from fieldmark.review import columns
 from fieldmark.review.columns import Verdict
-from fieldmark.review.desk import listed, steps
+from fieldmark.review.desk import from_lists, steps
+from fieldmark.review.desk.by_column.screenful import Screenful, number_of
 from fieldmark.review.desk.reasons import expected, reversed_steps
-from fieldmark.review.desk.screenful import Screenful, number_of
 from fieldmark.review.desk.sheet import Sheet
-from fieldmark.review.desk.wording import _, ngettext
 from fieldmark.review.records import Settled
+from fieldmark.review.translation import _, ngettext
 
 
 def to_confirm(screen: Screenful) -> list[Sheet]:
@@ -77,7 +77,7 @@ def fix(screen: Screenful, answer: Answer) -> bool:
     """A name from her list brings the fields that go with it, as it does on the document."""
     if not (sheet := screen.sheet):
         return False
-    fields, owed, news = listed.filled(screen.project.lists, sheet, {screen.name: answer})
+    fields, owed, news = from_lists.filled(screen.project.lists, sheet, {screen.name: answer})
     if stored := _store(screen, {sheet: Verdict(sheet.record, fields, may_finish=not owed)}):
         screen.stand_at(screen.at)
         look = _("Open {name} to check that.").format(name=sheet.record.entry.name) if owed else ""

@@ -1,0 +1,1 @@
+"""Review by column: one field of many documents on a screen."""
