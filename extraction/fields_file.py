@@ -54,11 +54,15 @@ def read_fields_file(path: Path) -> Schema:
             data = file.read(LARGEST + 1)
     except OSError as error:
         raise FieldsError(f"{path} cannot be opened: {error.strerror}. Check the name of the fields file.") from error
-    text = decoded(data) if len(data) <= LARGEST else None
-    if text is None:
-        raise FieldsError(f"{path.name} is not a fields file. Give a TOML text file of at most 1 MB, saved as UTF-8.")
+    if len(data) > LARGEST:
+        raise FieldsError(f"{path.name} is not a fields file. Give a TOML text file of at most 1 MB.")
     try:
-        top = tomllib.loads(re.sub(r"\r\n?", "\n", text))
+        top = tomllib.loads(re.sub(r"\r\n?", "\n", decoded(data)))
+    except UnicodeError as error:
+        raise FieldsError(
+            f"{path.name} is not a fields file, or is saved in an encoding that leaves its letters in doubt. "
+            "Give a TOML text file, saved as UTF-8."
+        ) from error
     except (ValueError, RecursionError) as error:
         raise FieldsError(
             f"{path.name} is not valid TOML: {error}. Put text in straight double quotes, and give each key only once: "

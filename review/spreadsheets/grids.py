@@ -50,9 +50,15 @@ def grids(path: Path, locale: str) -> list[Grid]:
         raise SpreadsheetError(f"{path} cannot be opened: {error.strerror}. Check its name.") from error
     if data.startswith(b"PK\x03\x04"):
         return _workbook(path, data)
-    text = None if data.startswith(_OTHER_FORMATS) else decoded(data, locale)
-    if text is None:
+    if data.startswith(_OTHER_FORMATS):
         raise _unreadable(path)
+    try:
+        text = decoded(data, locale)
+    except UnicodeError as error:
+        raise SpreadsheetError(
+            f"{path.name} is neither CSV nor XLSX, or is saved in the encoding of another language than the project's. "
+            "Save it as XLSX or as CSV UTF-8."
+        ) from error
     return [Grid("", separator, partial(_lines, path, text, separator)) for separator in SEPARATORS]
 
 
