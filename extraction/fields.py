@@ -11,6 +11,9 @@ from typing import Any
 from fieldmark.extraction.answers import SURE
 from fieldmark.extraction.errors import FieldmarkError
 
+FIGURES = ("amount", "number", "measure")
+"""The types whose values have a size, and a decimal mark."""
+
 
 class FieldsError(FieldmarkError):
     """The fields cannot be used as they are described."""

@@ -39,3 +39,10 @@ def around(boxes: Iterable[Box]) -> Box:
     """The smallest box that holds all the boxes."""
     x0, y0, x1, y1 = zip(*boxes, strict=True)
     return Box(min(x0), min(y0), max(x1), max(y1))
+
+
+def upright(box: Box, turns: int) -> Box:
+    """A box on a page whose text is turned clockwise by quarter turns, once the page is turned back."""
+    for _ in range(turns % 4):
+        box = Box(box.y0, 1 - box.x1, box.y1, 1 - box.x0)
+    return box

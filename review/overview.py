@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from itertools import pairwise
 
+from fieldmark.extraction.fields import FIGURES
 from fieldmark.extraction.values import split_measure
 from fieldmark.review.columns import DOCUMENTS_A_QUERY, predicted
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import listed
 
-FIGURES = ("amount", "number", "measure")
 MOST_BARS = 24
 MOST_COMPARED = 20
 _AMONG = "document_id IN (SELECT value FROM json_each(?))"

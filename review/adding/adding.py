@@ -18,7 +18,7 @@ from fieldmark.review.events import Added, Event, Refused, Report
 from fieldmark.review.project import Project
 from fieldmark.review.records import REVIEWED
 from fieldmark.review.storage.packing import unpack_page
-from fieldmark.review.workers.cluster import connect
+from fieldmark.review.workers.cluster.connecting import connect
 from fieldmark.review.workers.processes import BYTES_A_READER, Pool, WorkerError, readers
 
 BATCH_FILES = 100

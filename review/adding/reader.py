@@ -14,10 +14,8 @@ from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.events import Read, Refused, Report, Warned
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import ConflictError
-from fieldmark.review.workers.processes import WorkerDiedError, WorkerError
+from fieldmark.review.workers.processes import JOBS_A_WORKER, WorkerDiedError, WorkerError
 
-JOBS_A_WORKER = 3
-"""Under way at once, so that no worker stands idle while results are written."""
 MOST_BYTES_IN_HAND = 64 << 20
 
 

@@ -7,14 +7,13 @@ from itertools import groupby
 import pymupdf
 
 from fieldmark.extraction.clauses.findings import Kind
-from fieldmark.extraction.geometry import Box
+from fieldmark.extraction.geometry import Box, upright
 from fieldmark.extraction.reading.images import ImageFile
 from fieldmark.extraction.reading.opening import open_file
 from fieldmark.extraction.reading.text_layer import as_shown
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.decisions.steps import MACHINE
-from fieldmark.review.desk.printed import upright
 from fieldmark.review.documents.files import Source
 
 OPEN, FLAGGED, PEN = (1, 0.9, 0.45), (1, 0.7, 0.55), (0.76, 0.18, 0.18)

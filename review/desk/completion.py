@@ -10,7 +10,7 @@ from rapidfuzz import fuzz, process
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Span
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import FIGURES, Field
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk.picking import name_around
 from fieldmark.review.desk.printed import Print, fold
@@ -109,7 +109,7 @@ def _begins(field: Field, text: str, typed: str) -> bool:
     if field.type == "text" or not typed.isalnum():
         return False
     # A figure's decimal mark may not, or 300 would stand for 30.00.
-    figure = field.type in ("amount", "number", "measure")
+    figure = field.type in FIGURES
     return (text.lstrip("-") if figure else _bare(fold(text))).startswith(typed)
 
 

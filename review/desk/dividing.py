@@ -5,7 +5,8 @@ from itertools import groupby
 
 from fieldmark.extraction.answers import Answer, Row
 from fieldmark.extraction.fields import Field
-from fieldmark.review.desk.printed import Print, upright
+from fieldmark.extraction.geometry import upright
+from fieldmark.review.desk.printed import Print
 
 
 def divide(printed: Print, columns: Mapping[str, Field], words: Sequence[int]) -> Row:

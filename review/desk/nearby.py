@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from fieldmark.extraction.answers import Value
-from fieldmark.extraction.geometry import Box, Place, around
+from fieldmark.extraction.geometry import Box, Place, around, upright
 from fieldmark.review.desk.picking import page_words
-from fieldmark.review.desk.printed import Print, upright
+from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Sheet, Spot
 
 LEVEL = 0.7

@@ -6,8 +6,8 @@ from collections.abc import Iterable, Sequence
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.geometry import Box, Place, around
-from fieldmark.review.desk.printed import Print, fold, upright
+from fieldmark.extraction.geometry import Box, Place, around, upright
+from fieldmark.review.desk.printed import Print, fold
 
 REACH = 0.3
 """A click may miss a word by this share of the word's height."""

@@ -13,7 +13,7 @@ from fieldmark.extraction import values
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.geometry import Box, Place, around
+from fieldmark.extraction.geometry import Box, Place, around, upright
 from fieldmark.extraction.reading.running_text import RunningText, is_ended
 
 LIKE = 85
@@ -26,13 +26,6 @@ STRETCH, OVERLAP = 12, 2
 """In pages."""
 SNUG = 1.55
 """A word that is more than this many times as large as the value in it holds something else too."""
-
-
-def upright(box: Box, turns: int) -> Box:
-    """A box on a page whose text is turned clockwise by quarter turns, once the page is turned back."""
-    for _ in range(turns % 4):
-        box = Box(box.y0, 1 - box.x1, box.y1, 1 - box.x0)
-    return box
 
 
 def fold(text: str) -> str:

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from typing import Literal
 
 from fieldmark.extraction.answers import Answer, Row
-from fieldmark.extraction.geometry import Place
+from fieldmark.extraction.geometry import Place, upright
 from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.storing import next_stop, store
 from fieldmark.review.events import RowsFollowed

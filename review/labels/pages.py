@@ -6,8 +6,7 @@ from typing import Any, NamedTuple
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document
-from fieldmark.extraction.geometry import Box
-from fieldmark.review.desk.printed import upright
+from fieldmark.extraction.geometry import Box, upright
 from fieldmark.review.labels.facts import Fact, Facts, spans_of
 
 NO_VALUE, NOT_KNOWN = "O", "?"

@@ -11,7 +11,6 @@ from typing import BinaryIO, NamedTuple
 
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.reading.refusals import PasswordError
-from fieldmark.review.adding.reader import JOBS_A_WORKER
 from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.events import Refused
 from fieldmark.review.labels.bundles import Bundle, Subject, make_bundle
@@ -21,7 +20,7 @@ from fieldmark.review.labels.folder import image_name, refilling
 from fieldmark.review.project import Project
 from fieldmark.review.records import Progress
 from fieldmark.review.storage.store import ConflictError
-from fieldmark.review.workers.processes import BYTES_A_READER, NoWorkerError, Pool, WorkerError, readers
+from fieldmark.review.workers.processes import BYTES_A_READER, JOBS_A_WORKER, NoWorkerError, Pool, WorkerError, readers
 
 PAGES_A_BUNDLE = 8
 PAGES_A_WORKER = 12

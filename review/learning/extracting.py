@@ -12,7 +12,7 @@ from fieldmark.review.learning.material import gather, learn_from, papers, predi
 from fieldmark.review.learning.mishaps import Mishaps
 from fieldmark.review.project import Project
 from fieldmark.review.training.in_use import in_use
-from fieldmark.review.workers.cluster import connect
+from fieldmark.review.workers.cluster.connecting import connect
 from fieldmark.review.workers.processes import Pool, WorkerError, room_for
 
 DOCUMENTS_A_WORKER = 40

@@ -6,10 +6,10 @@ from dataclasses import replace
 
 from fieldmark.extraction.document import TICKED, UNTICKED, Document, Span
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.geometry import Box, around
+from fieldmark.extraction.geometry import Box, around, upright
 from fieldmark.extraction.values.units import EVERYDAY
 from fieldmark.review.desk.picking import name_around, page_words, whole_value
-from fieldmark.review.desk.printed import Print, upright
+from fieldmark.review.desk.printed import Print
 from fieldmark.review.planning.guessing import guess_field, names_a_field
 from fieldmark.review.translation import _
 

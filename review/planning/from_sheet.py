@@ -4,9 +4,9 @@ from dataclasses import replace
 from itertools import chain
 from typing import get_args
 
+from fieldmark.extraction.fields import FIGURES
 from fieldmark.extraction.values import conventions
 from fieldmark.extraction.values.characters import bare
-from fieldmark.review.overview import FIGURES
 from fieldmark.review.planning.guessing import guess_field, only_keyed
 from fieldmark.review.planning.plan import Plan
 from fieldmark.review.spreadsheets.arrangement import Arrangement

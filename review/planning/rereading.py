@@ -5,11 +5,9 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Value
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import FIGURES, Field
 from fieldmark.extraction.values import Conventions, parse, parse_typed, same
 from fieldmark.review.records import Settled
-
-FIGURES = ("amount", "number", "measure")
 
 
 def reads_alike(old: Field, new: Field) -> bool:

@@ -8,7 +8,7 @@ from decimal import Decimal
 from functools import cached_property
 
 from fieldmark.extraction.answers import Answer, Value
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import FIGURES, Field
 from fieldmark.extraction.values import Conventions, conventions, expected, find, identity, parse_typed
 from fieldmark.review.spreadsheets.notation import LOST, ROUNDED, UNKNOWN, Content, parted, restored
 from fieldmark.review.spreadsheets.sheets import Line, Sheet
@@ -20,7 +20,6 @@ DAY_ZERO = datetime.date(1899, 12, 30)
 _DAY_NUMBER = re.compile(r"([345]\d{4})(?:[.,]\d+)?")
 _AS_EXPORTED = re.compile(r"-?\d+\.\d*[1-9](?: .*)?")
 _DASH = re.compile("[-–—]+")
-_FIGURES = ("amount", "number", "measure")
 
 
 class CellError(ValueError):
@@ -107,7 +106,7 @@ class CellReader:
             return first
         if habit := self._date_habit if field.type == "date" else self._decimal_habit:
             return readings[habit]
-        commas = self._sheet.separator == "," and field.type in _FIGURES
+        commas = self._sheet.separator == "," and field.type in FIGURES
         if commas and _AS_EXPORTED.fullmatch(text):
             return first
         printed = {identity(field, value) for value in page.values(field)}
@@ -133,7 +132,7 @@ class CellReader:
     def _decimal_habit(self) -> Conventions | None:
         """What the cells that can be read in only one way agree on."""
         marks = set()
-        for text in self._all_texts(*_FIGURES):
+        for text in self._all_texts(*FIGURES):
             if decimal := re.search(r"(?:^|\D)0([.,])\d+\D*$|([.,])(?:\d\d?|\d{4,})\D*$|[.,]\d{3}(?!\d)", text):
                 marks.add(decimal[1] or decimal[2])
             marks.update(re.findall(r"\d[.,]\d{3}([.,])\d\d?(?!\d)", text))
@@ -157,7 +156,7 @@ def _parts(field: Field, content: Content) -> list[str]:
     if not isinstance(content, str):
         return [f"{content:f}" if isinstance(content, Decimal) else content.isoformat()]
     text = restored(content)
-    if not text.strip() or (field.type in (*_FIGURES, "date", "checkbox") and _DASH.fullmatch(text)):
+    if not text.strip() or (field.type in (*FIGURES, "date", "checkbox") and _DASH.fullmatch(text)):
         return []
     return parted(text) if field.many else [text]
 

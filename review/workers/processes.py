@@ -24,6 +24,8 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 MOST_WORKERS = 16
+JOBS_A_WORKER = 3
+"""Under way at once, so that no worker stands idle while results are written."""
 BYTES_A_READER = 900 << 20
 """OCR's caches level off below this. A reader that a huge picture has left larger makes way for a new one."""
 _OBJECTS_A_SWEEP = 50_000

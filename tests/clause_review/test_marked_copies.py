@@ -6,12 +6,11 @@ import pytest
 from PIL import Image
 
 from fieldmark.extraction.clauses.findings import Change, Finding, Kind
-from fieldmark.extraction.geometry import Box, Place
+from fieldmark.extraction.geometry import Box, Place, upright
 from fieldmark.extraction.reading.refusals import PasswordError
 from fieldmark.review.clauses.copies import copy_names
 from fieldmark.review.clauses.highlights import highlighted
 from fieldmark.review.clauses.points import Point
-from fieldmark.review.desk.printed import upright
 from fieldmark.review.documents.files import Source
 from tests.clause_review.rulings import finding
 

@@ -11,7 +11,8 @@ import pytest
 
 from fieldmark.review.adding import reader
 from fieldmark.review.adding.adding import add_files
-from fieldmark.review.workers.cluster import ClusterError, caller, connect, visit
+from fieldmark.review.workers.cluster import caller, visit
+from fieldmark.review.workers.cluster.connecting import ClusterError, connect
 from tests.cluster import jobs
 from tests.cluster.farm import until
 

@@ -7,8 +7,8 @@ from fieldmark.review.adding import reader
 from fieldmark.review.lists.catalogue import Link
 from fieldmark.review.lists.listing import Listing
 from fieldmark.review.project import Project
-from fieldmark.review.workers.cluster import connect
 from fieldmark.review.workers.cluster.caller import Cluster
+from fieldmark.review.workers.cluster.connecting import connect
 from fieldmark.review.workers.processes import Parcel, WorkerError
 from tests.cluster import jobs
 from tests.cluster.farm import until

@@ -11,11 +11,11 @@ from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.fields.panel import WORST_FIRST
 from fieldmark.app.window.parts import TOP, Index
 from fieldmark.extraction.document import Document
+from fieldmark.extraction.fields import FIGURES
 from fieldmark.review.desk import exported, reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.printed import Print
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
-from fieldmark.review.overview import FIGURES
 from fieldmark.review.records import State
 from fieldmark.review.translation import _, ngettext
 

@@ -10,10 +10,10 @@ from fieldmark.app.window.fields.card import MOST_REASONS, offer_line
 from fieldmark.app.window.fields.crop import paint_crop
 from fieldmark.app.window.fields.lines import Line, Lines
 from fieldmark.app.window.pages.frames import Frame, aspect
+from fieldmark.extraction.geometry import upright
 from fieldmark.review.desk import reasons, steps
 from fieldmark.review.desk.by_column import column_steps
 from fieldmark.review.desk.by_column.screenful import number_of
-from fieldmark.review.desk.printed import upright
 from fieldmark.review.translation import _
 
 WIDTH = 380

@@ -11,9 +11,8 @@ from fieldmark.app.window.pages.frames import Frame, aspect, line_height, slant
 from fieldmark.app.window.pages.outlines import paint_outline, tint
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.extraction.answers import Answer
-from fieldmark.extraction.geometry import Place, around
+from fieldmark.extraction.geometry import Place, around, upright
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.printed import upright
 from fieldmark.review.desk.sheet import Sheet
 from fieldmark.review.events import View
 from fieldmark.review.translation import _

@@ -7,13 +7,13 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QStyledItemDelegate, QStyleOp
 from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.fields.editor import Editor
 from fieldmark.app.window.parts import TOP, Index, Links
+from fieldmark.extraction.fields import FIGURES
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Spot
 from fieldmark.review.translation import _
 
 Role = Qt.ItemDataRole
-FIGURES = ("amount", "number", "measure")
 
 
 class Rows(QAbstractTableModel):

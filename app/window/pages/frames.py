@@ -10,8 +10,7 @@ from PySide6.QtCore import QPoint, QPointF, QRectF, QSize, QSizeF
 from PySide6.QtGui import QTransform
 
 from fieldmark.extraction.document import Document, Page
-from fieldmark.extraction.geometry import Box, Place, around
-from fieldmark.review.desk.printed import upright
+from fieldmark.extraction.geometry import Box, Place, around, upright
 from fieldmark.review.events import View
 
 MARGIN = 14

@@ -15,7 +15,7 @@ from typing import Any, ParamSpec, TypeVar, cast
 from distributed import Client, KilledWorker, WorkerPlugin
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
-from fieldmark.review.workers.cluster import ClusterError
+from fieldmark.review.workers.cluster.connecting import ClusterError
 from fieldmark.review.workers.cluster.visit import Delivery, Job, Sweeper, Visit, build, other_build
 from fieldmark.review.workers.processes import Parcel, WorkerDiedError, WorkerError
 

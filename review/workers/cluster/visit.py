@@ -13,7 +13,7 @@ from distributed import Scheduler, SchedulerPlugin, WorkerPlugin
 
 import fieldmark.extraction
 import fieldmark.review
-from fieldmark.review.workers.cluster import ClusterError
+from fieldmark.review.workers.cluster.connecting import ClusterError
 from fieldmark.review.workers.processes import NoWorkerError, Parcel, Pool, room_for
 
 
