@@ -82,7 +82,7 @@ class Background:
         self._passwords.by_file[file] = password
         if self._project.files.missing_pages(file) != []:
             self._project.files.retry(file)
-            self._wake_reader()
+            self._take_up_new_files()
 
     def show(self, document: int | None, upcoming: Sequence[int] = ()) -> None:
         """From now on the document keeps its prediction. Load its record only afterwards."""
@@ -158,7 +158,7 @@ class Background:
         try:
             for event in store_files(self._project, paths, reference=reference):
                 self._report(event)
-                self._wake_reader()
+                self._take_up_new_files()
                 if self._closing.is_set():
                     break
         except Exception as error:
@@ -167,10 +167,11 @@ class Background:
     def _report_watching(self, event: Event) -> None:
         self._report(event)
         if isinstance(event, Added):
-            self._wake_reader()
+            self._take_up_new_files()
 
-    def _wake_reader(self) -> None:
+    def _take_up_new_files(self) -> None:
         self._reading.wake()
+        self._learner.wake()
         if reader := self._reader:
             reader.wake()
 

@@ -40,7 +40,7 @@ class Learner:
         self._pile = 0
         self._renewed = 0
         self._accepting = bool(project.settings.get(ACCEPT))
-        self._just_learned = False
+        self._just_learned = self._warm = False
         self._suspects: list[int] = []
         self._mishaps = Mishaps(project, report)
         self._errand = Errand("learner", self._step, report)
@@ -68,7 +68,7 @@ class Learner:
                 return True
         lesson = self._due()
         if lesson is None:
-            return False
+            return self._warm_up()
         if lesson != self._lesson:
             self._learn(lesson)
             return True
@@ -88,6 +88,15 @@ class Learner:
         if lesson != self._lesson:
             self._pile = pile
         return lesson
+
+    def _warm_up(self) -> bool:
+        """While the first documents are read, so that their values need not wait for the process to start."""
+        if self._warm or self._project.only_clauses or not self._project.queue.count("unread"):
+            return False
+        self._warm = True
+        with suppress(WorkerError):  # Learning tries again, and tells of it.
+            self._worker.call(follower.warm_up, self._project.path)
+        return True
 
     def _learn(self, lesson: int) -> None:
         self._report(Learning())

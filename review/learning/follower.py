@@ -66,6 +66,12 @@ def _follower(path: Path) -> _Follower:
     return _Follower(path)
 
 
+def warm_up(path: Path) -> None:
+    """Loads the engines, which takes as long as reading a first scan."""
+    project = _follower(path).project
+    Pupil(project.schema, project.lists)
+
+
 def learn(path: Path, course: Course) -> None:
     _follower(path).learn(course)
 
