@@ -50,9 +50,9 @@ def explained() -> Iterator[None]:
     """Turns the failures that can come from anywhere into errors of Fieldmark's own."""
     try:
         yield
-    except BrokenPipeError:
-        raise  # Whoever read the messages has gone, as `| head` does.
     except OSError as error:
+        if not error.errno or isinstance(error, ConnectionError):  # A callback's, or `| head` has had enough.
+            raise
         raise unusable(error) from error
     except WorkerError as error:
         raise FieldmarkError("The work stopped, perhaps for lack of memory. Close other programs.") from error
