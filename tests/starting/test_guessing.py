@@ -1,10 +1,13 @@
+from dataclasses import replace
+
 import pytest
 
-from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.fields import Field, Schema, load_schema
 from fieldmark.extraction.values import conventions
 from fieldmark.resources.presets import PRESETS, load_preset
 from fieldmark.review.planning import keys, rule_wording
 from fieldmark.review.planning.faults import faults
+from fieldmark.review.planning.fields_writer import save_fields_file
 from fieldmark.review.planning.from_project import plan_from_schema
 from fieldmark.review.planning.from_sheet import plan_from_sheet
 from fieldmark.review.planning.guessing import guess_field
@@ -70,6 +73,14 @@ def test_currencies_are_known_however_they_are_typed():
 def test_a_row_with_too_many_cells_is_named(tmp_path):
     with pytest.raises(SpreadsheetError, match="row 3 has more cells"):
         headed(tmp_path, "Name,Konto\nAlder,1\nAcme, Inc.,2\nBirch,3\n")
+
+
+@pytest.mark.parametrize("preset", PRESETS)
+def test_a_saved_fields_file_gives_the_same_fields_in_the_same_order(tmp_path, preset):
+    schema = load_preset(preset)
+    schema = replace(schema, fields={"größe_m²": Field("größe_m²", "text", 'A "b" \\ c'), **schema.fields})
+    save_fields_file(schema, tmp_path / "fields.toml")
+    assert load_schema(tmp_path / "fields.toml").to_json() == schema.to_json()
 
 
 def test_an_export_of_ours_gives_its_fields_back(tmp_path):
