@@ -11,6 +11,8 @@ from typing import Any
 from fieldmark.extraction.answers import SURE
 from fieldmark.extraction.errors import FieldmarkError
 
+WORDED = ("text", "code")
+"""The types whose values are spelled, rather than parsed, and so can be nearly the same."""
 FIGURES = ("amount", "number", "measure")
 """The types whose values have a size, and a decimal mark."""
 

@@ -13,7 +13,7 @@ from babel import Locale, UnknownLocaleError
 from babel.localedata import locale_identifiers
 
 from fieldmark.extraction.decoding import decoded
-from fieldmark.extraction.fields import Field, FieldsError, Schema, nearest
+from fieldmark.extraction.fields import FIGURES, Field, FieldsError, Schema, nearest
 from fieldmark.extraction.rules.demands import checker, compiled
 from fieldmark.extraction.rules.parser import parse_formula
 from fieldmark.extraction.rules.rule import RuleError
@@ -27,8 +27,8 @@ ONLY_FOR = {
     "choices": ("choice",),
     "units": ("measure",),
     "credits_positive": ("amount",),
-    "min": ("amount", "number", "measure", "date"),
-    "max": ("amount", "number", "measure", "date"),
+    "min": (*FIGURES, "date"),
+    "max": (*FIGURES, "date"),
     "checksum": ("code", "text"),
 }
 OTHER_WORDS = {

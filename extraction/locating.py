@@ -10,8 +10,8 @@ from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.engines.ranker.signs import signs
-from fieldmark.extraction.fields import Field, Schema
-from fieldmark.extraction.study.candidates import WORDED, bare
+from fieldmark.extraction.fields import WORDED, Field, Schema
+from fieldmark.extraction.study.candidates import text_key
 from fieldmark.extraction.study.study import Study
 
 _LEAST_LIKENESS = 80
@@ -35,7 +35,7 @@ def _located(study: Study, schema: Schema, field: Field, value: Value) -> Value:
     if sightings := list(study.sightings(field, typed)):
         prior, found = signs(study, field, Label(field, [other for other in schema.fields.values() if other != field]))
         return study.value(field, sightings[int(np.argmax(found[sightings] @ prior))], value.canonical)
-    if field.type in WORDED and (span := _passage(study, bare(value.canonical))):
+    if field.type in WORDED and (span := _passage(study, text_key(value.canonical))):
         return Value(value.canonical, study.document.printed([span]), study.document.places([span]))
     return typed
 
@@ -43,7 +43,7 @@ def _located(study: Study, schema: Schema, field: Field, value: Value) -> Value:
 def _passage(study: Study, key: str) -> Span | None:
     """Any run of tokens that is spelled like the key, also one that would not have been a candidate."""
     tokens = study.tokens
-    letters = [bare(study.document.text[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
+    letters = [text_key(study.document.text[start:end]) for start, end in zip(tokens.start, tokens.end, strict=True)]
     text = "".join(letters)
     if not _SHORTEST <= len(key) <= len(text):
         return None

@@ -7,9 +7,8 @@ import numpy as np
 from fieldmark.extraction.engines.calibration import Calibration
 from fieldmark.extraction.engines.combiner import Trial, Verdict, log_odds
 from fieldmark.extraction.engines.tally import Case
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import WORDED, Field
 from fieldmark.extraction.layout import Floats
-from fieldmark.extraction.study.candidates import WORDED
 
 _SIGNS = {
     "bias": (-0.4, 0.7),

@@ -11,7 +11,7 @@ from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import Ballot, Lesson, Option
 from fieldmark.extraction.engines.likeness import Likeness
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.study.candidates import bare, other_number
+from fieldmark.extraction.study.candidates import other_number, text_key
 from fieldmark.extraction.study.study import Study
 
 _PEERS = 8
@@ -56,7 +56,7 @@ class Consensus:
                 continue
             read = origin.spelling or candidates.canonical(origin.candidate)
             mended, lead = _mended(read, texts) if _SHORTEST <= len(read) <= _LONGEST else (read, 0)
-            if (key := bare(mended)) not in ballot:
+            if (key := text_key(mended)) not in ballot:
                 doubt = 1 - study.confidence(field, origin.candidate)
                 evidence = {
                     "read so elsewhere": 1.0,
@@ -81,10 +81,10 @@ def _mended(read: str, others: Sequence[str]) -> tuple[str, int]:
                     votes[index][theirs[step.dest_start + index - step.src_start]] += 1
     leads = []
     for index, counts in votes.items():
-        word, (usual, times) = bare(words[index]), counts.most_common(1)[0]
-        lead = times - 1 - sum(count for other, count in counts.items() if bare(other) == word)
-        slip = len(word) > 2 and Levenshtein.distance(word, bare(usual)) <= 1 + len(word) // 6
-        if lead > 0 and slip and not other_number(word, bare(usual)):
+        word, (usual, times) = text_key(words[index]), counts.most_common(1)[0]
+        lead = times - 1 - sum(count for other, count in counts.items() if text_key(other) == word)
+        slip = len(word) > 2 and Levenshtein.distance(word, text_key(usual)) <= 1 + len(word) // 6
+        if lead > 0 and slip and not other_number(word, text_key(usual)):
             words[index] = usual
             leads.append(lead)
     return " ".join(words), min(leads, default=0)

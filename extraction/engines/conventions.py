@@ -13,7 +13,7 @@ from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import Ballot, Lesson, Option
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.study.candidates import bare
+from fieldmark.extraction.study.candidates import text_key
 from fieldmark.extraction.study.study import Study
 
 _FAR_BEHIND = 3.0
@@ -70,7 +70,9 @@ class Conventions:
         for name in self._names:
             for value in lesson.example.fields.get(name, ()):
                 printed, written = _with_edges(lesson.example.document, value), value.canonical.split()
-                for step in Levenshtein.opcodes([bare(word) for word in printed], [bare(word) for word in written]):
+                for step in Levenshtein.opcodes(
+                    [text_key(word) for word in printed], [text_key(word) for word in written]
+                ):
                     for index in range(step.src_start, step.src_end):
                         word = _shape(printed[index])
                         if step.tag == "equal":
@@ -80,14 +82,15 @@ class Conventions:
                         elif step.tag == "replace" and word.isalpha() and len(word) > 2:
                             instead = written[step.dest_start + index - step.src_start]
                             if (
-                                bare(instead).isalpha()
-                                and Levenshtein.distance(word, bare(instead)) <= abs(len(word) - len(bare(instead))) + 1
+                                text_key(instead).isalpha()
+                                and Levenshtein.distance(word, text_key(instead))
+                                <= abs(len(word) - len(text_key(instead))) + 1
                             ):
                                 yield _Habit(name, _ANY, word, instead)
 
 
 def _offer(study: Study, field: Field, ballot: Ballot, origin: Option, text: str, odds: float) -> None:
-    if odds < -1.5 or not (key := bare(text)):
+    if odds < -1.5 or not (key := text_key(text)):
         return
     evidence = origin.evidence | {"her way": 1.0, "her way mostly": min(odds, 3.0)}
     if own := ballot.get(key):

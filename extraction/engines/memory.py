@@ -13,8 +13,8 @@ from rapidfuzz import fuzz, process
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
 from fieldmark.extraction.engines.likeness import Likeness
-from fieldmark.extraction.fields import Field
-from fieldmark.extraction.study.candidates import WORDED, bare, other_number
+from fieldmark.extraction.fields import WORDED, Field
+from fieldmark.extraction.study.candidates import other_number, text_key
 from fieldmark.extraction.study.study import Study
 
 _LEAST_LIKENESS = 75
@@ -148,8 +148,8 @@ def _compare_forms(known: dict[str, list[_Use]], ballot: Ballot) -> None:
 
 def _uses_in(lesson: Lesson) -> list[tuple[str, str, _Use]]:
     return [
-        (name, key, _Use(lesson.key, value.canonical, bare(value.printed) or key))
+        (name, key, _Use(lesson.key, value.canonical, text_key(value.printed) or key))
         for name, answer in lesson.example.fields.items()
         for value in answer
-        if (key := bare(value.canonical))
+        if (key := text_key(value.canonical))
     ]

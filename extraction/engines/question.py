@@ -25,9 +25,10 @@ from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.neural.devices import Device, Runner
 from fieldmark.extraction.neural.kinds import ModelError
 from fieldmark.extraction.neural.loading import configuration_of, pretrained, tokenizer_of
-from fieldmark.extraction.study.candidates import bare
+from fieldmark.extraction.study.candidates import text_key
 from fieldmark.extraction.study.study import Studies, Study
-from fieldmark.extraction.study.tokens import fold, split
+from fieldmark.extraction.study.tokens import split
+from fieldmark.extraction.values.characters import fold
 
 _WORDS = 220
 _TOKENS = 256
@@ -165,7 +166,7 @@ def _meant(study: Study, field: Field, answer: Span) -> Iterator[int]:
     within = np.flatnonzero(touched & (candidates.start >= answer.start) & (candidates.end <= answer.end + 1)).tolist()
     printed, label = study.document.printed([answer]), _gist(field.label)
     # Asked for the landlord, it may well answer "the Landlord".
-    names = {bare(one) for one in (_listed(printed) if field.many else [printed]) if _gist(one) != label} - {ABSENT}
+    names = {text_key(one) for one in (_listed(printed) if field.many else [printed]) if _gist(one) != label} - {ABSENT}
     return (one for one in within if (candidates.keys[one] in names if field.many else names))
 
 
@@ -184,7 +185,7 @@ def _listed(answer: str) -> list[str]:
 
 def _is_one_firm(before: str, after: str) -> bool:
     """As are "Eli Gray and Company" and "Brandt and Keller LLP", whose first part is too short to be a name."""
-    first, forms = before.split(), [bare(word) in vocabulary.ORGANISATION for word in after.split()]
+    first, forms = before.split(), [text_key(word) in vocabulary.ORGANISATION for word in after.split()]
     return bool(first and forms) and first[-1][0].isupper() and (all(forms) or (len(first) == 1 and forms[-1]))
 
 
@@ -194,7 +195,7 @@ def _gist(text: str) -> set[str]:
 
 
 def _is_all_of(study: Study, field: Field, candidate: int, answer: Span) -> bool:
-    return field.type != "text" or study.candidates(field).keys[candidate] == bare(study.document.printed([answer]))
+    return field.type != "text" or study.candidates(field).keys[candidate] == text_key(study.document.printed([answer]))
 
 
 def load(folder: Path, schema: Schema, studies: Studies, device: Device) -> QuestionEngine:

@@ -8,7 +8,7 @@ from decimal import ROUND_HALF_UP, Decimal
 from typing import Any, Literal
 
 from fieldmark.extraction.answers import Row
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import FIGURES, Field
 from fieldmark.extraction.rules.rule import Fields, RuleError, Tables
 from fieldmark.extraction.values import split_measure
 from fieldmark.extraction.values.characters import bare
@@ -20,7 +20,8 @@ Work = Callable[[Fields, Tables, Row], Worked | None]
 
 EXACT = Decimal(0)
 HALF_CENT = Decimal("0.005")
-KINDS: dict[str, Kind] = {"amount": "number", "number": "number", "measure": "number", "date": "date"}
+KINDS: dict[str, Kind] = {"date": "date", **dict.fromkeys(FIGURES, "number")}
+"""By field type. The values of other types are compared as texts."""
 OPERATIONS = {"+": operator.add, "-": operator.sub, "*": operator.mul, "/": operator.truediv}
 
 

@@ -1,11 +1,11 @@
 """What one page says about its place in a document: its number, its head, its title and how it ends."""
 
 import re
-import unicodedata
 from itertools import groupby
 from typing import NamedTuple
 
 from fieldmark.extraction.document import Page
+from fieldmark.extraction.values.characters import fold
 
 HEAD, PARTICULARS, FOOT = 0.3, 0.45, 0.85
 """In shares of the page's height. Title, number and date often stand below the letterhead and the address."""
@@ -30,7 +30,7 @@ _AT_THE_EDGE = re.compile(rf"[-–(\[ ]*(?P<number>\d{{1,2}})(?: ?(?:{_OF}) ?(?P
 _TITLE = re.compile(
     r"\b(invoice|receipt|statement|credit note|order|quotation|delivery note|contract|agreement|deed|application"
     r"|certificate|rechnung|gutschrift|lieferschein|angebot|mahnung|vertrag|facture|avoir|devis|contrat|factura|fatura"
-    r"|fattura|factuur|faktura|lasku|recibo|nota fiscal|contrato|счет|счёт)\b"
+    r"|fattura|factuur|faktura|lasku|recibo|nota fiscal|contrato|счет)\b"
     r"|請求書|領収書|納品書|发票|發票|세금계산서|청구서"
 )
 _GREETING = re.compile(r"^(dear |sehr geehrte|madame|monsieur|estimad|prezad|gentile |geachte )", re.MULTILINE)
@@ -61,12 +61,6 @@ class Numbering(NamedTuple):
     total: int | None
 
 
-def _plain(text: str) -> str:
-    """Without Latin and Greek accents, which OCR often loses."""
-    bare = re.sub("(?<=[a-zα-ω])[\u0300-\u036f]", "", unicodedata.normalize("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare)
-
-
 def _rows(page: Page) -> list[tuple[float, list[str]]]:
     """The lines that stand side by side, from top to bottom, with how far down the upright page they are."""
     lines = []
@@ -75,7 +69,7 @@ def _rows(page: Page) -> list[tuple[float, list[str]]]:
         (x, y), box = words[0].box.centre, words[0].box
         across, down = ((x, y), (y, 1 - x), (1 - x, 1 - y), (1 - y, x))[page.quarter_turns]
         text = "".join(word.text + ("" if word.tight else " ") for word in words).strip()
-        lines.append((down, across, box.width if page.quarter_turns % 2 else box.height, _plain(text)))
+        lines.append((down, across, box.width if page.quarter_turns % 2 else box.height, fold(text)))
     rows: list[tuple[float, list[tuple[float, str]]]] = []
     for down, across, height, text in sorted(lines):
         if not rows or down - rows[-1][0] > height / 2:
@@ -133,7 +127,7 @@ class Leaf:
         self.dates = frozenset(_DATE.findall(particulars))
         self.titled = any(len(line.split()) <= 6 and _TITLE.search(line) for lines in early for line in lines)
         lines = (" ".join(word.text for word in line) for _, line in groupby(page.words[:80], lambda word: word.line))
-        self.titled |= any(line.isupper() and len(line.split()) <= 14 and _TITLE.search(_plain(line)) for line in lines)
+        self.titled |= any(line.isupper() and len(line.split()) <= 14 and _TITLE.search(fold(line)) for line in lines)
         self.signed = bool(_SIGNED.search("\n".join(text for _, text in texts[-12:])))
         self.greets = bool(_GREETING.search("\n".join(line for _, lines in rows for line in lines)))
         self.ends = bool(_ENDING.search("\n".join(text for _, text in texts[len(texts) // 3 :])))

@@ -11,24 +11,20 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.distance import LCSseq, Levenshtein
 
 from fieldmark.extraction.document import Document, Span
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import FIGURES, WORDED, Field
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.phrases import Pieces
 from fieldmark.extraction.study.tokens import Flags, Tokens
 
-WORDED = ("text", "code")
-"""The types whose values are spelled, rather than parsed, and so can be nearly the same."""
-NUMERIC = ("amount", "number", "measure")
-
-_NOT_BARE = re.compile(r"[\W_]+")
+_MARKS = re.compile(r"[\W_]+")
 
 
-def bare(text: str) -> str:
-    """Letters and digits only, so that case, spaces and punctuation make no difference."""
-    return _NOT_BARE.sub("", unicodedata.normalize("NFKC", text).casefold().replace("&", "and"))
+def text_key(text: str) -> str:
+    """Letters and digits only, so that case, spaces and punctuation make no difference. Accents do."""
+    return _MARKS.sub("", unicodedata.normalize("NFKC", text).casefold().replace("&", "and"))
 
 
-_bare_token = lru_cache(maxsize=20_000)(bare)
+_token_key = lru_cache(maxsize=20_000)(text_key)
 
 
 def other_number(read: str, known: str) -> bool:
@@ -47,9 +43,9 @@ def cuts_a_code(text: str, start: int, end: int) -> bool:
 def key_of(field: Field, canonical: str) -> str:
     """Equal for two spellings of one value."""
     if field.type in WORDED:
-        return bare(canonical)
+        return text_key(canonical)
     number, space, unit = canonical.partition(" ")
-    return number.rstrip("0").rstrip(".") + space + unit if field.type in NUMERIC and "." in number else canonical
+    return number.rstrip("0").rstrip(".") + space + unit if field.type in FIGURES and "." in number else canonical
 
 
 class Candidates:
@@ -75,7 +71,7 @@ class Candidates:
     ) -> "Candidates":
         candidates = cls(document, tokens, (first, last), broken)
         printed = map(document.text.__getitem__, map(slice, tokens.start.tolist(), tokens.end.tolist()))
-        letters = list(map(_bare_token, printed))
+        letters = list(map(_token_key, printed))
         text, offsets = "".join(letters), np.cumsum([0, *map(len, letters)])
         starts, ends = offsets[candidates._low].tolist(), offsets[candidates._high + 1].tolist()
         pieces = [text[start:end] for start, end in zip(starts, ends, strict=True)]
@@ -147,11 +143,11 @@ class Candidates:
 
     def resembling(self, text: str, least: float) -> list[int]:
         """The candidates that are spelled most like a text, if at least `least` of them agrees."""
-        if (key := bare(text)) in self.by_key:
+        if (key := text_key(text)) in self.by_key:
             return self.by_key[key]
         near = process.extract(key, self.by_key.keys(), scorer=fuzz.ratio, score_cutoff=55, limit=20)
         # "Acme Ltd" is short for "Acme Limited", though "Acme" alone differs from it in fewer letters.
-        words = [bare(word) for word in text.split()]
+        words = [text_key(word) for word in text.split()]
         spelled_out = (
             other
             for other, _, _ in near
@@ -164,5 +160,5 @@ class Candidates:
 def _abbreviates(short: list[str], long: list[str]) -> bool:
     return len(short) == len(long) and all(
         one[:1] == other[:1] and LCSseq.similarity(one, other) == len(one)
-        for one, other in zip(short, map(bare, long), strict=True)
+        for one, other in zip(short, map(text_key, long), strict=True)
     )

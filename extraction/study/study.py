@@ -10,9 +10,9 @@ import numpy as np
 from fieldmark.extraction import values
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.fields import WORDED, Field
 from fieldmark.extraction.layout import Floats, Layout
-from fieldmark.extraction.study.candidates import WORDED, Candidates, key_of
+from fieldmark.extraction.study.candidates import Candidates, key_of
 from fieldmark.extraction.study.neighbours import Neighbours
 from fieldmark.extraction.study.phrases import phrases
 from fieldmark.extraction.study.tokens import Tokens

@@ -2,7 +2,6 @@
 
 import re
 import struct
-import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 from zlib import crc32
@@ -11,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldmark.extraction.layout import Floats, Ints, Layout
+from fieldmark.extraction.values.characters import fold
 
 Hashes = NDArray[np.uint32]
 Flags = NDArray[np.bool_]
@@ -23,12 +23,6 @@ _NARROW_GAP = 1.2
 NOTHING, NUMBER, MARK, LOWER, TITLE, UPPER = range(6)
 _ROW = struct.Struct("=6I")
 _BLANK = _ROW.pack(0, 0, NOTHING, 0, 0, 0)
-
-
-def fold(text: str) -> str:
-    """Without case or accents."""
-    letters = unicodedata.normalize("NFKD", text.casefold())
-    return unicodedata.normalize("NFC", "".join(letter for letter in letters if not "\u0300" <= letter <= "\u036f"))
 
 
 def split(text: str) -> list[str]:

@@ -73,10 +73,6 @@ def _scaled(digits: tuple[str, str], scale: str | None) -> tuple[str, str]:
     return digits[0] + digits[1][:zeros].ljust(zeros, "0"), digits[1][zeros:]
 
 
-def _find(field: Field, text: str, conventions: Conventions) -> tuple[Found, ...]:
-    return _all_amounts(text, conventions, field.credits_positive)
-
-
 @lru_cache(maxsize=4)
 def _all_amounts(text: str, conventions: Conventions, credits_positive: bool) -> tuple[Found, ...]:
     text = _usual(text, conventions)
@@ -129,4 +125,11 @@ def _expects(field: Field, conventions: Conventions) -> str:
     return f"an amount such as {format_decimal(1234.5, '#,##0.00', conventions.locale)}"
 
 
-AMOUNT = ValueType(_read, _expects, _find, Decimal)
+AMOUNT = ValueType(
+    label="Money",
+    about="An amount, exported like 1234.50.",
+    read=_read,
+    expects=_expects,
+    find=lambda field, text, conventions: _all_amounts(text, conventions, field.credits_positive),
+    identity=Decimal,
+)

@@ -1,4 +1,9 @@
-"""One spelling for characters that have several, without moving any character from its place."""
+"""Ways to simplify a text so that its spellings can be compared. From the lightest to the strongest:
+
+plain("Größe № ５")   "größe № 5"    every character stays at its index
+fold("Größe № ５")    "grosse no 5"
+bare("Größe № ５")    "grosseno5"
+"""
 
 import re
 import unicodedata
@@ -43,6 +48,12 @@ def plain(text: str) -> str:
     return _UNUSUAL.sub(lambda match: _plain_character(match[0]), text).lower()
 
 
+def fold(text: str) -> str:
+    """Without case, accents or special forms of letters."""
+    return unicodedata.normalize("NFC", unaccented(unicodedata.normalize("NFKD", text).casefold()))
+
+
+@lru_cache(maxsize=10_000)
 def bare(text: str) -> str:
     """Letters and digits alone, without case or accents."""
     return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
@@ -54,14 +65,17 @@ def unaccented(text: str) -> str:
 
 def any_of(words: Iterable[str]) -> str:
     """A pattern for the longest of the words. Shared beginnings are tried once, which makes it quick to search for."""
+    distinct = sorted(set(words), reverse=True)
+    if len(distinct) == 1:
+        return r"\s".join(map(re.escape, distinct[0].split(" ")))
     endings: dict[str, list[str]] = {}
-    for word in sorted(set(words), reverse=True):
+    for word in distinct:
         endings.setdefault(word[:1], []).append(word[1:])
     branches = [
         (r"\s" if first == " " else re.escape(first)) + any_of(rest) for first, rest in endings.items() if first
     ]
     if not branches:
-        return "" if endings else "(?!)"
+        return "(?!)"
     if "" in endings:
         return f"(?:{'|'.join(branches)})?"
     return branches[0] if len(branches) == 1 else f"(?:{'|'.join(branches)})"

@@ -47,5 +47,9 @@ def _find(field: Field, text: str, conventions: Conventions) -> Iterator[Found]:
 
 
 CHECKBOX = ValueType(
-    lambda field, text, conventions: _ANSWERS.get(plain(text)), lambda field, conventions: "yes or no", _find
+    label="Yes or no",
+    about="A tick box, or an answer of yes or no.",
+    read=lambda field, text, conventions: _ANSWERS.get(plain(text)),
+    expects=lambda field, conventions: "yes or no",
+    find=_find,
 )

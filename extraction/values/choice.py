@@ -53,4 +53,10 @@ def _read(field: Field, text: str, conventions: Conventions) -> str | None:
     return meant[0] if len(meant) == 1 else None
 
 
-CHOICE = ValueType(_read, lambda field, conventions: f"one of {', '.join(field.choices)}", _find)
+CHOICE = ValueType(
+    label="One of a few choices",
+    about="Such as a currency.",
+    read=_read,
+    expects=lambda field, conventions: f"one of {', '.join(field.choices)}",
+    find=_find,
+)

@@ -66,9 +66,11 @@ def _all_codes(text: str) -> tuple[Found, ...]:
 
 
 CODE = ValueType(
-    lambda field, text, conventions: text,
-    lambda field, conventions: "a code as it is printed",
-    lambda field, text, conventions: _all_codes(text),
+    label="Code",
+    about="An invoice or account number. Zeros at its start stay.",
+    read=lambda field, text, conventions: text,
+    expects=lambda field, conventions: "a code as it is printed",
+    find=lambda field, text, conventions: _all_codes(text),
     identity=lambda code: plain(code).replace(" ", ""),
     trim=_trim,
 )

@@ -37,13 +37,13 @@ def with_dates_settled(usual: Conventions, text: str) -> Conventions:
 
 
 def _read(field: Field, text: str, conventions: Conventions) -> str | None:
+    text = plain(text)
     if _ISO.fullmatch(text):
         # A date that was stored must come back, however far off it is.
         try:
             return datetime.date.fromisoformat(text).isoformat()
         except ValueError:
             return None
-    text = plain(text)
     if len(text) > LONGEST:
         return None
     for start, end, date in _all_dates(text, conventions):
@@ -65,4 +65,10 @@ def _expects(field: Field, conventions: Conventions) -> str:
     return f"a date such as 2027-01-31 or {'31/01/2027' if conventions.day_first else '01/31/2027'}"
 
 
-DATE = ValueType(_read, _expects, lambda field, text, conventions: _all_dates(text, conventions))
+DATE = ValueType(
+    label="Date",
+    about="However it is printed, it is exported like 2027-01-31.",
+    read=_read,
+    expects=_expects,
+    find=lambda field, text, conventions: _all_dates(text, conventions),
+)

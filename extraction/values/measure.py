@@ -89,4 +89,11 @@ def _expects(field: Field, conventions: Conventions) -> str:
     return f"a number and a unit ({', '.join(field.units)}), such as 12 {field.units[0]}"
 
 
-MEASURE = ValueType(_read, _expects, _find, _identity)
+MEASURE = ValueType(
+    label="Number with a unit",
+    about="Such as 64 m² or 2 years.",
+    read=_read,
+    expects=_expects,
+    find=_find,
+    identity=_identity,
+)

@@ -59,8 +59,10 @@ def _expects(field: Field, conventions: Conventions) -> str:
 
 
 NUMBER = ValueType(
-    lambda field, text, conventions: read_number(text, conventions),
-    _expects,
-    lambda field, text, conventions: _all_numbers(text, conventions),
-    Decimal,
+    label="Number",
+    about="A quantity or a percentage.",
+    read=lambda field, text, conventions: read_number(text, conventions),
+    expects=_expects,
+    find=lambda field, text, conventions: _all_numbers(text, conventions),
+    identity=Decimal,
 )

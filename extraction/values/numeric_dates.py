@@ -18,7 +18,8 @@ _THREE_PARTS = re.compile(
 )
 _YEAR_FIRST = re.compile(rf"({_FIRST}\d\d\d) ?([./-]) ?(\d\d?) ?\2 ?(\d\d?)(?:(?!\d)|(?=\d\d?:\d\d))")
 _SHORT_YEAR_FIRST = re.compile(r"(\d(?<![\d./-]\d)\d)([./-]) ?(\d\d?)\2 ?(\d)(?!\d|\2\d)")
-_PACKED = re.compile(r"(\d(?<!\d\d)\d\d\d)([01]\d)([0-3]\d)(?!\d)")
+_PACKED = re.compile(r"(\d(?<!\d\d)\d\d\d)([01]\d)([0-3]\d)(?:(?![\da-z])|(?=t\d|z\b))")
+"""With letters after it, it is a part of a code or of a file's name."""
 _SLIPPED = r"\s?[-/~t|\\]\s?"
 _GARBLED = re.compile(
     rf"({_FIRST}\d)(?:{_SLIPPED}(\d\d)(?:{_SLIPPED}| (?=20\d\d))| (\d\d)[-/]|(\d\d)(?=20\d\d \d\d?[:;]\d\d))"

@@ -3,8 +3,10 @@
 from fieldmark.extraction.values.value_type import ValueType
 
 TEXT = ValueType(
-    lambda field, text, conventions: text,
-    lambda field, conventions: "text",
+    label="Text",
+    about="A name, an address or other words.",
+    read=lambda field, text, conventions: text,
+    expects=lambda field, conventions: "text",
     identity=str.casefold,
     trim=lambda text: text.lstrip(":： ") or text,
 )

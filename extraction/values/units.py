@@ -46,8 +46,8 @@ def unit_spellings(units: tuple[str, ...], locale: str) -> dict[str, str]:
     """From each `plain` way to print one of the units, to that unit as the field names it."""
     spellings: dict[str, str] = {}
     for unit in reversed(units):
-        name = plain(unit)
-        spellings |= dict.fromkeys(_synonyms(unit_key(unit), locale) or (name.removesuffix("s"), name + "s"), unit)
+        name, synonyms = plain(unit), _known_units(locale).get(unit_key(unit))
+        spellings |= dict.fromkeys(synonyms or (name.removesuffix("s"), name + "s"), unit)
     spellings |= {plain(unit): unit for unit in units}
     return {
         variant.rstrip("."): unit
@@ -55,10 +55,6 @@ def unit_spellings(units: tuple[str, ...], locale: str) -> dict[str, str]:
         for variant in (spelling, unaccented(spelling), unicodedata.normalize("NFKC", spelling))
         if variant.rstrip(".")
     }
-
-
-def _synonyms(key: str, locale: str) -> frozenset[str]:
-    return _known_units(locale).get(key, frozenset())
 
 
 @cache

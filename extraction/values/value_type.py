@@ -34,8 +34,12 @@ def _nowhere(field: Field, text: str, conventions: Conventions) -> Iterable[Foun
     return ()
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class ValueType:
+    label: str
+    """Its name in the field editor."""
+    about: str
+    """What it is for, as a sentence under that name."""
     read: Callable[[Field, str, Conventions], str | None]
     """The canonical form of a tidied text that is one value and nothing else."""
     expects: Callable[[Field, Conventions], str]

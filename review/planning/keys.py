@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from fieldmark.extraction.fields import Field
-from fieldmark.extraction.values import conventions, parse_typed
+from fieldmark.extraction.values import TYPES, conventions, parse_typed
 from fieldmark.review.planning.plan import TABLE, Slot
 from fieldmark.review.translation import _
 
@@ -14,16 +14,7 @@ _WILD = {"#": "[0-9]", "@": "[A-Za-z]", "*": ".*"}
 
 def kinds() -> dict[str, tuple[str, str]]:
     """Each type's name, and what it is for."""
-    return {
-        "text": (_("Text"), _("A name, an address or other words.")),
-        "code": (_("Code"), _("An invoice or account number. Zeros at its start stay.")),
-        "date": (_("Date"), _("However it is printed, it is exported like 2027-01-31.")),
-        "amount": (_("Money"), _("An amount, exported like 1234.50.")),
-        "number": (_("Number"), _("A quantity or a percentage.")),
-        "measure": (_("Number with a unit"), _("Such as 64 m² or 2 years.")),
-        "choice": (_("One of a few choices"), _("Such as a currency.")),
-        "checkbox": (_("Yes or no"), _("A tick box, or an answer of yes or no.")),
-    }
+    return {name: (_(kind.label), _(kind.about)) for name, kind in TYPES.items()}
 
 
 def kind_name(kind: str) -> str:

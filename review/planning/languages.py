@@ -9,7 +9,7 @@ from babel.dates import format_date
 from babel.localedata import locale_identifiers
 
 from fieldmark.extraction.values import conventions
-from fieldmark.extraction.values.characters import unaccented
+from fieldmark.extraction.values.characters import fold
 from fieldmark.review.translation import _
 
 
@@ -30,7 +30,7 @@ def _reader() -> Locale:
 
 
 def _in_order(names: dict[str, str]) -> dict[str, str]:
-    return dict(sorted(names.items(), key=lambda item: unaccented(item[1].casefold())))
+    return dict(sorted(names.items(), key=lambda item: fold(item[1])))
 
 
 def languages() -> dict[str, str]:

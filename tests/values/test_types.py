@@ -2,6 +2,7 @@ import pytest
 
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.values import TYPES, conventions, expected, find, parse, parse_typed, same
+from fieldmark.extraction.values.characters import bare, fold, plain
 
 AMOUNT, NUMBER, DATE = Field("total", "amount"), Field("count", "number"), Field("day", "date")
 CODE, TEXT, CHECKBOX = Field("number", "code"), Field("name", "text"), Field("paid", "checkbox")
@@ -81,6 +82,7 @@ PRINTED = [
     (DATE, "en_MY", "25122018 10:30", "2018-12-25"),
     (DATE, "ja_JP", "２０２７年３月４日", "2027-03-04"),
     (DATE, "ja_JP", "令和元年5月1日", "2019-05-01"),
+    (DATE, "ar_EG", "٢٠٢٧-٠٣-٠٤", "2027-03-04"),
     (DATE, "ja_JP", "27/03/04", "2027-03-04"),
     (DATE, "ja_JP", "R9.3.14", "2027-03-14"),
     (DATE, "tr_TR", "14 KASIM 2027", "2027-11-14"),
@@ -192,6 +194,11 @@ def test_dates_share_what_is_printed_only_once(locale, text, dates):
     assert found(DATE, text, locale) == dates
 
 
+def test_eight_digits_inside_a_file_name_are_no_date():
+    assert found(DATE, "iex-20171231xex1034.htm", "en_US") == []
+    assert found(DATE, "20171230 and 20171231T1015", "en_US") == ["2017-12-30", "2017-12-31"]
+
+
 def test_the_documents_other_dates_settle_day_and_month_before_the_locale_does():
     assert found(DATE, "03/04/2027 due 25/04/2027") == ["2027-04-03", "2027-04-25"]
     assert found(DATE, "03/04/2027 due 04/25/2027", "en_GB") == ["2027-03-04", "2027-04-25"]
@@ -262,6 +269,15 @@ def test_numbers_are_found_in_running_text_but_not_in_names():
 
 def test_a_choice_is_not_found_inside_a_word():
     assert found(CURRENCY, "Europa, Ingenieur, 12EUR, 5£") == ["EUR", "GBP"]
+
+
+def test_a_choice_may_be_a_whole_paragraph():
+    terms = " ".join(["payable on delivery"] * 60)
+    assert found(Field("terms", "choice", choices=("prepaid", terms)), f"Terms: {terms}.", "en_US") == [terms]
+
+
+def test_simplified_texts_have_no_capitals_left():
+    assert [simplify("Größe № ５") for simplify in (plain, fold, bare)] == ["größe № 5", "grosse no 5", "grosseno5"]
 
 
 def test_two_forms_of_one_value_are_the_same():

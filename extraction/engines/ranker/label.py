@@ -9,7 +9,8 @@ from rapidfuzz.distance import Levenshtein
 from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats, Ints
-from fieldmark.extraction.study.tokens import Tokens, fold, split
+from fieldmark.extraction.study.tokens import Tokens, split
+from fieldmark.extraction.values.characters import fold
 
 _PLAIN = vocabulary.NUMBER | vocabulary.DATE | vocabulary.AMOUNT | vocabulary.NAME | vocabulary.START | vocabulary.END
 """These say what kind of value it is, but not which."""

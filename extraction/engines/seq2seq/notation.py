@@ -11,7 +11,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from fieldmark.extraction.engines.seq2seq.questions import Question, Slot
-from fieldmark.extraction.study.tokens import fold
+from fieldmark.extraction.values.characters import fold
 
 NOT_PRESENT = "not present"
 

@@ -10,7 +10,8 @@ from fieldmark.extraction.engines.ranker.label import Label
 from fieldmark.extraction.engines.tables.sheet import AMOUNT, DATE, Sheet
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats, Ints
-from fieldmark.extraction.study.tokens import fold, split
+from fieldmark.extraction.study.tokens import split
+from fieldmark.extraction.values.characters import fold
 from fieldmark.extraction.values.currencies import currency_words
 
 MARK, WORD, SMALL, WHOLE, DECIMAL, DAY, PERCENT, MIXED = range(8)

@@ -8,8 +8,9 @@ import numpy as np
 from fieldmark.extraction.document import TICKED
 from fieldmark.extraction.engines.ranker.signs.text import name_links
 from fieldmark.extraction.engines.template.clusters import Diff, Sheet
+from fieldmark.extraction.fields import WORDED
 from fieldmark.extraction.layout import Floats, Ints
-from fieldmark.extraction.study.candidates import WORDED, Candidates, cuts_a_code
+from fieldmark.extraction.study.candidates import Candidates, cuts_a_code
 from fieldmark.extraction.study.study import Study
 from fieldmark.extraction.study.tokens import LOWER, Flags
 
