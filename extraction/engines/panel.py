@@ -146,5 +146,9 @@ class Panel:
         evidence = dict(zip(self._tallies.trust, case.tallies[field.name].evidence[row].tolist(), strict=True))
         evidence["sway"] = verdict.sway
         why = reasons(study, field, options[row], evidence, case.likeness if self._confirmed else None)
-        others = tuple(values(verdict.others[:_OTHERS]))
+        others = tuple(sorted(values(verdict.others[: 2 * _OTHERS]), key=_is_cut_in_brackets)[:_OTHERS])
         return Prediction(tuple(answer), self._judge.confidence(field, case, verdict), others, why, options[row].guide)
+
+
+def _is_cut_in_brackets(value: Value) -> bool:
+    return value.canonical.count("(") != value.canonical.count(")")

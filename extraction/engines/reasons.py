@@ -34,7 +34,7 @@ def reasons(
             (found["guided"] > 0.3, "It stands where it did on a confirmed document."),
             (found["respelled"] > 0, "The page spells it a little differently. This spelling was confirmed before."),
             (found["known"] > 0 and not found["respelled"], "It was confirmed on another document."),
-            (times > 1, f"It is printed {times} times."),
+            (times > 1, "It is printed twice." if times == 2 else f"It is printed {times} times."),
             (found["fits a rule"] > 0.6, "It agrees with a rule."),
             (found["fits the table"] > 0.5, "It agrees with the table."),
             (found["misread"] > 0.15, "The print is hard to read here."),

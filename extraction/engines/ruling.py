@@ -27,6 +27,11 @@ class Standing:
     canonical: str
     chance: float
     start: int = -1
+    end: int = -1
+    """In the document's text."""
+
+    def overlaps(self, other: "Standing") -> bool:
+        return self.start < other.end and other.start < self.end
 
 
 Standings = Mapping[str, Sequence[Standing]]

@@ -26,6 +26,7 @@ _TRUST = {
     "misread": -1.0,
     "taken": -1.5,
     "place taken": -2.0,
+    "words taken": -1.5,
 }
 _ORDERED = ("date", "amount", "number")
 
@@ -112,6 +113,7 @@ class Tallies:
                 option.spelling or candidates.canonical(option.candidate),
                 chance,
                 candidates.start[option.candidate],
+                candidates.end[option.candidate],
             )
             for (key, option), chance in zip(
                 ballot.items(), chances(field, evidence @ self._prior).tolist(), strict=True
@@ -121,11 +123,14 @@ class Tallies:
 
     @staticmethod
     def _claims(field: Field, option: Standing, peers: list[list[Standing]]) -> dict[str, float]:
-        """How far other fields want the same value, or the very same words."""
+        """How far other fields want the same value, the very same words, or some of them."""
         rivals = [other for peer in peers for other in peer if other.key == option.key]
         taken = max((other.chance for other in rivals if field.type in ("text", "code")), default=0)
         placed = max((other.chance for other in rivals if other.start == option.start), default=0)
-        return {"taken": taken, "place taken": placed}
+        shared = (
+            sum(other.chance for other in peer if other.key != option.key and option.overlaps(other)) for peer in peers
+        )
+        return {"taken": taken, "place taken": placed, "words taken": max(shared, default=0) * (field.type == "text")}
 
 
 def chances(field: Field, scores: Floats) -> Floats:

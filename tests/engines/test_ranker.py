@@ -143,14 +143,26 @@ def test_a_required_many_field_takes_its_best_guess_where_an_optional_one_is_abs
     assert read(taught(required, [example(required, one, party="") for one in empty]), page)["party"] != ""
 
 
-def test_neither_a_greeting_nor_the_description_of_a_firm_is_a_party():
-    page = typeset(
-        "Gentlemen\n\n"
-        "This letter is agreed between Quince, a Delaware Corporation, and Alder Timber Ltd, a company of Wales."
-    )
-    found = read(taught(schema_of(Field("party", "text", many=True))), page)["party"].split(" | ")
-    assert "Alder Timber Ltd" in found
-    assert not {"Gentlemen", "Delaware Corporation"} & set(found)
+@pytest.mark.parametrize(
+    "opening",
+    [
+        "Ladies and Gentlemen,\n\nWe have agreed with Alder Timber Ltd to keep its secrets.",
+        "This agreement is made between us, a Delaware corporation (the “Company”), and Alder Timber Ltd, a company.",
+    ],
+)
+def test_neither_a_greeting_nor_the_description_of_a_firm_is_a_party(opening):
+    assert read(taught(schema_of(Field("party", "text", many=True))), typeset(opening))["party"] == "Alder Timber Ltd"
+
+
+def test_the_total_of_a_credit_note_is_its_most_negative_amount():
+    page = typeset("Returned   -7.67\nRebate     0.23\nTax        -1.12\n\n           -8.79")
+    assert read(taught(schema_of(total="amount")), page)["total"] == "-8.79"
+
+
+def test_an_address_goes_on_after_a_line_that_ends_in_a_comma():
+    page = typeset("Quince Bakery Ltd\n12 Harbour Road,\n40417 Portwick,\nmoorshire\n\n\nTotal    4.20")
+    found = read(taught(schema_of(supplier="text", address="text")), page)
+    assert found == {"supplier": "Quince Bakery Ltd", "address": "12 Harbour Road, 40417 Portwick, moorshire"}
 
 
 def test_a_keyed_field_is_never_predicted():

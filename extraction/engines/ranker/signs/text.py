@@ -36,6 +36,9 @@ def _edges(scene: Scene, opens: Floats, closes: Floats, *, address: bool, party:
     nothing_follows = long_words[tokens.line_last[last] + 1] == long_words[last + 1]
     numbered = (bracket[last + 1] | (tokens.kind[last + 1] == NUMBER)) & nothing_follows
     lines = 1 + candidates.total(tokens.closing) - tokens.closing[last]
+    comma, near = tokens.among(frozenset(",")), scene.study.neighbours
+    goes_on = comma[tokens.line_last[last]] & (last + 1 >= tokens.line_last[last]) & (near.below[last] >= 0)
+    went_before = comma[first - 1] & (first == tokens.line_first[first])
     return {
         "bias": (-1.5, np.ones(len(first))),
         "opens": (1.5, np.maximum(opens, colon[first - 1])),
@@ -44,6 +47,7 @@ def _edges(scene: Scene, opens: Floats, closes: Floats, *, address: bool, party:
         "closes but for a number": (1.5 if party else 0.5, numbered * (1 - closes)),
         "leaves a bracket open": (-2.5, candidates.total(bracket) != candidates.total(tokens.among(frozenset(")）")))),
         "lines": (0.9 if address else -2.0, np.minimum(lines - 1, 3 if address else 1.5)),
+        "breaks off at a line's comma": (-1.5 if address else 0.0, goes_on.astype(float) + went_before),
         "many lines": (-1.0, np.maximum(lines - 4, 0)),
         "crosses blocks": (-1.0, (tokens.block[first] != tokens.block[last]) & (tokens.row[first] != tokens.row[last])),
         "is a label": (-3.0, colon[last + 1]),

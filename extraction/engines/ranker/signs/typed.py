@@ -9,6 +9,9 @@ from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.candidates import cuts_a_code
 from fieldmark.extraction.study.tokens import Flags
 
+_CREDITED = 3
+"""With so many negative amounts, the greatest of all among them, it is a credit note, where the signs are reversed."""
+
 
 def code_signs(scene: Scene) -> Signs:
     keys, tokens = scene.candidates.keys, scene.study.tokens
@@ -61,6 +64,9 @@ def number_signs(scene: Scene) -> Signs:
     marked = np.array([not text[start:end].replace(" ", "").isdigit() for start, end in bounds], dtype=bool)
     money = scene.field.type == "amount"
     total = money and scene.label.means(vocabulary.TOTAL) and not scene.label.means(vocabulary.NET)
+    amounts = np.unique(sizes[marked])
+    if (amounts < 0).sum() >= _CREDITED and -amounts[0] > amounts[-1]:
+        sizes = -sizes
     largest = np.unique(sizes[marked])[::-1]
     rank = np.searchsorted(-largest, -sizes)
     return {
