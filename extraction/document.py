@@ -11,6 +11,8 @@ from fieldmark.extraction.geometry import Box, Place, around
 
 TICKED = "☒"
 UNTICKED = "☐"
+ROUNDING = 1e-3
+"""By this share of the page, a box may have moved in being stored."""
 
 
 class Word(NamedTuple):
@@ -101,13 +103,20 @@ class Document:
 
     def words_at(self, places: Iterable[Place]) -> list[int]:
         """The words under the places, place by place. A place may be a whole region or part of a word."""
-        found: dict[int, None] = {}
-        for page, box in places:
-            for index in range(bisect_left(self.page_of, page), bisect_right(self.page_of, page)):
-                word = self.words[index].box
-                if box.holds(*word.centre) or word.holds(*box.centre):
-                    found[index] = None
-        return list(found)
+        return list(dict.fromkeys(index for place in places for index in self._words_under(place)))
+
+    def _words_under(self, place: Place) -> list[int]:
+        (page, box), words = place, self.words
+        on_page = range(bisect_left(self.page_of, page), bisect_right(self.page_of, page))
+        under = [i for i in on_page if box.holds(*words[i].box.centre) or words[i].box.holds(*box.centre)]
+        # On a skewed scan the box of one line also covers words of the next. The line that fills it is the one meant.
+        filling = []
+        for line in (list(line) for _, line in groupby(under, lambda index: words[index].line)):
+            edges = around(words[index].box for index in line)
+            beyond = (box.x0 - edges.x0, box.y0 - edges.y0, edges.x1 - box.x1, edges.y1 - box.y1)
+            if min(beyond) > -ROUNDING:
+                filling.append((sum(beyond), line))
+        return min(filling)[1] if filling else under
 
     def printed(self, spans: Sequence[Span]) -> str:
         """The text of the spans, on one line."""
