@@ -41,7 +41,7 @@ def copy_names(names: Iterable[str]) -> list[str]:
 def begin_copy(
     project: Project, pool: Executor, document: int, points: Sequence[Point], password: str | None
 ) -> Future[bytes]:
-    return pool.submit(_marked, project.path, project.schema.locale, document, points, password)
+    return pool.submit(_marked, project.path, document, points, password)
 
 
 def save_copy(project: Project, copy: Future[bytes], path: Path) -> None:
@@ -70,13 +70,13 @@ def _is_an_original(project: Project, path: Path) -> bool:
     return bool(project.store.rows("SELECT 1 FROM files WHERE sha256 = ?", [sha256]))
 
 
-def _marked(path: Path, locale: str, document: int, points: Sequence[Point], password: str | None) -> bytes:
+def _marked(path: Path, document: int, points: Sequence[Point], password: str | None) -> bytes:
     from fieldmark.review.clauses.highlights import highlighted
 
     with closing(Store(path)) as store:
         file, first = Files(store).of(document)
         source, pages = Files(store).source(file), Documents(store).words(document).pages
-        chosen = Turning(store, locale).of(document)
+        chosen = Turning(store).of(document)
     turns = {first + number: chosen.get(number, page.quarter_turns) for number, page in enumerate(pages)}
     with time_limit(SECONDS_A_PORTION + len(pages)):
         return highlighted(source, password, turns, points)
