@@ -17,9 +17,10 @@ from fieldmark.extraction.fields import load_schema
 from fieldmark.resources.presets import load_preset
 from fieldmark.review.planning import changing, languages
 from fieldmark.review.planning.from_project import plan_from_schema
-from fieldmark.review.planning.from_sheet import SAMPLE, plan_from_sheet
+from fieldmark.review.planning.from_sheet import plan_from_sheet
 from fieldmark.review.planning.plan import Plan
 from fieldmark.review.project import FIELDS_TO_MARK, Project
+from fieldmark.review.spreadsheets.headed import SAMPLE
 from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
