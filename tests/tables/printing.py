@@ -36,12 +36,12 @@ class Printer:
         self.new_page()
 
     def new_page(self):
-        self._page, self.y = self._pdf.new_page(), 60
+        self.page, self.y = self._pdf.new_page(), 60
 
     def line(self, *cells, advance=11, slope=0.0):
         for x, text in cells:
             left = x if x >= 0 else -x - pymupdf.get_text_length(text, fontsize=9)
-            self._page.insert_text((left, self.y + slope * left), text, fontsize=9)
+            self.page.insert_text((left, self.y + slope * left), text, fontsize=9)
         self.y += advance
 
     def letterhead(self, chance):

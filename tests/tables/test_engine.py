@@ -5,6 +5,7 @@ import pytest
 from fieldmark.extraction.answers import SURE, Example, Value
 from fieldmark.extraction.document import Document, Page, Word
 from fieldmark.extraction.engines.tables.engine import TableEngine
+from fieldmark.extraction.engines.tables.sheet import Sheet
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.values import TYPES
@@ -132,6 +133,68 @@ def test_a_fixed_row_overrules_what_was_learned_but_is_no_reason_to_be_sure(orde
     table = taught(ORDER, *orders).predict(document, [fixed])
     assert values(table) == swapped
     assert all(row["amount"].confidence < SURE for row in table.rows[1:])
+
+
+HEADER = (70, "Description"), (-380, "Qty"), (-470, "Unit price"), (-550, "Amount")
+FIGURES = ("2", "4.50", "9.00"), ("3", "1.10", "3.30"), ("4", "2.00", "8.00")
+
+
+def invoice(*texts, finish=lambda printer: None):
+    """Each text is the lines of a description, and each line its pieces."""
+    printer = Printer()
+    printer.line(*HEADER, advance=18)
+    for (first, *further), figures in zip(texts, FIGURES, strict=True):
+        printer.line(*first, *zip((-380, -470, -550), figures, strict=True))
+        for line in further:
+            printer.line(*line)
+        printer.y += 5
+    printer.line((400, "Net"), (-550, "20.30"))
+    finish(printer)
+    return printer.document()
+
+
+def described(*texts):
+    return [[[(70, line)] for line in text.split("/")] for text in texts]
+
+
+def rows_of(*texts):
+    return [(text, *figures) for text, figures in zip(texts, FIGURES, strict=True)]
+
+
+def test_a_colon_in_a_description_neither_cuts_it_nor_sends_its_next_line_to_the_next_row():
+    texts = "Design (hours): of a sample/brochure", "Balloons: various colours,/biodegradable", "Helium"
+    found = TableEngine(ORDER, "items").predict(invoice(*described(*texts)))
+    assert values(found) == rows_of(*(text.replace("/", " ") for text in texts))
+
+
+def test_an_imprint_that_runs_up_the_margin_is_in_no_row():
+    def imprint(printer):
+        printer.page.insert_text((30, 140), "Stationery manufactured 2026", fontsize=7, rotate=90)
+
+    texts = "Oak", "Tin", "Ash"
+    document = invoice(*described(*texts), finish=imprint)
+    assert values(TableEngine(ORDER, "items").predict(document)) == rows_of(*texts)
+    sheet = Sheet(document, "en_GB")
+    assert {sheet.texts[token] for token in sheet.rows[-1]} == {"Stationery", "manufactured", "2026"}
+
+
+def test_a_description_goes_on_beside_a_code_that_fills_its_column():
+    first = [[(15, "1"), (70, "Artificial grass, green, for outdoor")], [(15, "4012345001"), (70, "pitches")]]
+    found = TableEngine(ORDER, "items").predict(invoice(first, *described("Copper pipe", "Steel bolt")))
+    assert values(found)[0][0] == "Artificial grass, green, for outdoor pitches"
+
+
+def test_taking_a_line_that_was_tied_to_the_next_row_does_not_lose_that_row():
+    document = invoice([[(70, "Oak panel")], [], [(70, "oiled")]], *described("Copper pipe", "Steel bolt"))
+    rows = rows_of("Oak panel oiled", "Copper pipe", "Steel bolt")
+    assert values(TableEngine(ORDER, "items").predict(document, located(ORDER, document, rows[:1]))) == rows
+
+
+def test_leaving_out_the_remark_under_one_item_leaves_out_those_below():
+    document = invoice(*described("Oak panel/300 cm x 100 cm", "Copper pipe/from Chile", "Steel bolt/not returnable"))
+    rows, engine = rows_of("Oak panel", "Copper pipe", "Steel bolt"), TableEngine(ORDER, "items")
+    assert values(engine.predict(document))[1][0] == "Copper pipe from Chile"
+    assert values(engine.predict(document, located(ORDER, document, rows[:1]))) == rows
 
 
 def test_a_typed_row_without_places_comes_back_unchanged():

@@ -76,7 +76,7 @@ class Arithmetic:
                 if abs(times - values[product]) > 0.006 + 0.0005 * times or product in (first, second):
                     continue
                 count, price = sorted((first, second), key=lambda one: (values[one] % 1 > 0, kind[one], values[one]))
-                if times == 0:
+                if not values[count]:
                     count, price = price, count
                 if x0[product] > x1[price] and values[count] and (values[product] != 1 or kind[product] == DECIMAL):
                     found.append((values[count] != 1, product, -abs(count - price), count, price))

@@ -12,10 +12,11 @@ from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.tables.arithmetic import TOTAL, Arithmetic
 from fieldmark.extraction.engines.tables.first_guess import FirstGuess
 from fieldmark.extraction.engines.tables.outline import DECIMAL, WHOLE, WORD, Outline
-from fieldmark.extraction.engines.tables.sheet import Sheet, bare
+from fieldmark.extraction.engines.tables.sheet import Sheet
 from fieldmark.extraction.engines.tables.wrapping import Wrapping
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.values.characters import bare
 
 BITS = 20
 Hashes = NDArray[np.int64]

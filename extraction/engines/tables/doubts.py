@@ -11,10 +11,11 @@ from fieldmark.extraction.engines.calibration import Calibration
 from fieldmark.extraction.engines.tables.arithmetic import ADDEND
 from fieldmark.extraction.engines.tables.marks import BEFORE, Item
 from fieldmark.extraction.engines.tables.model import Finding
-from fieldmark.extraction.engines.tables.sheet import Flags, bare
+from fieldmark.extraction.engines.tables.sheet import Flags
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.values import same
+from fieldmark.extraction.values.characters import bare
 
 CELL_PRIOR, CELL_SPREAD = np.array(
     [

@@ -7,7 +7,7 @@ from scipy.optimize import linear_sum_assignment
 
 from fieldmark.extraction.engines.tables.arithmetic import ADDEND, BALANCE, COUNT, PRICE, PRODUCT, TOTAL, Arithmetic
 from fieldmark.extraction.engines.tables.outline import DAY, DECIMAL, MIXED, SMALL, WHOLE, WORD, Outline
-from fieldmark.extraction.engines.tables.sheet import is_free
+from fieldmark.extraction.engines.tables.sheet import PHRASE_GAP, is_free
 from fieldmark.extraction.engines.tables.wrapping import Wrapping
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats, Ints
@@ -203,7 +203,8 @@ class FirstGuess:
                 matched = sum(
                     in_line(token, column) for column, token in fills[row].items() if column in typed or not typed
                 )
-                whole = matched >= max(2, len(model))
+                multiplies = (self._arithmetic.proof[sheet.rows[row]] == 2).any()
+                whole = matched >= (2 if multiplies else max(2, len(model)))
                 echo = matched == 1 and row > seed and (self._arithmetic.summed[sheet.rows[row]] == TOTAL).any()
                 ends = self._totals[row] or self._footed[row] > 0.6 or echo
                 closed = closed or bool(ends and not (whole and matched > 2))
@@ -248,7 +249,8 @@ class FirstGuess:
         for row in rows:
             # Where the figures have a row to themselves, the words stand in the row above.
             token = fills[row].get(column) if model is not None or row - 1 in members else None
-            token = fills[row - 1].get(column) if token is None and row and row - 1 not in members else token
+            if token is None and row - 1 not in members and np.isfinite(self._sheet.row_gaps[row]):
+                token = fills[row - 1].get(column)
             if token is None or self.tags[token] >= 0:
                 continue
             if self._columns[column].type == "code":
@@ -279,7 +281,9 @@ class FirstGuess:
                 and outline.kind[other] not in (DECIMAL, DAY)
                 and outline.header[sheet.row[other]] < 0
             )
-            return bool(loose or sheet.phrase[gap] == sheet.phrase[gap - 1])
+            left, right = sheet.phrase[gap - 1], sheet.phrase[gap]
+            colon_within = sheet.gap[gap] < PHRASE_GAP and outline.is_key[left] and outline.heading[left] >= 0
+            return bool(loose or left == right or colon_within)
 
         first = last = token
         while joins(first - 1, first):

@@ -9,10 +9,11 @@ from fieldmark.extraction.answers import Row
 from fieldmark.extraction.engines.tables.assembly import Habits
 from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE, marks_of
-from fieldmark.extraction.engines.tables.model import Model
-from fieldmark.extraction.engines.tables.sheet import Flags, bare
+from fieldmark.extraction.engines.tables.model import IMPOSSIBLE, Model
+from fieldmark.extraction.engines.tables.sheet import Flags
 from fieldmark.extraction.engines.tables.tagger import Sample, Tagger, Weights, chances
 from fieldmark.extraction.layout import Ints
+from fieldmark.extraction.values.characters import bare
 
 PENALTIES = (3.0, 0.5, 0.05)
 """Tried in turn until her rows come out, since a slight change spoils less of what was right."""
@@ -33,8 +34,11 @@ def follow(model: Model, clues: Clues, scores: Weights, settled: Sequence[Row]) 
         return model, scores, -1
     allowed = marks.allowed.copy()
     allowed[:, BEFORE:] = allowed[:, BEFORE:].any(1, keepdims=True)
-    last = int(clues.home[marked].max())
-    hers = np.flatnonzero((clues.home >= clues.home[marked].min()) & (clues.home <= last))
+    # A wrapped line that she took may have been tied to the next row, which is not hers for that.
+    rows = clues.sheet.row[marked]
+    homes = np.where(np.isin(clues.home[marked], rows), clues.home[marked], rows)
+    last = int(homes.max())
+    hers = np.union1d(np.flatnonzero((clues.home >= homes.min()) & (clues.home <= last)), marked)
     taught = scores.copy()
     if np.mean(clues.guess[marked] == allowed[marked].argmax(1)) < 0.5:
         # A first guess that missed her rows is no better on the others.
@@ -43,6 +47,8 @@ def follow(model: Model, clues: Clues, scores: Weights, settled: Sequence[Row]) 
     taught = _taught(clues, taught, allowed, marked, hers)
     _repeat_fixes(clues, scores, taught, allowed, hers)
     _ask_for_keys(clues, taught, allowed, marked)
+    _leave_out_remarks(clues, taught, allowed, marked)
+    taught[marked, :BEFORE] = IMPOSSIBLE
     return replace(model, habits=Habits.joined([model.habits, Habits.of(clues.home, marks.items)])), taught, last
 
 
@@ -85,3 +91,14 @@ def _ask_for_keys(clues: Clues, taught: Weights, allowed: Flags, marked: Ints) -
         keys = key[marked[tags == column]]
         if (keys >= 0).all() and outline.is_key[keys].all() and not np.isin(keys, phrase[marked]).any():
             taught[:, column] += np.where((key >= 0) & np.isin(names[key], names[keys]), NUDGE, -2 * NUDGE)
+
+
+def _leave_out_remarks(clues: Clues, taught: Weights, allowed: Flags, marked: Ints) -> None:
+    """Where she took only the first line of a text that goes on, and never more, the same is done below."""
+    phrase, wrapping = clues.sheet.phrase, clues.wrapping
+    further, tags = wrapping.depth[phrase] > 0, allowed[marked].argmax(1)
+    for column in np.unique(tags).tolist():
+        own = marked[tags == column]
+        left_out = further & np.isin(wrapping.home[phrase], phrase[own]) & ~allowed[:, :BEFORE].any(1)
+        if not further[own].any() and (left_out & ~clues.outline.is_key[phrase] & (wrapping.depth[phrase] == 1)).any():
+            taught[further, column] -= 2 * NUDGE

@@ -10,9 +10,10 @@ from fieldmark.extraction.answers import Answer, Row, Value
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.tables.outline import Outline
 from fieldmark.extraction.engines.tables.seating import Placing, Seating, Spot
-from fieldmark.extraction.engines.tables.sheet import Reading, Sheet, bare, is_free, runs_leftward
+from fieldmark.extraction.engines.tables.sheet import Reading, Sheet, is_free, runs_leftward
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.values import same
+from fieldmark.extraction.values.characters import bare
 
 LEAST_LIKENESS = 0.7
 WRAP_REACH = 3

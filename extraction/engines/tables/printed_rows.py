@@ -1,6 +1,7 @@
 """Groups a page's words into printed rows, also where the paper was photographed askew or curled."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from fieldmark.extraction.layout import Floats, Ints
 
@@ -13,6 +14,8 @@ SLOPES = np.linspace(-0.14, 0.14, 29)
 FANS = np.linspace(-0.06, 0.06, 7)
 """By how much the slope may change from the middle of the text to its foot."""
 MOST_WORDS_TO_LEVEL = 250
+SIDEWAYS = 4
+"""A line that is this many times as tall as it is wide runs up or down the page."""
 
 
 def levelled(boxes: Floats, height: float) -> Floats:
@@ -38,6 +41,17 @@ def levelled(boxes: Floats, height: float) -> Floats:
     slope, fan = fit(slope + np.linspace(-0.02, 0.02, 9), FANS)
     middles: Floats = y - (slope + fan * depth) * (x - x.mean())
     return middles
+
+
+def up_the_margin(boxes: Floats, lines: Ints, height: float) -> NDArray[np.bool_]:
+    """The words of lines that are printed sideways beside the text, such as a form's imprint."""
+    if not len(boxes):
+        return np.zeros(0, dtype=bool)
+    _, firsts, line = np.unique(lines, return_index=True, return_inverse=True)
+    extents = np.maximum.reduceat(boxes[:, 2:], firsts) - np.minimum.reduceat(boxes[:, :2], firsts)
+    sideways = (extents[:, 1] > SIDEWAYS * np.maximum(extents[:, 0], height))[line]
+    left, right = boxes[~sideways, 0].min(initial=np.inf), boxes[~sideways, 2].max(initial=-np.inf)
+    return np.asarray(sideways & ((boxes[:, 2] <= left) | (boxes[:, 0] >= right)))
 
 
 def printed_rows(boxes: Floats, middles: Floats, height: float) -> list[Ints]:

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import accumulate, pairwise
 from typing import NamedTuple
 
@@ -12,16 +12,19 @@ from numpy.typing import NDArray
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
-from fieldmark.extraction.engines.tables.printed_rows import levelled, printed_rows
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.engines.tables.printed_rows import levelled, printed_rows, up_the_margin
+from fieldmark.extraction.fields import WORDED, Field
 from fieldmark.extraction.geometry import Place
 from fieldmark.extraction.layout import Floats, Ints, Layout
 from fieldmark.extraction.values import conventions, find, parse
+from fieldmark.extraction.values.characters import bare
 
 Flags = NDArray[np.bool_]
 
 PHRASE_GAP = 0.9
 """In text heights: a wider gap than this parts two phrases."""
+IN_LINE = 0.05
+"""In text heights: left edges this near were set at one tab stop."""
 LOOSE_SPACE = 3
 """In letter widths: two words of one line may stand this far apart, as they do in typewriter print."""
 GLUED = re.compile(r"(?<=[^\W\d][:：])(?=\w)|(?<=^\d[xX×@*])(?=\d{3}|\d+[.,])|(?<=^\d\d[xX×@*])(?=\d+[.,])")
@@ -39,13 +42,7 @@ class Reading(NamedTuple):
 
 def is_free(column: Field) -> bool:
     """Whether any run of words can be this column's value."""
-    return column.type in ("text", "code") or column.many
-
-
-@lru_cache(maxsize=10_000)
-def bare(text: str) -> str:
-    """Letters and digits only, without case or accents."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", text.casefold()))
+    return column.type in WORDED or column.many
 
 
 def runs_leftward(text: str) -> bool:
@@ -66,6 +63,9 @@ class Sheet:
         sizes = [0]
         for first, end in pairwise(accumulate((len(page.words) for page in document.pages), initial=0)):
             middles[first:end] = levelled(boxes[first:end], self.height)
+            # They get a row of their own under the page, since they would break up every row that they pass.
+            aside = up_the_margin(boxes[first:end], layout.line[first:end], self.height)
+            middles[first:end][aside] = middles[first:end].max(initial=0) + 5 * self.height
             for row in printed_rows(boxes[first:end], middles[first:end], self.height):
                 for word in (row + first).tolist():
                     text = document.words[word].text
@@ -100,6 +100,7 @@ class Sheet:
         worded = np.array([text[-1].isalpha() for text in self.texts], dtype=bool)
         loose = np.minimum(letters, np.roll(letters, 1)) * LOOSE_SPACE * (worded & np.roll(worded, 1))
         opens = (self.gap > np.where(other_line, PHRASE_GAP / 2, np.maximum(PHRASE_GAP, loose))) | after_key
+        self._part_columns(opens)
         self.phrase: Ints = np.cumsum(opens) - 1
         self.phrase_starts: Ints = np.flatnonzero(opens)
         self.phrases = [range(*bounds) for bounds in pairwise([*self.phrase_starts.tolist(), len(self)])]
@@ -113,6 +114,21 @@ class Sheet:
         self.text = "".join(joint + text for joint, text in zip(joints, self.texts, strict=True))
         lengths = np.array([len(text) for text in self.texts], dtype=np.intp)
         self.starts: Ints = np.cumsum(lengths + np.array([len(joint) for joint in joints], dtype=np.intp)) - lengths
+
+    def _part_columns(self, opens: Flags) -> None:
+        """Where a cell fills its column, only the left edges in the row above show where the next one begins."""
+        x0, near = self.x0.tolist(), IN_LINE * self.height
+        for upper, lower in pairwise(self.rows):
+            if not 0 < self.y[lower.start] - self.y[upper.start] < 1.5 * self.height:
+                continue
+            edges = [x0[token] for token in upper if opens[token]]
+            begun = False
+            for token in lower if len(edges) > 1 else ():
+                under = any(abs(x0[token] - edge) < near for edge in edges)
+                if opens[token]:
+                    begun = under
+                elif begun and under:
+                    opens[token] = True
 
     def __len__(self) -> int:
         return len(self.texts)

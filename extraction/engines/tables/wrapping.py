@@ -47,7 +47,10 @@ class Wrapping:
     def _stacks(self) -> list[list[int]]:
         """Phrases that begin flush with each other, line upon line."""
         outline, height, y = self._outline, self._outline.sheet.height, np.array(self._y)
-        above = outline.above
+        # A colon parts a line into two phrases, and the next line is flush with the first of them.
+        above, before = outline.above, np.maximum(outline.above - 1, 0)
+        parted = (above > 0) & outline.is_key[before] & (outline.row[before] == outline.row[above])
+        above = np.where(parted & (outline.x1[before] > outline.x0), before, above)
         drop = y - y[above]
         linked = (
             (above >= 0) & (drop > 0) & (drop < WRAP_GAP) & (np.abs(outline.x0 - outline.x0[above]) < FLUSH * height)
