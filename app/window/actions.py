@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from fieldmark.app.window import theme
 from fieldmark.app.window.commands import (
     clauses,
-    daily,
+    documents,
+    help,
     history,
-    keys,
     labels,
     pages,
+    pile_views,
     projects,
     spreadsheets,
     training,
     watching,
 )
-from fieldmark.app.window.commands import documents as asking
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
 from fieldmark.review.clauses import steps as checking
@@ -47,7 +47,7 @@ def _moving(title: str, keys: str, on_fields: Callable[..., object], step: int, 
 
 
 def _export(window: "MainWindow") -> None:
-    (clauses.export_findings if window.desk.project.only_clauses else daily.export)(window)
+    (clauses.export_findings if window.desk.project.only_clauses else spreadsheets.export)(window)
 
 
 def _escape(window: "MainWindow") -> None:
@@ -80,12 +80,13 @@ MENUS = {
         "new": Action(_("New project…"), "Ctrl+N", "nothing", projects.new),
         "open": Action(_("Open a project…"), "Ctrl+O", "nothing", projects.choose),
         **{f"demo_{name}": _demo(name) for name in DEMOS},
-        "add_files": Action(_("Add files…"), "Ctrl+I", "project", asking.add_files, parted=True),
-        "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", asking.add_folder),
+        "add_files": Action(_("Add files…"), "Ctrl+I", "project", documents.add_files, parted=True),
+        "add_folder": Action(_("Add a folder…"), "Ctrl+Shift+I", "project", documents.add_folder),
         "watch": Action(_("Watch a folder…"), "", "project", watching.start),
         "stop_watching": Action(_("Stop watching the folder"), "", "watch", watching.stop, _("Stop")),
         "import": Action(_("Import values keyed earlier…"), "", "project", spreadsheets.bring_in),
         "export": Action(_("Export to CSV or Excel…"), "Ctrl+E", "project", _export, _("Export…")),
+        "show_export": Action(_("Show the latest export"), "", "project", spreadsheets.show_latest),
         "labels": Action(_("Write training labels…"), "", "project", labels.write),
         "close": Action(_("Close the project"), "Ctrl+W", "project", lambda w: w.close_project(), parted=True),
         "quit": Action(_("Quit"), "Ctrl+Q", "nothing", lambda w: w.close()),
@@ -188,9 +189,9 @@ MENUS = {
         "confirm_document": Action(
             _("Confirm document"), "Ctrl+Return", "pages", _in_either_view(steps.confirm_document, checking.finish)
         ),
-        "set_aside": Action(_("Set aside…"), "F8", "pages", asking.set_aside),
+        "set_aside": Action(_("Set aside…"), "F8", "pages", documents.set_aside),
         "reopen": Action(_("Review again"), "Ctrl+R", "finished document", at_desk(document_steps.reopen)),
-        "remove": Action(_("Remove from the project…"), "", "document", asking.remove, _("Remove…")),
+        "remove": Action(_("Remove from the project…"), "", "document", documents.remove, _("Remove…")),
         "next_to_review": Action(_("Next to review"), "Ctrl+J", "project", lambda w: w.desk.open_next(), parted=True),
         "next": Action(_("Next in the list"), "Ctrl+PgDown Alt+Down", "project", at_desk(document_steps.leaf, 1)),
         "previous": Action(_("Previous in the list"), "Ctrl+PgUp Alt+Up", "project", at_desk(document_steps.leaf, -1)),
@@ -202,8 +203,8 @@ MENUS = {
             _("Let the machine accept sure documents"),
             "",
             "project",
-            asking.switch_accepting,
-            ticked=asking.accepting,
+            documents.switch_accepting,
+            ticked=documents.accepting,
             parted=True,
         ),
     },
@@ -216,30 +217,24 @@ MENUS = {
         "join_all": Action(_("Join all its parts"), "", "pages", at_desk(page_steps.join_all)),
     },
     _("Fi&nd"): {
-        "search": Action(
-            _("Search all documents"), "Ctrl+F", "project", lambda w: daily.at_the_list(w).search_bar.begin()
-        ),
-        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: daily.at_the_list(w).search_bar.step(1)),
-        "previous_hit": Action(
-            _("Previous hit"), "Shift+F7", "project", lambda w: daily.at_the_list(w).search_bar.step(-1)
-        ),
+        "search": Action(_("Search all documents"), "Ctrl+F", "project", lambda w: pile_views.search_bar(w).begin()),
+        "next_hit": Action(_("Next hit"), "F7", "project", lambda w: pile_views.search_bar(w).step(1)),
+        "previous_hit": Action(_("Previous hit"), "Shift+F7", "project", lambda w: pile_views.search_bar(w).step(-1)),
         "filter": Action(
             _("Filter the list…"),
             "Ctrl+Shift+F",
             "project",
-            lambda w: daily.at_the_list(w).search_bar.offer_filters(),
+            lambda w: pile_views.search_bar(w).offer_filters(),
             parted=True,
         ),
         "order": Action(
-            _("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: daily.at_the_list(w).search_bar.offer_orders()
+            _("Sort the list…"), "Ctrl+Shift+O", "project", lambda w: pile_views.search_bar(w).offer_orders()
         ),
-        "show_all": Action(
-            _("Show all documents"), "", "project", lambda w: daily.at_the_list(w).search_bar.show_all()
-        ),
+        "show_all": Action(_("Show all documents"), "", "project", lambda w: pile_views.search_bar(w).show_all()),
     },
     _("&View"): {
-        "by_column": Action(_("Review by column"), "Ctrl+L", "project", daily.by_column, _("By column")),
-        "overview": Action(_("Overview"), "Ctrl+T", "project", daily.overview),
+        "by_column": Action(_("Review by column"), "Ctrl+L", "project", pile_views.by_column, _("By column")),
+        "overview": Action(_("Overview"), "Ctrl+T", "project", pile_views.overview),
         "learning": Action(_("Learning…"), "Ctrl+Shift+L", "project", training.show),
         "zoom_in": Action(
             _("Zoom in"), "Ctrl++ Ctrl+=", "pages", lambda w: w.bench.pages.zoom_by(ZOOM_STEP), " + ", parted=True
@@ -253,6 +248,7 @@ MENUS = {
         "dark": _appearance("dark", _("Dark")),
     },
     _("&Help"): {
-        "keys": Action(_("Keys and signs"), "F1", "nothing", keys.show, _("Keys (F1)")),
+        "keys": Action(_("Keys and signs"), "F1", "nothing", help.show_keys, _("Keys (F1)")),
+        "about": Action(_("About Fieldmark"), "", "nothing", help.about),
     },
 }

@@ -5,16 +5,16 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QLineEdit, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.marks import MarkIcon
+from fieldmark.app.window.marks import MarkIcon, Sign
 from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.app.window.parts import Links
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.records import Entry, State
+from fieldmark.review.records import Entry
 from fieldmark.review.translation import _, ngettext
 
-Words = tuple[State, str, str, tuple[str, ...]]
+Words = tuple[Sign, str, str, tuple[str, ...]]
 """The sign, the headline, the advice, and the names of the actions that are offered."""
-_OFFERS = ("add_files", "add_folder", "watch", "export", "show_all", "next_to_review", "remove")
+_OFFERS = ("export", "add_files", "add_folder", "watch", "show_export", "show_all", "next_to_review", "remove")
 
 
 class Blank(QWidget):
@@ -80,7 +80,7 @@ class Blank(QWidget):
         if not counts.total():
             advice = _("PDFs, scans and photos, or whole folders of them. They stay on this computer.")
             watch = () if self._desk.background.watched else ("watch",)
-            return "to review", _("Drop your documents here"), advice, ("add_files", "add_folder", *watch)
+            return "empty", _("Drop your documents here"), advice, ("add_files", "add_folder", *watch)
         if self._desk.lineup.narrowed:
             advice = _("A search or a filter hides other documents. Press Enter to see them all.")
             return "to review", _("Nothing more to review in this list"), advice, ("show_all",)
@@ -96,6 +96,7 @@ class Blank(QWidget):
             advice = _("An export lists the findings that are flagged or still open.")
         elif done and not new:
             advice = _("Every confirmed document has been exported.")
+        exported = ("show_export",) if done and not new and self._desk.project.batches.all() else ()
         if left := counts.total() - done:
             more = ngettext(
                 "{n} more is set aside or could not be read. Choose it in the list to see why.",
@@ -107,12 +108,16 @@ class Blank(QWidget):
             "confirmed" if done else "to review",
             _("Nothing left to review"),
             advice,
-            ("export" if new else "add_files", "add_folder"),
+            ("export" if new else "add_files", "add_folder", *exported),
         )
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Enter never exports, since she may press it once too often after the last document."""
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and not self.locked and not self._desk.entry:
-            self._buttons["show_all" if self._desk.lineup.narrowed else "next_to_review"].click()
+            empty = not self._desk.lineup.ids
+            self._buttons[
+                "show_all" if self._desk.lineup.narrowed else "add_files" if empty else "next_to_review"
+            ].click()
         else:
             super().keyPressEvent(event)
 

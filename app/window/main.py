@@ -56,8 +56,8 @@ class MainWindow(QMainWindow):
         self.menus.serve(bench)
         follow_fields(self, bench)
         with bench.desk.attempt():
-            watching.take_up(self)
-            remembered.take_up(bench)
+            watching.resume(self)
+            remembered.restore_work(bench)
 
     def open_from_outside(self, path: Path) -> None:
         """Not from under a dialog, which may be at work on the project that is open."""
@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
 
     def put_away(self, *, quitting: bool = False) -> None:
         if bench := self.opened:
-            remembered.put_down(bench, quitting=quitting)
+            remembered.keep_work(bench, quitting=quitting)
             bench.hide()
             bench.shut()
             self.opened = None

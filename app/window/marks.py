@@ -12,7 +12,7 @@ from fieldmark.review.records import State
 
 SIZE = 16
 Shape = Literal["disc", "ring", "dots", "diamond", "triangle", "square"]
-Sign = Mark | State | Literal["duplicate"]
+Sign = Mark | State | Literal["duplicate", "empty"]
 Points = tuple[tuple[float, float], ...]
 
 _TICK: tuple[Points, ...] = (((5, 8.3), (7.1, 10.4), (11, 5.9)),)
@@ -26,6 +26,7 @@ _SIGNS: dict[Sign, tuple[Shape, str, tuple[Points, ...]]] = {
     "failing": ("triangle", "failing", (((8, 6), (8, 9.4)), ((8, 11.9), (8, 12)))),
     "duplicate": ("square", "doubtful", (((5.2, 6.4), (10.8, 6.4)), ((5.2, 9.6), (10.8, 9.6)))),
     "to review": ("ring", "faint", ()),
+    "empty": ("square", "faint", (((8, 4.8), (8, 10.8)), ((5.6, 8.6), (8, 11), (10.4, 8.6)))),
     "unread": ("dots", "faint", ()),
     "set aside": ("ring", "doubtful", (((6.4, 5.7), (6.4, 10.3)), ((9.6, 5.7), (9.6, 10.3)))),
     "reference": ("square", "sure", (((5.8, 11), (5.8, 5), (10.2, 5), (10.2, 11), (8, 9), (5.8, 11)),)),

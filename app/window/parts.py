@@ -13,6 +13,7 @@ from fieldmark.app.window import theme
 LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 CENTRE = Qt.AlignmentFlag.AlignCenter
+END, MIDDLE = Qt.TextElideMode.ElideRight, Qt.TextElideMode.ElideMiddle
 STRETCH = None
 TOP = QModelIndex()
 
@@ -120,11 +121,17 @@ def restyle(widget: QWidget, name: str, value: object) -> None:
 
 
 def write(
-    painter: QPainter, area: QRect | QRectF, text: str, font: QFont, colour: str, align: Qt.AlignmentFlag = LEFT
+    painter: QPainter,
+    area: QRect | QRectF,
+    text: str,
+    font: QFont,
+    colour: str,
+    align: Qt.AlignmentFlag = LEFT,
+    cut: Qt.TextElideMode = END,
 ) -> int:
     """Paints one line, cut short to fit, and gives its width."""
     metrics = QFontMetrics(font)
-    fitted = metrics.elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
+    fitted = metrics.elidedText(text, cut, int(area.width()))
     painter.setFont(font)
     painter.setPen(QColor(colour))
     painter.drawText(QRectF(area), int(align) | int(Qt.TextFlag.TextSingleLine), fitted)

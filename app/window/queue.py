@@ -104,9 +104,7 @@ class _Line(QStyledItemDelegate):
         area.adjust(marks.SIZE + 16, 3, -6, -3)
         upper, lower = area.adjusted(0, 0, 0, -area.height() / 2), area.adjusted(0, area.height() / 2, 0, 0)
         # Names in one pile often differ only at their ends.
-        font = theme.font(0.95, bold=shown)
-        name = QFontMetrics(font).elidedText(entry.name, Qt.TextElideMode.ElideMiddle, int(area.width()) - 1)
-        parts.write(painter, upper, name, font, colours.text)
+        parts.write(painter, upper, entry.name, theme.font(0.95, bold=shown), colours.text, cut=parts.MIDDLE)
         parts.write(painter, lower, self._documents.standing(entry), theme.font(0.82), colours.faint)
 
 

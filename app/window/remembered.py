@@ -43,7 +43,8 @@ def left_open() -> Path | None:
     return next(iter(recent_projects()), None) if QSettings().value("left open", False, bool) else None
 
 
-def take_up(bench: Workbench) -> None:
+def restore_work(bench: Workbench) -> None:
+    """The sizes of the panes, and the document and field at which she left off."""
     path = bench.desk.project.path
     last = next((project for project in _projects() if project["path"] == str(path.resolve())), {})
     for splitter in bench.findChildren(QSplitter):
@@ -54,10 +55,9 @@ def take_up(bench: Workbench) -> None:
     _note(path, document, field)
 
 
-def put_down(bench: Workbench, *, quitting: bool) -> None:
+def keep_work(bench: Workbench, *, quitting: bool) -> None:
     desk, settings = bench.desk, QSettings()
-    field = desk.spot.name if desk.spot else ""
-    _note(desk.project.path, desk.entry.name if desk.entry else "", CLAUSE if desk.checking else field)
+    _note(desk.project.path, desk.entry.name if desk.entry else "", CLAUSE if desk.checking else desk.at or "")
     settings.setValue("left open", quitting)
     for splitter in bench.findChildren(QSplitter):
         if splitter.count() > 1 and splitter.isVisible():

@@ -30,12 +30,36 @@ class Colours:
 
 
 LIGHT = Colours(
-    *("#f5f6f8", "#ffffff", "#e3e6eb", "#d9dde4", "#1b2330", "#606b7b", "#1f5fbf", "#ffffff", "#e6eefb"),
-    *("#ad6200", "#3f7391", "#187a45", "#7150b5", "#c22f2f"),
+    window="#f5f6f8",
+    panel="#ffffff",
+    backdrop="#e3e6eb",
+    line="#d9dde4",
+    text="#1b2330",
+    faint="#606b7b",
+    accent="#1f5fbf",
+    on_accent="#ffffff",
+    wash="#e6eefb",
+    doubtful="#ad6200",
+    sure="#3f7391",
+    confirmed="#187a45",
+    accepted="#7150b5",
+    failing="#c22f2f",
 )
 DARK = Colours(
-    *("#1e2126", "#262a31", "#141619", "#3a404a", "#e7eaef", "#9aa4b2", "#79aaf7", "#10203a", "#2a3850"),
-    *("#f0b04a", "#86b6d1", "#5cc98b", "#b59cf0", "#f58585"),
+    window="#1e2126",
+    panel="#262a31",
+    backdrop="#141619",
+    line="#3a404a",
+    text="#e7eaef",
+    faint="#9aa4b2",
+    accent="#79aaf7",
+    on_accent="#10203a",
+    wash="#2a3850",
+    doubtful="#f0b04a",
+    sure="#86b6d1",
+    confirmed="#5cc98b",
+    accepted="#b59cf0",
+    failing="#f58585",
 )
 PAPER = LIGHT
 """For what is drawn on a page, which is white in any theme."""

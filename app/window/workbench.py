@@ -1,11 +1,10 @@
 """An open project: the desk, the background that works for it, and the widgets that show it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from concurrent.futures import Future
-from itertools import chain
 from typing import Any, TypeVar
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from fieldmark.app.window import parts
@@ -17,6 +16,7 @@ from fieldmark.app.window.clauses.panel import ClausePanel
 from fieldmark.app.window.clauses.tints import Tints
 from fieldmark.app.window.fields.grid import ItemGrid
 from fieldmark.app.window.fields.panel import FieldsPanel
+from fieldmark.app.window.look_ahead import LookAhead
 from fieldmark.app.window.pages.cursor import WordCursor
 from fieldmark.app.window.pages.hits import Hits
 from fieldmark.app.window.pages.mouse import Mouse
@@ -31,15 +31,12 @@ from fieldmark.review.background.background import Background
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.desk.activity import Activity
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.sheet import Sheet, Spot
-from fieldmark.review.events import View
 from fieldmark.review.project import Project
 
 T = TypeVar("T")
 
-AFTER_OPENING, AFTER_THE_FIRST_PAGE = 100, 400
+AFTER_THE_FIRST_PAGE = 400
 """Milliseconds."""
-MOST_STOPS = 8
 
 
 class Workbench(QWidget):
@@ -81,7 +78,8 @@ class Workbench(QWidget):
         beside.setLayout(parts.column(self.fields, self.findings))
         upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
         middle.setLayout(parts.column(self.heading, self.duplicate_note, self.sent_note, upright))
-        self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, beside: 370})
+        wide = max(370, min(470, self.screen().availableSize().width() // 4))
+        self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, beside: wide})
         """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
         self.views = QStackedWidget()
         """The document or the blank. Another view of the project can be added to it."""
@@ -92,10 +90,7 @@ class Workbench(QWidget):
         layout.setStretchFactor(whole, 1)
         self.setLayout(layout)
 
-        # Held back by each opening, so that it never comes between a key and the page that the key brings.
-        self._look_ahead = QTimer(self, singleShot=True)
-        self._look_ahead.timeout.connect(self._prepare_next)
-        desk.opened.listen(lambda: self._look_ahead.start(AFTER_OPENING))
+        self._look_ahead = LookAhead(desk, self.pictures, self.pages, self.fields.card.crop)
         desk.changed.listen(self._show_view)
         desk.queue_changed.listen(parts.soon(self, self._refresh_blank, 100))
         self.pictures.arrived.listen(lambda document: self._show_view() if self.blank.locked else None)
@@ -137,8 +132,8 @@ class Workbench(QWidget):
                 self.activity.hear(event)
             if isinstance(event, events.ChangedElsewhere) and self.desk.on_clauses:
                 self.clauses.reload()
-            if isinstance(event, events.Predicted | events.Read) and not self._look_ahead.isActive():
-                self._look_ahead.start(0)
+            if isinstance(event, events.Predicted | events.Read):
+                self._look_ahead.again()
 
     def _show_view(self) -> None:
         if self.desk.away:
@@ -163,24 +158,6 @@ class Workbench(QWidget):
         if self.views.currentWidget() is self.blank:
             with self.desk.attempt():
                 self.blank.refresh()
-
-    def _prepare_next(self) -> None:
-        """Has the pictures at hand for her next stops, and the words and pictures for the next documents."""
-        here, views = None if self.desk.away else self.desk.sheet, []
-        self.pictures.want("next stops", self._views_at(here, here.stops()[:MOST_STOPS]) if here else [])
-        with self.desk.attempt():
-            upcoming = [] if self.desk.away else self.desk.upcoming()
-            for sheet in upcoming:
-                sheet.prepare()
-                views += self._views_at(sheet, [next(iter(sheet.stops()), None)])
-            # A lesson that arrives just before she moves on may put the first stop anywhere.
-            for sheet in upcoming[:1]:
-                views += self.pages.tiles_at(sheet, sheet.spots[:MOST_STOPS])
-        self.pictures.want("next documents", views)
-
-    def _views_at(self, sheet: Sheet, spots: Sequence[Spot | None]) -> list[View]:
-        crops = (self.fields.card.crop.views(sheet, sheet.places(spot)) for spot in spots if spot)
-        return [*self.pages.tiles_at(sheet, spots), *chain.from_iterable(crops)]
 
 
 def _splitter(name: str, way: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:

@@ -74,7 +74,7 @@ class Activity:
         if event.already:
             self.desk.say(ngettext("{n} file was here already.", "{n} files were here already.", len(event.already)))
         if event.approved and self.desk.entry:
-            self.desk.open(self.desk.entry.id, self.desk.spot.name if self.desk.spot else None)
+            self.desk.open(self.desk.entry.id, self.desk.at)
         for old, new in event.renamed:
             self.desk.say(_("Another {old} was here already, so this one is called {new}.").format(old=old, new=new))
         if event.skipped:
@@ -107,7 +107,7 @@ class Activity:
             if desk.project.queue.entry(desk.entry.id).state in READ:
                 desk.open(desk.entry.id)
         elif desk.project.record(desk.entry.id).revision != desk.sheet.record.revision:
-            desk.open(desk.entry.id, desk.spot.name if desk.spot else None)
+            desk.open(desk.entry.id, desk.at)
             desk.say(_("This document was changed in another window, and is now shown as it stands."), trouble=True)
         else:
             self._first_prediction()
@@ -122,7 +122,7 @@ class Activity:
             parts.append(ngettext("{n} reference contract", "{n} reference contracts", references))
         if self.learned_from:
             parts.append(ngettext("Learned from {n} document", "Learned from {n} documents", self.learned_from))
-        elif self.learning:
+        elif self.learning and project.queue.count("confirmed"):
             parts.append(_("Learning"))
         figures = project.history.figures()
         if figures.recent_values >= FEWEST_VALUES:

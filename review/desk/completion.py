@@ -63,14 +63,14 @@ def complete(
     placed = [offer for offer in recalled if offer.value and offer.value.places]
     offers = [*known, *placed, *map(Offer, on_page)]
     if field.type != "text" or len(typed) >= WHOLE_WORD:
-        offers.sort(key=lambda offer: not (offer.value and meant and fold(offer.value.canonical) == fold(meant)))
+        offers.sort(key=lambda offer: _unlike(offer, meant, cased=not text.islower()))
     as_typed = [Offer(_as_typed(printed, field, meant, readings), "typed")] if meant else []
     if as_typed and any(_recased(value, text) for value in readings[:1]):
         offers = as_typed + offers
     last = as_typed + [
         Offer(value, "mended") for reading in readings[:MOST_MENDED] for value in _mended(field, reading, text)
     ]
-    return _distinct(_distinct([*offers, *recalled])[: MOST_OFFERS - len(last)] + last)
+    return distinct(distinct([*offers, *recalled])[: MOST_OFFERS - len(last)] + last)
 
 
 def choice_offer(printed: Print, field: Field, name: str, readings: Sequence[Value]) -> Offer:
@@ -82,11 +82,17 @@ def choice_offer(printed: Print, field: Field, name: str, readings: Sequence[Val
     return Offer(value, "choice")
 
 
-def _distinct(offers: Iterable[Offer]) -> list[Offer]:
+def distinct(offers: Iterable[Offer]) -> list[Offer]:
     firsts: dict[str, Offer] = {}
     for offer in offers:
         firsts.setdefault(offer.value.canonical if offer.value else "", offer)
     return list(firsts.values())
+
+
+def _unlike(offer: Offer, meant: str | None, *, cased: bool) -> tuple[bool, bool]:
+    """Sorts what is typed in full first and, if she has typed capitals, the print that has the same."""
+    canonical = offer.value.canonical if offer.value else ""
+    return not meant or fold(canonical) != fold(meant), cased and canonical != meant
 
 
 def _recased(value: Value, text: str) -> bool:

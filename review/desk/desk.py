@@ -80,6 +80,11 @@ class Desk:
     def spot(self) -> Spot | None:
         return self.typing.spot if self.typing else None
 
+    @property
+    def at(self) -> str | None:
+        """The name of the field or table that she is on."""
+        return self.spot.name if self.spot else None
+
     def warm_up(self) -> None:
         """Loads the locale's ways of writing dates and figures in the background, ahead of the first document."""
         self.background.run(values.conventions, self.project.schema.locale, "1/2/2003")
@@ -190,5 +195,5 @@ class Desk:
             if isinstance(error, ConflictError) and self.entry:
                 self.printed.cache_clear()
                 present = self.project.queue.entries([self.entry.id])
-                self.open(self.entry.id if present else None, self.spot.name if self.spot else None)
+                self.open(self.entry.id if present else None, self.at)
             self.say(str(error), trouble=True)

@@ -7,6 +7,8 @@ from fieldmark.review.batches import Sent
 from fieldmark.review.desk.reasons import table_label
 from fieldmark.review.translation import _, ngettext
 
+MOST_DIFFERENCES = 3
+
 
 def in_short(sent: Sent) -> str:
     if sent.flagged:
@@ -14,6 +16,13 @@ def in_short(sent: Sent) -> str:
             number=sent.batch
         )
     return _("Batch {number}").format(number=sent.batch)
+
+
+def in_full(schema: Schema, sent: Sent) -> str:
+    if not sent.flagged:
+        return _("Exported in batch {number}. If you change it, correct your books too.").format(number=sent.batch)
+    changed = _("Changed after it went out in batch {number}.").format(number=sent.batch)
+    return " ".join([changed, *differences(schema, sent)[:MOST_DIFFERENCES]])
 
 
 def differences(schema: Schema, sent: Sent) -> list[str]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from fieldmark.extraction.answers import Answer, Prediction, Value
-from fieldmark.review.desk.completion import MOST_OFFERS, WHOLE_WORD, Offer
+from fieldmark.review.desk.completion import MOST_OFFERS, WHOLE_WORD, Offer, distinct
 from fieldmark.review.desk.printed import fold
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.lists.catalogue import Lists
@@ -35,9 +35,9 @@ def completed(lists: Lists, sheet: Sheet, spot: Spot, typed: str, offers: Sequen
     own = [offer for offer in offers if offer.value and not listing.exactly(offer.value.canonical)]
     # A name that is printed here is likelier than an entry that is not.
     printed = [offer for offer in own if offer.value and offer.value.places and offer.origin == "page"][:1]
-    likely = _distinct([*_offers(sure), *_offers(on_page), *printed, *_offers(unplaced)])[: MOST_OFFERS - 1]
+    likely = distinct([*_offers(sure), *_offers(on_page), *printed, *_offers(unplaced)])[: MOST_OFFERS - 1]
     as_typed = [offer for offer in own if offer.origin == "typed"]
-    return _distinct([*likely, *as_typed, *_offers(Value(name, source="list") for name in near), *own])[:MOST_OFFERS]
+    return distinct([*likely, *as_typed, *_offers(Value(name, source="list") for name in near), *own])[:MOST_OFFERS]
 
 
 def _on_page(lists: Lists, sheet: Sheet, spot: Spot, names: Sequence[str], offers: Sequence[Offer]) -> Iterator[Value]:
@@ -57,13 +57,6 @@ def _offers(values: Iterable[Value]) -> list[Offer]:
     return [Offer(value, "list") for value in values]
 
 
-def _distinct(offers: Sequence[Offer]) -> list[Offer]:
-    firsts: dict[str, Offer] = {}
-    for offer in offers:
-        firsts.setdefault(offer.value.canonical if offer.value else "", offer)
-    return list(firsts.values())
-
-
 def matches(lists: Lists, spot: Spot, value: Value) -> list[Value]:
     """The entry that a value from the page stands for, in the value's place, if there is one."""
     match = lists.match(spot.name, value.canonical) if not spot.in_table and spot.name in lists.fills else None
@@ -76,7 +69,7 @@ def to_choose_from(lists: Lists, spot: Spot, value: Value) -> list[Offer]:
         return []
     best = [Offer(entry, "list") for entry in matches(lists, spot, value)]
     near = (replace(value, canonical=name, source="list") for name in lists.listing(spot.name).near(value.canonical, 3))
-    offers = _distinct([*best, Offer(value), *(Offer(entry, "list") for entry in near)])
+    offers = distinct([*best, Offer(value), *(Offer(entry, "list") for entry in near)])
     return offers if len(offers) > 1 else []
 
 

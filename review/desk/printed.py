@@ -21,6 +21,10 @@ LIKE = 85
 SHORTEST_LIKE = 6
 SHORTEST_SENTENCE, FULL_LINE, PROSE_WORDS = 4, 11, 12
 """In words."""
+LONGEST_LABEL, QUOTED = 4, 5
+"""So many words before a value are shown with it: of its label, or of its sentence."""
+SHORTEST_LABEL = 4
+"""In letters."""
 TOP_LINES = 6
 STRETCH, OVERLAP = 12, 2
 """In pages."""
@@ -42,7 +46,8 @@ class Print:
         self._stretches: dict[int, tuple[int, RunningText]] = {}
         self._under: dict[Place, list[int]] = {}
         self._tinted: dict[tuple[Place, ...], tuple[Place, ...]] = {}
-        self._lines: dict[int, list[tuple[Box, str]]] = {}
+        self._lines: dict[int, list[tuple[Box, list[int]]]] = {}
+        self._labels: dict[Place, list[int]] = {}
         self._found: dict[Field, list[tuple[Span, str]]] = {}
 
     def turn(self, turns: Mapping[int, int]) -> None:
@@ -145,10 +150,12 @@ class Print:
         near = whole.width * whole.height <= SNUG * place.box.width * place.box.height
         return place._replace(box=whole) if near else place
 
-    def lines_on(self, page: int) -> list[tuple[Box, str]]:
+    def lines_on(self, page: int) -> list[tuple[Box, list[int]]]:
+        """Each line's box, and the numbers of its words within the page."""
         if page not in self._lines:
-            lines = (list(line) for _, line in groupby(self.document.pages[page].words, lambda word: word.line))
-            self._lines[page] = [(around(w.box for w in line), " ".join(w.text for w in line)) for line in lines]
+            words = self.document.pages[page].words
+            lines = (list(line) for _, line in groupby(range(len(words)), lambda word: words[word].line))
+            self._lines[page] = [(around(words[word].box for word in line), line) for line in lines]
         return self._lines[page]
 
     def line(self, word: int) -> range:
@@ -203,16 +210,38 @@ class Print:
             self._tinted[value.places] = self.document.places(self.document.spans(sorted(words)))
         return self._tinted[value.places]
 
+    def label_words(self, place: Place) -> list[int]:
+        """The print to the left of a value that says what it is. A currency alone does not."""
+        if place not in self._labels:
+            words, label = self.document.words, list[int]()
+            for line in self._lines_left_of(place):
+                if any(_is_worded(words[word].text) for word in line):
+                    label[:0] = line
+                if sum(map(str.isalpha, "".join(words[word].text for word in label))) >= SHORTEST_LABEL:
+                    break
+            self._labels[place] = label
+        return self._labels[place]
+
+    def _lines_left_of(self, place: Place) -> list[list[int]]:
+        """The nearest first, which is the beginning of the value's own line."""
+        document, under = self.document, self.words_under(place)
+        turns, first = document.pages[place.page].quarter_turns, bisect_left(document.page_of, place.page)
+        value, left = upright(place.box, turns), []
+        for box, words in self.lines_on(place.page):
+            box = upright(box, turns)
+            if value.y0 < box.centre[1] < value.y1 and box.x1 < value.x0:
+                left.append((box.x1, [first + word for word in words]))
+        own = [word for word in self.line(under[0]) if word < under[0]] if under else []
+        return [own, *(line for _, line in sorted(left, reverse=True))]
+
     def label_of(self, place: Place) -> str:
-        """The words to the left of a value, by which she can tell two amounts or dates apart."""
-        document, words = self.document, self.words_under(place)
-        own = [document.words[word].text for word in self.line(words[0]) if word < words[0]] if words else []
-        turns = document.pages[place.page].quarter_turns
-        value = upright(place.box, turns)
-        lines = ((upright(box, turns), text) for box, text in self.lines_on(place.page))
-        left = sorted(
-            (box.x1, text) for box, text in lines if value.y0 < box.centre[1] < value.y1 and box.x1 < value.x0
-        )
-        before = [*(text.split() for _, text in left), own]
-        named = ([word for word in line if sum(map(str.isalpha, word)) > 1] for line in reversed(before))
-        return " ".join(next(filter(None, named), [])[-3:]).rstrip(":")
+        """The words before a value, by which she can tell two amounts or dates apart."""
+        words, under = self.document.words, self.words_under(place)
+        if under and (sentence := self.sentence(under[0])):
+            return " ".join([words[word].text for word in sentence if word < under[0]][-QUOTED:])
+        worded = [words[word].text for word in self.label_words(place) if _is_worded(words[word].text)]
+        return " ".join(worded[-LONGEST_LABEL:]).rstrip(":")
+
+
+def _is_worded(text: str) -> bool:
+    return sum(map(str.isalpha, text)) > 1

@@ -97,6 +97,28 @@ def standing(entry: Entry) -> str:
     return ngettext("{n} doubt", "{n} doubts", entry.doubts) if entry.doubts else _("All sure")
 
 
+def about_duplicates(project: Project, entry: Entry) -> str:
+    """Empty unless another document is likely the same."""
+    if not (twins := project.queue.twins(entry.id, 2)):
+        return ""
+    other, same_file = twins[0]
+    opening = (
+        _("Likely a duplicate of {name} ({state}).")
+        if entry.duplicate_of
+        else _("{name} ({state}) is likely a duplicate of this.")
+    )
+    # Until both are finished, the values may be wrong predictions.
+    finished = {entry.state, other.state} <= {"confirmed", "accepted"}
+    alike = _("Both have the same {fields}.") if finished else _("Both seem to have the same {fields}.")
+    keys = ", ".join(field.label for field in project.schema.fields.values() if field.key)
+    sentences = [
+        opening.format(name=other.name, state=state_name(other.state).lower()),
+        _("It is the very same file.") if same_file else alike.format(fields=keys),
+        *[_("There are more like it.")] * (len(twins) > 1),
+    ]
+    return " ".join(sentences)
+
+
 def example(field: Field) -> str:
     """What to do with an empty editor."""
     if field.many:
@@ -148,9 +170,15 @@ def account(sheet: Sheet, spot: Spot) -> list[str]:
     return [line for line in lines if line]
 
 
+def still_looking() -> str:
+    return _("Still looking for this document’s values. You can type or click one meanwhile.")
+
+
 def what_enter_does(sheet: Sheet, spot: Spot | None) -> str:
     here = sheet.row_of(spot) if spot else []
     stops = sheet.stops()
+    if spot and sheet.awaits_values(spot):
+        return still_looking()
     if spot and sheet.unheeded(spot):
         return _("A rule fails. Fix the value, or press Enter to let it stand.")
     if spot and sheet.is_end(spot):

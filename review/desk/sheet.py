@@ -79,6 +79,10 @@ class Sheet:
         self.implied = {Spot(name): others for name, others in implied(self.schema, record.answers(), doubtful, seen)}
         """Doubtful fields that follow by a rule from others, on which Enter stops or has stopped."""
 
+    def awaits_values(self, spot: Spot) -> bool:
+        """Nothing stands here only because the document has no prediction yet."""
+        return not (self.record.prediction or self.cell(spot) or self.field(spot).keyed)
+
     def check(self, spot: Spot | None = None, answer: Answer = ()) -> dict[Spot, list[rules.Failure]]:
         """The rules that fail at each spot, as things stand or with one answer changed."""
         fields, tables = self.record.answers(), {name: list(rows) for name, rows in self.record.rows().items()}
@@ -141,8 +145,7 @@ class Sheet:
         for value in values + [value for stop in self.stops()[:1] for value in self.readings(stop)]:
             self.printed.sentence_places(value)
             for place in value.places:
-                self.printed.words_under(place)
-                self.printed.lines_on(place.page)
+                self.printed.label_words(place)
 
     def prediction(self, spot: Spot) -> Prediction | None:
         if isinstance(cell := self.cell(spot), Prediction):

@@ -3,7 +3,7 @@
 from fieldmark.extraction.answers import Answer
 from fieldmark.review.desk import tables
 from fieldmark.review.desk.desk import Desk
-from fieldmark.review.desk.reasons import expected
+from fieldmark.review.desk.reasons import expected, still_looking
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.storing import store
 from fieldmark.review.translation import _
@@ -23,8 +23,8 @@ def enter(desk: Desk) -> None:
         desk.say(expected(typing))
     elif typing.touched:
         (amend if typing.field.many and typing.answer else settle)(desk, typing.answer)
-    elif not sheet.record.prediction and not sheet.cell(typing.spot) and not typing.field.keyed:
-        desk.say(_still_looking())
+    elif sheet.awaits_values(typing.spot):
+        desk.say(still_looking())
     elif typing.spot.in_table:
         tables.confirm_row(desk)
     else:
@@ -126,10 +126,6 @@ def _hindrance(sheet: Sheet) -> tuple[Spot, str] | None:
         if sheet.unheeded(spot):
             sheet.override(list(sheet.failures))
             return spot, _("A rule fails. Fix it, or confirm the document again to let it stand.")
-        if not sheet.record.prediction and not sheet.cell(spot) and not sheet.field(spot).keyed:
-            return spot, _still_looking()
+        if sheet.awaits_values(spot):
+            return spot, still_looking()
     return None
-
-
-def _still_looking() -> str:
-    return _("Still looking for this document’s values. You can type or click one meanwhile.")

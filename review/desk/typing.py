@@ -80,6 +80,11 @@ class Typing:
         return self.answer_with(self.offer.value) if self.offer else None
 
     @property
+    def absent(self) -> bool:
+        """Enter would say "not on this document". An editor that is empty for want of a prediction does not."""
+        return self.answer == () and bool(self.touched or self.sheet.cell(self.spot))
+
+    @property
     def places(self) -> tuple[Place, ...]:
         """Where on the page that is."""
         return self.box or (self.answer[-1].places if self.answer else ())

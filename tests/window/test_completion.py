@@ -81,3 +81,9 @@ def test_any_typing_gives_offers_that_are_placed_or_marked_as_typed():
         text = "".join(draw.choices(string.punctuation + "ac lt127İß한", k=draw.randint(1, 4)))
         for value in offered(draw.choice(list(TYPES)), text) if text.strip() else ():
             assert value.canonical and (value.places or value.source == "typed")
+
+
+def test_of_two_prints_the_one_in_the_capitals_that_she_typed_comes_first():
+    readings = [Value("ACME, INC"), Value("Acme, Inc")]
+    assert offered("text", "acme, inc", readings)[0].canonical == "ACME, INC"
+    assert offered("text", "Acme, Inc", [Value("Birch"), *readings])[0].canonical == "Acme, Inc"

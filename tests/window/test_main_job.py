@@ -1,7 +1,9 @@
 import csv
 import subprocess
 import sys
+from pathlib import Path
 
+from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
 from fieldmark.app.window.planning.beginning import Beginning
@@ -14,13 +16,14 @@ from tests.window.clerk import LEFT, pressing, typing
 from tests.window.piles import UNSURE
 
 
-def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, fields_file):
+def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, fields_file, monkeypatch):
     clerk = sit()
     checked = (FieldEditor, keys("Ctrl+Return"))
     through(
         clerk, "new", (Beginning, keys("End", "Up", "Return")), file(fields_file), checked, file(tmp_path / "March")
     )
     assert clerk.bench.blank.headline.text() == "Drop your documents here"
+    clerk.through_dialogs("Return", lambda chooser: chooser.reject())
     clerk.drop(make_pdf(tmp_path / "a.pdf", invoice_lines(0)), make_scan(tmp_path / "b.png", invoice_lines(1)))
 
     clerk.wait_for_values()
@@ -46,6 +49,11 @@ def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, 
     assert clerk.bench.blank.headline.text() == "Nothing left to review"
     clerk.export(tmp_path / "out")
     assert "out.csv" in clerk.said
+    opened = []
+    monkeypatch.setattr(QDesktopServices, "openUrl", opened.append)
+    clerk.wait(lambda: clerk.bench.blank.advice.text() == "Every confirmed document has been exported.")
+    pressing("Show the latest export")(clerk.bench.blank)
+    assert [Path(url.toLocalFile()) for url in opened] == [tmp_path]
     with (tmp_path / "out.csv").open(encoding="utf-8-sig") as written:
         assert list(csv.DictReader(written)) == [
             {"file": "a.pdf", **invoice_values(0), "total": "110.25"},
@@ -98,6 +106,27 @@ def test_a_file_that_is_no_project_is_refused_with_the_cause(sit, tmp_path):
 
     clerk.through_dialogs("Ctrl+O", typing(tmp_path / "junk.fieldmark"), read)
     assert clerk.opened is None
+
+
+def test_the_help_menu_tells_the_version_that_is_installed(sit, tmp_path, monkeypatch):
+    (tmp_path / "fieldmark-7.3.dist-info").mkdir()
+    (tmp_path / "fieldmark-7.3.dist-info" / "METADATA").write_text("Name: fieldmark\nVersion: 7.3\n")
+    monkeypatch.syspath_prepend(tmp_path)
+
+    def read(dialog):
+        assert dialog.windowTitle() == "Fieldmark 7.3"
+        dialog.accept()
+
+    sit().through_dialogs("about", read)
+
+
+def test_a_document_that_waits_for_its_values_does_not_say_that_they_are_absent(sit, read_project):
+    read_project.close()
+    clerk = sit()
+    clerk.open_project(read_project.path)
+    assert clerk.bench.fields.hint.text().startswith("Still looking") and not clerk.desk.typing.absent
+    clerk.wait_for_values()
+    assert "Enter" in clerk.bench.fields.hint.text()
 
 
 def test_a_fix_reaches_the_very_next_document(sit, read_project):

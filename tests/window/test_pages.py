@@ -173,3 +173,19 @@ def test_a_chip_does_not_stand_beside_the_value_of_another_line(qapp):
     ]
     chip = place_chip(Spot("tax"), "sure", "Tax", "149.07", tax, taken, QRectF(0, 0, 650, 900))
     assert chip.rect.top() < tax.center().y() < chip.rect.bottom()
+
+
+def test_a_value_that_wraps_in_prose_is_cropped_in_two_and_readings_quote_their_sentence(sit, tmp_path):
+    lines = [
+        "The parties have met and wish to talk. This agreement is made between Alder",
+        "Timber, a company of good standing, and the other party that is named further below it.",
+        "It binds both of them for 24 months from the day on which the last of them has signed.",
+    ]
+    fields = "[fields]\nparty = { type = 'text' }\nterm = { type = 'number' }"
+    guesses = {"party": ("Alder Timber", UNSURE), "term": (None, UNSURE, "24")}
+    clerk = sit(predict(make_pile(tmp_path, fields, [typeset(tmp_path / "nda.pdf", lines)]), guesses))
+    card, places = clerk.bench.fields.card, clerk.desk.typing.places
+    for (area, frame), place in zip(card.crop.strips(clerk.desk.sheet, places), places, strict=True):
+        assert area.contains(frame.rect_of(place.box)) and frame.rect_of(place.box).height() > 10
+    clerk.press("Return")
+    assert card.offers.lines[0].note == "binds both of them for"

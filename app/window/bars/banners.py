@@ -1,34 +1,44 @@
 """Banners above the pages: trouble, a likely duplicate, and a document that has been exported."""
 
-from PySide6.QtCore import QLocale
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from fieldmark.app.window import parts
-from fieldmark.app.window.marks import MarkIcon
+from fieldmark.app.window.marks import MarkIcon, Sign
 from fieldmark.app.window.parts import Links
 from fieldmark.review.desk import exported, reasons
 from fieldmark.review.desk.desk import Desk, Message
 from fieldmark.review.records import READ
 from fieldmark.review.translation import _, ngettext
 
-MOST = 2
-MOST_DIFFERENCES = 3
 
+class Banner(QWidget):
+    """A sign, a text and some buttons, hidden until there is something to say. It never takes the keyboard."""
 
-class Trouble(QWidget):
-    """Stays until she closes it, and never takes the keyboard from her."""
-
-    def __init__(self, desk: Desk) -> None:
+    def __init__(self, desk: Desk, sign: Sign, *buttons: QPushButton) -> None:
         super().__init__()
-        self._desk = desk
-        self.messages: list[Message] = []
-        self.text, self._more = parts.label(wrap=True), parts.button("", self._show_all, "quiet", focus=False)
+        self._desk, self._mark, self.text = desk, MarkIcon(sign), parts.label(scale=0.95, wrap=True)
         self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        close = parts.button(_("Close (Esc)"), self.dismiss, "quiet", focus=False)
-        parts.styled(self, "banner", parts.row(MarkIcon("failing"), self.text, self._more, close, margins=(14, 8)))
-        self.setProperty("trouble", True)
+        parts.styled(self, "banner", parts.row(self._mark, self.text, parts.row(*buttons, gap=0), margins=(12, 6)))
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
         self.hide()
+
+    def _say(self, text: str) -> None:
+        self.text.setText(text)
+        self.setAccessibleName(text)
+        self.setVisible(bool(text))
+
+
+class Trouble(Banner):
+    """Stays until she closes it."""
+
+    def __init__(self, desk: Desk) -> None:
+        more = parts.button("", lambda: self._show_all(), "quiet", focus=False)
+        super().__init__(
+            desk, "failing", more, parts.button(_("Close (Esc)"), lambda: self.dismiss(), "quiet", focus=False)
+        )
+        self._more = more
+        self.messages: list[Message] = []
+        self.setProperty("trouble", True)
         desk.said.listen(self._hear)
         desk.queue_changed.listen(parts.soon(self, self._drop_mended, 250))
 
@@ -44,10 +54,9 @@ class Trouble(QWidget):
 
     def _show(self, messages: list[Message]) -> None:
         self.messages = messages
-        self.text.setText(messages[-1].text if messages else "")
         self._more.setText(ngettext("{n} more…", "{n} more…", len(messages) - 1))
         self._more.setVisible(len(messages) > 1)
-        self.setVisible(bool(messages))
+        self._say(messages[-1].text if messages else "")
 
     def _show_all(self) -> None:
         parts.tell(self, _("The latest troubles"), "\n\n".join(message.text for message in self.messages[-10:]))
@@ -56,54 +65,26 @@ class Trouble(QWidget):
         self._show([])
 
 
-class DuplicateNote(QWidget):
+class DuplicateNote(Banner):
     def __init__(self, desk: Desk, link: Links) -> None:
-        super().__init__()
-        self._desk = desk
-        self.text = parts.label(scale=0.92, wrap=True)
-        self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        self._remove = link("remove")
-        line = (MarkIcon("duplicate"), self.text, parts.row(link("open_duplicate"), self._remove, gap=0))
-        parts.styled(self, "banner", parts.row(*line, margins=(12, 5)))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.hide()
+        remove = link("remove")
+        super().__init__(desk, "duplicate", link("open_duplicate"), remove)
+        self._remove = remove
         desk.changed.listen(self._refresh)
 
     def _refresh(self) -> None:
-        desk, entry = self._desk, self._desk.entry
-        twins = desk.project.queue.twins(entry.id, MOST) if entry else []
-        self.setVisible(bool(twins))
-        if not (entry and twins):
-            return
-        other, same_file = twins[0]
-        keys = QLocale().createSeparatedList([one.label for one in desk.project.schema.fields.values() if one.key])
-        opening = (
-            _("Likely a duplicate of {name} ({state}).")
-            if entry.duplicate_of
-            else _("{name} ({state}) is likely a duplicate of this.")
-        )
-        # Until both are finished, the values may be wrong predictions.
-        finished = {entry.state, other.state} <= {"confirmed", "accepted"}
-        alike = _("Both have the same {fields}.") if finished else _("Both seem to have the same {fields}.")
-        sentences = [
-            opening.format(name=other.name, state=reasons.state_name(other.state).lower()),
-            _("It is the very same file.") if same_file else alike.format(fields=keys),
-            *[_("There are more like it.")] * (len(twins) > 1),
-        ]
-        self.text.setText(" ".join(sentences))
-        self.setAccessibleName(self.text.text())
-        self._remove.setVisible(bool(entry.duplicate_of))
+        entry = self._desk.entry
+        self._say(reasons.about_duplicates(self._desk.project, entry) if entry else "")
+        self._remove.setVisible(bool(entry and entry.duplicate_of))
 
 
-class SentNote(QWidget):
+class SentNote(Banner):
+    """It turns into a warning once the exported document changes."""
+
     def __init__(self, desk: Desk, link: Links) -> None:
-        super().__init__()
-        self._desk = desk
-        self._mark, self.text, self._export = MarkIcon(), parts.label(scale=0.92, wrap=True), link("export")
-        self.text.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
-        parts.styled(self, "banner", parts.row(self._mark, self.text, self._export, margins=(12, 5)))
-        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Maximum)
-        self.hide()
+        export = link("export")
+        super().__init__(desk, "confirmed", export)
+        self._export = export
         desk.opened.listen(self._refresh)
         desk.queue_changed.listen(parts.soon(self, self._refresh, 60))
 
@@ -111,15 +92,8 @@ class SentNote(QWidget):
         project, entry, sent = self._desk.project, self._desk.entry, None
         with self._desk.attempt():
             sent = project.batches.sent(entry.id) if entry else None
-        self.setVisible(bool(sent))
+        self._say(exported.in_full(project.schema, sent) if sent else "")
         if sent:
-            lines = exported.differences(project.schema, sent)[:MOST_DIFFERENCES]
-            plain = _("Exported in batch {number}. If you change it, correct your books too.").format(number=sent.batch)
-            self.text.setText(
-                " ".join([_("Changed after it went out in batch {number}.").format(number=sent.batch), *lines])
-                if sent.flagged
-                else plain
-            )
             self._mark.show_mark("failing" if sent.flagged else "confirmed")
             self._export.setVisible(sent.flagged and sent.finished)
             parts.restyle(self, "trouble", sent.flagged)

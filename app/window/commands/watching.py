@@ -32,7 +32,7 @@ def _key(project: Project) -> str:
     return f"watched/{hashlib.sha256(ascii(which).encode()).hexdigest()}"
 
 
-def take_up(window: "MainWindow") -> None:
+def resume(window: "MainWindow") -> None:
     folder = QSettings().value(_key(window.desk.project))
     _watch(window, Path(str(folder)) if folder else None)
 

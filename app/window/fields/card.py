@@ -53,7 +53,7 @@ class Card(QWidget):
         mark = "failing" if problems else "doubtful" if typing.touched else sheet.mark(spot)
         self._title.setText(reasons.spot_label(sheet, spot))
         self._trust.setText(_("Not confirmed yet") if typing.touched else trust)
-        self._mark.show_mark(mark, absent=typing.answer == () and not sheet.is_end(spot))
+        self._mark.show_mark(mark, absent=typing.absent and not sheet.is_end(spot))
         self._mark.setAccessibleName(reasons.mark_name(mark))
         self.editor.setVisible(not spot.in_table)
         several = sheet.answer(spot) if typing.field.many else ()

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QKeySequence,
     QPainter,
     QPaintEvent,
+    QResizeEvent,
     QTextCursor,
 )
 from PySide6.QtWidgets import QPlainTextEdit
@@ -56,11 +57,18 @@ class Editor(QPlainTextEdit):
         return typing if typing and typing.spot.in_table == self._cells else None
 
     def _grow(self) -> None:
+        # Asking for a block's box has its lines broken now, and not only when it is painted.
+        self.blockBoundingRect(self.document().firstBlock())
         lines = min(max(1, self.document().lineCount()), MOST_LINES)
         edges = self.contentsMargins().top() + self.contentsMargins().bottom() + 6
         self.setFixedHeight(lines * math.ceil(QFontMetricsF(self.font()).lineSpacing()) + edges)
         if lines < MOST_LINES:
             self.verticalScrollBar().setValue(0)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if not self._cells:
+            self._grow()
 
     def _put(self, text: str, *, selected: bool) -> None:
         self._text = text
@@ -86,7 +94,7 @@ class Editor(QPlainTextEdit):
             return
         if typing.text is None and not self._composing:
             self._put("" if typing.field.many else reasons.shown(typing.answer or ()), selected=True)
-        absent = typing.answer == () and (typing.touched or typing.sheet.cell(typing.spot)) and not typing.field.keyed
+        absent = typing.absent and not typing.field.keyed
         self.setPlaceholderText(_("Not on this document") if absent else reasons.example(typing.field))
         parts.restyle(self, "wrong", typing.answer is None)
         self.viewport().update()
@@ -142,4 +150,6 @@ class Editor(QPlainTextEdit):
             used = self.fontMetrics().horizontalAdvance(self._text + self._composing) + 20
             with QPainter(self.viewport()) as painter:
                 area = QRect(used, 2, self.viewport().width() - used - 4, self.fontMetrics().height())
-                parts.write(painter, area, value.canonical, self.font(), theme.colours().accent, parts.RIGHT)
+                parts.write(
+                    painter, area, value.canonical, self.font(), theme.colours().accent, parts.RIGHT, parts.MIDDLE
+                )

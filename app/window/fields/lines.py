@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from PySide6.QtCore import QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QPainter
+from PySide6.QtGui import QColor, QFontMetrics, QPainter
 from PySide6.QtWidgets import QFrame, QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from fieldmark.app.window import parts, theme
@@ -66,6 +66,9 @@ class _Painter(QStyledItemDelegate):
         area.adjust(8, 0, -8, 0)
         area.adjust(0, 0, -parts.write(painter, area, line.key, theme.font(0.82), faint, parts.RIGHT) - 8, 0)
         font = theme.font(italic=line.faint, bold=self._owner.bold)
-        used = parts.write(painter, area, line.text, font, faint if line.faint else strong)
-        if area.width() - used > 50:
-            parts.write(painter, area.adjusted(used + 8, 0, 0, 0), line.note, theme.font(0.85), faint)
+        small = theme.font(0.85)
+        for_the_note = min(QFontMetrics(small).horizontalAdvance(line.note) + 10, area.width() / 3) if line.note else 0
+        # Long readings mostly differ in where they begin or end.
+        room, colour = area.adjusted(0, 0, -for_the_note, 0), faint if line.faint else strong
+        used = parts.write(painter, room, line.text, font, colour, cut=parts.MIDDLE)
+        parts.write(painter, area.adjusted(used + 8, 0, 0, 0), line.note, small, faint)

@@ -1,8 +1,8 @@
 """The list of fields. The one that she is on opens into the card."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
-from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QWidget
+from PySide6.QtCore import QPointF, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent, QStaticText, QTextOption
+from PySide6.QtWidgets import QAbstractButton, QFrame, QScrollArea, QSizePolicy, QWidget
 
 from fieldmark.app.window import marks, parts, theme
 from fieldmark.app.window.fields.card import Card
@@ -14,10 +14,12 @@ from fieldmark.review.desk.sheet import Mark, Sheet, Spot
 from fieldmark.review.translation import _, ngettext
 
 WORST_FIRST: tuple[Mark, ...] = ("failing", "doubtful", "sure", "accepted", "confirmed")
+MOST_LINES = 5
+PAD = 7
 
 
 class FieldLine(QAbstractButton):
-    """A field or a table, in one line."""
+    """A field or a table that she is not on. A long value wraps, since she may confirm it without opening it."""
 
     def __init__(self, desk: Desk, name: str, label: str) -> None:
         super().__init__()
@@ -26,13 +28,16 @@ class FieldLine(QAbstractButton):
         self._note, self._absent = "", False
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
-        self.setFixedHeight(QFontMetrics(theme.font()).height() + 14)
+        policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
         self.clicked.connect(lambda: desk.go_to(self._first_spot(desk.sheet)) if desk.sheet else None)
 
     def _first_spot(self, sheet: Sheet) -> Spot:
         return next(spot for spot in (*sheet.stops(), *sheet.spots) if spot.name == self.name)
 
     def refresh(self, sheet: Sheet) -> None:
+        before = self.value
         if self.name in sheet.grids:
             found = {sheet.mark(spot) for spot in sheet.spots if spot.name == self.name}
             self.mark = next(mark for mark in WORST_FIRST if mark in found)
@@ -49,7 +54,34 @@ class FieldLine(QAbstractButton):
             account = reasons.account(sheet, spot)
         self.setToolTip(parts.tip(*account))
         self.setAccessibleName(f"{self.label}: {self.value or self._note}, {reasons.mark_name(self.mark)}")
+        if self.value != before:
+            self.updateGeometry()
         self.update()
+
+    def _value_area(self, width: int) -> QRectF:
+        """Of its first line."""
+        metrics, right = QFontMetrics(theme.font()), width - 18 - marks.SIZE
+        left = 10 + min(metrics.horizontalAdvance(self.label) + 1, (right - 10) * 0.55) + 12
+        return QRectF(left, PAD, right - left, metrics.height())
+
+    def _wrapped(self, width: float) -> QStaticText:
+        metrics = QFontMetrics(theme.font())
+        # Breaking between words leaves a part of each line empty.
+        text = QStaticText(metrics.elidedText(self.value, parts.MIDDLE, int(0.8 * MOST_LINES * width)))
+        text.setTextFormat(Qt.TextFormat.PlainText)
+        option = QTextOption(Qt.AlignmentFlag.AlignRight)
+        option.setWrapMode(QTextOption.WrapMode.WrapAtWordBoundaryOrAnywhere)
+        text.setTextOption(option)
+        text.setTextWidth(width)
+        text.prepare(font=theme.font())
+        return text
+
+    def heightForWidth(self, width: int) -> int:
+        area = self._value_area(width)
+        return round(max(area.height(), self._wrapped(area.width()).size().height())) + 2 * PAD
+
+    def sizeHint(self) -> QSize:
+        return QSize(0, QFontMetrics(theme.font()).height() + 2 * PAD)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         colours, area = theme.colours(), QRectF(self.rect())
@@ -59,13 +91,17 @@ class FieldLine(QAbstractButton):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(colours.wash))
                 painter.drawRoundedRect(area, 6, 6)
-            centre = QPointF(area.right() - 10 - marks.SIZE / 2, area.center().y())
+            value = self._value_area(self.width())
+            centre = QPointF(area.right() - 10 - marks.SIZE / 2, value.center().y())
             marks.paint_mark(painter, centre, self.mark, colours, absent=self._absent)
-            area.adjust(10, 0, -18 - marks.SIZE, 0)
-            name_area = area.adjusted(0, 0, -area.width() * 0.45, 0)
-            area.adjust(parts.write(painter, name_area, self.label, theme.font(), colours.faint) + 12, 0, 0, 0)
-            font, colour = theme.font(italic=not self.value), colours.text if self.value else colours.faint
-            parts.write(painter, area, self.value or self._note, font, colour, parts.RIGHT)
+            parts.write(
+                painter, QRectF(10, PAD, value.left() - 22, value.height()), self.label, theme.font(), colours.faint
+            )
+            if self.value:
+                painter.setPen(QColor(colours.text))
+                painter.drawStaticText(value.topLeft(), self._wrapped(value.width()))
+            else:
+                parts.write(painter, value, self._note, theme.font(italic=True), colours.faint, parts.RIGHT)
 
 
 class FieldsPanel(QWidget):

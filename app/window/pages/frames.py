@@ -15,10 +15,12 @@ from fieldmark.review.events import View
 
 MARGIN = 14
 TILE = 1024
-LARGEST_TEXT = 24
+LARGEST_TEXT = 20
 """A narrow receipt is widened only until its words are this many pixels high."""
 MEASURED = 10
 """Later pages are sized like the one of these that has the smallest print, so that their words can stay packed."""
+BLANK_TOP = 0.15
+"""A document opens with at most this share of the window above its first print."""
 SLIP, SLIP_TEXT = 0.6, 17
 """Print that takes less of its page's width is a slip on a scanner's glass. It is enlarged to words of this height."""
 
@@ -57,6 +59,9 @@ class Frame:
         left, top = round(corner.x() * ratio) / ratio, round(corner.y() * ratio) / ratio
         self.rect = QRectF(left, top, width, max(1, round(width * aspect(page) * ratio)) / ratio)
         self._ratio = ratio
+
+    def moved(self, by: QPointF) -> "Frame":
+        return Frame(self.number, self.page, self.rect.topLeft() + by, self.rect.width(), self._ratio)
 
     @property
     def _size(self) -> QSizeF:
@@ -115,12 +120,11 @@ class Stack:
         heights = [text_height(page) for page in document.pages[:MEASURED]]
         heights += [min(heights, default=0)] * (len(document.pages) - len(heights))
         widths = [min(room, LARGEST_TEXT / height) * zoom for height in heights]
-        middle = 0.5
-        if len(document.pages) == 1 and (page := document.pages[0]).words:
-            ink = upright(around(word.box for word in page.words), page.quarter_turns)
-            if ink.width < SLIP:
-                widths = [max(widths[0], min(SLIP * room / ink.width, SLIP_TEXT / text_height(page)) * zoom)]
-                middle = ink.centre[0]
+        first = document.pages[0] if document.pages else None
+        ink = upright(around(word.box for word in first.words), first.quarter_turns) if first and first.words else None
+        slip = ink if ink and len(widths) == 1 and ink.width < SLIP else None
+        if slip:
+            widths = [max(widths[0], min(SLIP * room / slip.width, SLIP_TEXT / heights[0]) * zoom)]
         self.width = max(window.width(), round(max(widths, default=0)) + 2 * MARGIN)
         self.frames: list[Frame] = []
         top = float(MARGIN)
@@ -128,8 +132,20 @@ class Stack:
             self.frames.append(Frame(number, page, QPointF((self.width - width) / 2, top), width, ratio))
             top = self.frames[-1].rect.bottom() + MARGIN
         self.height = round(top)
-        self.home = QPoint(round(self.width * middle - window.width() / 2) if middle != 0.5 else 0, 0)
+        left = self.width * slip.centre[0] - window.width() / 2 if slip else 0
+        blank = self.frames[0].rect.height() * ink.y0 - BLANK_TOP * window.height() if ink else 0
+        self.home = self._within(round(left), round(blank))
         """Where the scroll position starts."""
+        self._all_in_view = bool(slip and slip.width * widths[0] <= room)
+
+    def _within(self, x: int, y: int) -> QPoint:
+        width, height = self.window.width(), self.window.height()
+        return QPoint(max(0, min(x, self.width - width)), max(0, min(y, self.height - height)))
+
+    def room_for_chips(self, frame: Frame) -> QRectF:
+        """Nobody scrolls sideways over the empty glass beside a slip."""
+        left, width = (self.home.x(), self.window.width()) if self._all_in_view else (0, self.width)
+        return QRectF(left, frame.rect.top(), width, frame.rect.height())
 
     def frame_at(self, y: float) -> Frame:
         return self.frames[max(0, bisect_right(self.frames, y, key=lambda frame: frame.rect.top()) - 1)]
@@ -155,4 +171,4 @@ class Stack:
             y = round(min(target.top() - MARGIN, target.center().y() - height * 0.42))
         if places and not x <= target.left() <= target.right() <= x + width:
             x = round(min(target.left() - MARGIN, target.center().x() - width / 2))
-        return QPoint(max(0, min(x, self.width - width)), max(0, min(y, self.height - height)))
+        return self._within(x, y)

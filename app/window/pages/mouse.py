@@ -15,11 +15,10 @@ from fieldmark.review.desk.pointing import Pick
 
 
 def paint_pick(painter: QPainter, view: PageView, pick: Pick | None) -> None:
-    if not (pick and view.stack):
-        return
-    for place in pick.places:
-        slope = slant(view.stack.frames[place.page].page) if pick.words else 0
-        paint_outline(painter, view.stack.rect_of(place), "doubtful", focused=bool(pick.value), slope=slope)
+    if pick and pick.places and view.stack:
+        slope = slant(view.stack.frames[pick.places[0].page].page) if pick.words else 0
+        rects = [view.stack.rect_of(place) for place in pick.places]
+        paint_outline(painter, rects, "doubtful", focused=bool(pick.value), slope=slope)
 
 
 class Mouse(QObject):

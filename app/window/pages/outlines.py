@@ -1,9 +1,10 @@
 """What is drawn over the pages: each value's outline and chip, and the tint on its sentence or row."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPainterPath, QPen, QTransform
 
 from fieldmark.app.window import marks, theme
 from fieldmark.app.window.pages.chips import Chip, paint_chip, place_chip
@@ -28,24 +29,29 @@ def padded(rect: QRectF) -> QRectF:
 
 
 def paint_outline(
-    painter: QPainter, rect: QRectF, mark: Mark, *, focused: bool = False, light: bool = False, slope: float = 0
+    painter: QPainter,
+    rects: Sequence[QRectF],
+    mark: Mark,
+    *,
+    focused: bool = False,
+    light: bool = False,
+    slope: float = 0,
 ) -> None:
-    """On a skewed scan the outline slopes with the print, or it would take in the lines above and below."""
+    """One outline for all lines of a value. Where their boxes overlap, one for each would strike the print through."""
     width, style = (2.0, Qt.PenStyle.SolidLine) if focused else _STYLES[mark]
     colour = theme.PAPER.accent if focused else getattr(theme.PAPER, mark)
-    height = line_height(rect.width(), rect.height(), slope)
-    level = padded(QRectF(-rect.width() / 2, -height / 2, rect.width(), height))
-    painter.save()
-    painter.translate(rect.center())
-    painter.rotate(slope)
+    path = reduce(QPainterPath.united, (_around_line(rect, slope) for rect in rects), QPainterPath())
     # The pale edge shows the outline on dark print, and is not seen on white.
-    painter.setPen(QPen(theme.thinned(theme.PAPER.panel, 0.6), width + 1.2))
-    painter.setBrush(Qt.BrushStyle.NoBrush)
-    painter.drawRoundedRect(level, 3, 3)
-    painter.setPen(marks.pen(colour, width * (0.7 if light and not focused else 1), style))
-    painter.setBrush(theme.thinned(colour, 0.1 if focused else 0.06))
-    painter.drawRoundedRect(level, 3, 3)
-    painter.restore()
+    painter.strokePath(path, QPen(theme.thinned(theme.PAPER.panel, 0.6), width + 1.2))
+    painter.fillPath(path, theme.thinned(colour, 0.1 if focused else 0.06))
+    painter.strokePath(path, marks.pen(colour, width * (0.7 if light and not focused else 1), style))
+
+
+def _around_line(rect: QRectF, slope: float) -> QPainterPath:
+    """On a skewed scan it slopes with the print, or it would take in the lines above and below."""
+    height, path = line_height(rect.width(), rect.height(), slope), QPainterPath()
+    path.addRoundedRect(padded(QRectF(-rect.width() / 2, -height / 2, rect.width(), height)), 3, 3)
+    return QTransform().translate(rect.center().x(), rect.center().y()).rotate(slope).map(path)
 
 
 def tint(painter: QPainter, rect: QRectF, strength: float) -> None:
@@ -77,8 +83,8 @@ class Outlines:
     def chips(self, frame: Frame) -> list[Chip]:
         if frame.number not in self._chips:
             self._chips[frame.number] = chips = []
-            taken = [frame.rect_of(box) for box, _text in self._sheet.printed.lines_on(frame.number)]
-            bounds = QRectF(0, frame.rect.top(), self._stack.width, frame.rect.height())
+            taken = [frame.rect_of(box) for box, _words in self._sheet.printed.lines_on(frame.number)]
+            bounds = self._stack.room_for_chips(frame)
             for name, field in self._sheet.schema.fields.items():
                 for value in self._answers[Spot(name)]:
                     if rects := self._rects(value.places, frame):
@@ -100,11 +106,15 @@ class Outlines:
     def paint(self, painter: QPainter, frame: Frame) -> None:
         self._paint_tints(painter, frame)
         for spot in sorted(self._answers, key=lambda spot: spot == self._spot):
-            for rect in self._rects_of(spot, frame):
+            if rects := self._rects_of(spot, frame):
                 mark, focused = self._sheet.mark(spot), spot == self._spot
-                paint_outline(painter, rect, mark, focused=focused, light=spot.in_table, slope=slant(frame.page))
-        for rect in self._rects(self._typing.box if self._typing else (), frame):
-            paint_outline(painter, rect, "doubtful", focused=True)
+                paint_outline(painter, rects, mark, focused=focused, light=spot.in_table, slope=slant(frame.page))
+        if self._typing and self._typing.box:
+            paint_outline(painter, self._rects(self._typing.box, frame), "doubtful", focused=True)
+        elif self._typing and self._typing.absent and not self._typing.spot.in_table:
+            # The page has moved to the likeliest reading that was not taken.
+            rects = self._rects(self._sheet.places_to_show(self._spot), frame)
+            paint_outline(painter, rects, "doubtful", light=True, slope=slant(frame.page))
         for chip in self.chips(frame):
             paint_chip(painter, chip, chip.spot == self._spot)
 

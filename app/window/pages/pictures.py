@@ -42,7 +42,7 @@ class Pictures:
             self._background.render(missing)
 
     def has(self, *needs: Need) -> bool:
-        return all(view in self._images for need in needs for view in self._wanted[need])
+        return all(self.holds(self._wanted[need]) for need in needs)
 
     def holds(self, views: Sequence[View]) -> bool:
         return all(view in self._images for view in views)

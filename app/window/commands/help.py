@@ -1,4 +1,4 @@
-"""The F1 sheet."""
+"""The F1 sheet, and the program's version and licence."""
 
 from typing import TYPE_CHECKING, get_args
 
@@ -6,7 +6,6 @@ from PySide6.QtWidgets import QLayout
 
 from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
-from fieldmark.app.window.daily import by_column
 from fieldmark.app.window.marks import MarkIcon
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.sheet import Mark
@@ -25,7 +24,19 @@ ON_THE_PAGE = [
 ]
 
 
-def show(window: "MainWindow") -> None:
+def about(window: "MainWindow") -> None:
+    from importlib.metadata import version
+
+    licence = _(
+        "Fieldmark is free software under the GNU Affero General Public License, version 3 or later, and comes with "
+        "no warranty. Your documents stay on this computer."
+    )
+    dialogs.ask(window, f"Fieldmark {version('fieldmark')}", parts.label(licence, wrap=True))
+
+
+def show_keys(window: "MainWindow") -> None:
+    from fieldmark.app.window.daily import by_column
+
     sections = {
         title.replace("&", ""): [
             (action.title.rstrip("…"), action.key) for action in actions.values() if action.keys and action.listed
