@@ -4,7 +4,10 @@ import os
 import shutil
 import subprocess
 import tempfile
+from contextlib import suppress
 from pathlib import Path
+
+import psutil
 
 from fieldmark.extraction.reading.refusals import UnreadableError
 
@@ -42,16 +45,24 @@ def to_pdf(data: bytes, name: str, suffix: str) -> bytes:
         profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
         command = [program, profile, "--headless", "--convert-to", "pdf", "--outdir", temporary, str(source)]
         try:
-            subprocess.run(
-                command,
-                stdin=subprocess.DEVNULL,
-                capture_output=True,
-                timeout=MOST_SECONDS,
-                check=True,
-                creationflags=getattr(subprocess, "CREATE_NO_WINDOW", 0),  # Or Windows would open a console for it.
-            )
+            _run(command)
             return source.with_suffix(".pdf").read_bytes()
-        except (OSError, subprocess.SubprocessError) as error:
+        except (OSError, psutil.Error) as error:
             raise UnreadableError(
                 f"LibreOffice could not convert {name}, which may be damaged or have a password. Save it as a PDF."
             ) from error
+
+
+def _run(command: list[str]) -> None:
+    no_console = getattr(subprocess, "CREATE_NO_WINDOW", 0)  # On Windows.
+    quiet = subprocess.DEVNULL
+    with psutil.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, creationflags=no_console) as launcher:
+        try:
+            if launcher.wait(MOST_SECONDS):
+                raise ChildProcessError
+        except psutil.TimeoutExpired:
+            # `soffice` only starts the program that does the work, which would go on without it.
+            for process in (*launcher.children(recursive=True), launcher):
+                with suppress(psutil.NoSuchProcess):
+                    process.kill()
+            raise

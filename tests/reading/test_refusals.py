@@ -1,9 +1,13 @@
+import contextlib
 import io
 import socketserver
+import sys
 import threading
+import time
 import zipfile
 import zlib
 
+import psutil
 import pymupdf
 import pytest
 from PIL import Image
@@ -155,6 +159,30 @@ def test_a_picture_that_a_word_file_links_to_is_not_fetched():
         finally:
             server.shutdown()
     assert (text[:3], calls) == (INVOICE, [])
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="the stand-in is a shell script")
+def test_a_conversion_that_hangs_is_ended_with_all_that_it_started(monkeypatch, tmp_path):
+    program, worker = tmp_path / "soffice", tmp_path / "worker"
+    program.write_text(f'#!/bin/sh\nsleep 600 &\necho $! > "{worker}.new"\nmv "{worker}.new" "{worker}"\nwait\n')
+    program.chmod(0o755)
+    started = []
+
+    def run_out_of_time(launcher, seconds):
+        while not worker.exists():
+            time.sleep(0.01)
+        started.append(psutil.Process(int(worker.read_text())))
+        raise psutil.TimeoutExpired(seconds)
+
+    monkeypatch.setattr(word_files, "libreoffice", lambda: str(program))
+    monkeypatch.setattr(psutil.Popen, "wait", run_out_of_time)
+    with pytest.raises(UnreadableError, match=r"could not convert letter\.docx"):
+        read(docx(), "letter.docx")
+    with contextlib.suppress(psutil.NoSuchProcess):
+        patience = time.monotonic() + 60
+        while started[0].status() != psutil.STATUS_ZOMBIE:
+            assert time.monotonic() < patience
+            time.sleep(0.01)
 
 
 def test_without_libreoffice_a_word_file_is_to_be_saved_as_pdf(monkeypatch):
