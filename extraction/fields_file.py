@@ -65,8 +65,8 @@ def read_fields_file(path: Path) -> Schema:
         ) from error
     except (ValueError, RecursionError) as error:
         raise FieldsError(
-            f"{path.name} is not valid TOML: {error}. Put text in straight double quotes, and give each key only once: "
-            '[fields.total] on one line, and type = "amount" on the next.'
+            f"{path.name} is not valid TOML: {error}. Use straight double quotes and plain spaces, "
+            'and give each key only once: [fields.total] on one line, and type = "amount" on the next.'
         ) from error
     return check_schema(top, path.name)
 

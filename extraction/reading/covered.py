@@ -22,7 +22,7 @@ def without_covered(page: pymupdf.Page, marks: list[Mark], patches: Mapping[int,
     """
     if not marks or not 0 < len(patches) <= MOST_PATCHES:
         return marks
-    xs, ys = np.array([mark[1:3] for mark in marks]).T
+    xs, ys = np.array([(mark.x, mark.y) for mark in marks]).T
     hidden: set[Mark] = set()
     spans = None
     for turn, patch in patches.items():
@@ -32,11 +32,12 @@ def without_covered(page: pymupdf.Page, marks: list[Mark], patches: Mapping[int,
         if len(inside) > MOST_WORDS or not _overprinted(inside, inside):
             continue
         spans, matrix = spans or page.get_texttrace(), pymupdf.Matrix(as_shown(page))
-        texts = ["", ""]
+        before = after = ""
         for span in spans:
             if (pymupdf.Rect(span["bbox"]) * matrix).intersects(patch):
-                texts[span["seqno"] > turn] += "".join(chr(code) for code, *_ in span["chars"])
-        under = [mark for mark in inside if mark.text in texts[0] and mark.text not in texts[1].split()]
+                text = "".join(chr(code) for code, *_ in span["chars"])
+                before, after = (before, after + text) if span["seqno"] > turn else (before + text, after)
+        under = [mark for mark in inside if mark.text in before and mark.text not in after.split()]
         if _overprinted(under, [mark for mark in inside if mark not in under]):
             hidden.update(under)
     return [mark for mark in marks if mark not in hidden]

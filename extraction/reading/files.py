@@ -11,9 +11,9 @@ from fieldmark.extraction.reading.arranging import arrange
 from fieldmark.extraction.reading.images import ImageFile
 from fieldmark.extraction.reading.opening import open_file, viewable
 from fieldmark.extraction.reading.pdf_pages import read_pdf_page
-from fieldmark.extraction.reading.refusals import SUFFIXES, UnreadableError
+from fieldmark.extraction.reading.refusals import UnreadableError
 
-__all__ = ["READER_VERSION", "SUFFIXES", "count_pages", "read_file", "viewable"]
+__all__ = ["READER_VERSION", "count_pages", "read_file", "viewable"]
 
 READER_VERSION = 3
 """Goes up whenever the same file would give other words."""

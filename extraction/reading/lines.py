@@ -1,4 +1,8 @@
-"""Lines rebuilt from where words stand, whatever order they were drawn in. Everything here is in a level frame."""
+"""Lines rebuilt from where words stand, whatever order they were drawn in. Everything here is in a level frame.
+
+Words that were printed together make a phrase. Phrases on one baseline make a chain. A chain is cut into lines wherever
+a gap is wider than this page's spaces.
+"""
 
 import math
 import re
@@ -21,8 +25,10 @@ WORD_GAP = 0.85
 """A wider gap ends a line, unless the page's spaces are all wide or the line is part of a paragraph."""
 WIDEST_SPACE = 2.6
 TAB = 6.0
+"""The farthest that a clause's text stands from its number."""
 NO_SPACE = 0.08
 COMB_CELL = 2.0
+"""The widest box of a comb, which is a row of boxes for one character each."""
 
 SHORTEST_COMB = 5
 
@@ -216,9 +222,8 @@ def _combed(phrases: list[Line], borders: Borders) -> list[Line]:
 
 
 def _next_cell(last: Line, cell: Line, borders: Borders) -> bool:
-    return abs(cell.y - last.y) < SAME_BASELINE * last.height and borders.between(
-        last.x1 - 0.5, cell.x0 + 0.5, cell.y, cell.height
-    )
+    is_level = abs(cell.y - last.y) < SAME_BASELINE * last.height
+    return is_level and borders.between(last.x1 - 0.5, cell.x0 + 0.5, cell.y, cell.height)
 
 
 def _chains(phrases: list[Line], borders: Borders) -> list[list[Line]]:

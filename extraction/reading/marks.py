@@ -10,6 +10,8 @@ from fieldmark.extraction.geometry import Box
 
 SAME_DIRECTION = 10.0
 """Degrees by which the lines of one crumpled or photographed sheet may differ."""
+NO_RUN = -1
+"""The run of a tick box, which was not printed as a part of a line."""
 
 
 class Mark(NamedTuple):

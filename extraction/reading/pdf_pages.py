@@ -10,8 +10,8 @@ from PIL import Image
 from fieldmark.extraction.document import Page
 from fieldmark.extraction.geometry import Box
 from fieldmark.extraction.reading.arranging import arrange
-from fieldmark.extraction.reading.clusters import uncrammed
 from fieldmark.extraction.reading.covered import without_covered
+from fieldmark.extraction.reading.crammed import uncrammed
 from fieldmark.extraction.reading.drawings import read_drawings
 from fieldmark.extraction.reading.junk import agrees, looks_like_junk
 from fieldmark.extraction.reading.marks import Mark
@@ -24,6 +24,7 @@ from fieldmark.extraction.reading.widgets import with_widgets
 SCAN = 0.5
 PASTED_PICTURE = 0.12
 """Smaller pictures are logos and signatures."""
+
 STAMP = 40
 """A text layer with fewer words may be only a stamp or a fax header."""
 OUTLINED_TEXT = 400
@@ -39,30 +40,34 @@ _BREAKS_OFF = re.compile("zlib error(?!: incorrect data check)|premature end|zli
 
 def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None) -> Page:
     width, height = page.rect.width, page.rect.height
-    # A sticky note's icon looks like a ticked box, and hides what is under it.
-    for note in [note.xref for note in page.annots([pymupdf.mupdf.PDF_ANNOT_TEXT])]:
-        page.delete_annot(page.load_annot(note))
+    _remove_sticky_notes(page)
     pymupdf.TOOLS.reset_mupdf_warnings()
     layer, drawings = read_text_layer(page), read_drawings(page)
     raw, pictured = layer.shown + layer.hidden, _pictured(page, layer, name)
     marks = without_covered(page, once(tidy(uncrammed(raw))), drawings.patches)
-    old_ocr = pictured > PASTED_PICTURE and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
-    few = len(marks) < STAMP
-    junk = looks_like_junk(raw, from_ocr=old_ocr) or (old_ocr and turns is not None)
-    unread = (pictured > PASTED_PICTURE and (few or not old_ocr)) or (few and drawings.curves > OUTLINED_TEXT)
-    scanned, illegible, picture = old_ocr, False, None
-    if junk or unread or (not marks and (pictured or drawings.curves)):
+
+    has_scan, is_sparse = pictured > PASTED_PICTURE, len(marks) < STAMP
+    is_old_ocr = has_scan and (len(layer.hidden) > len(layer.shown) or _lies_under_picture(page, marks))
+    is_suspect = looks_like_junk(raw, from_ocr=is_old_ocr) or (is_old_ocr and turns is not None)
+    is_incomplete = (
+        (has_scan and (is_sparse or not is_old_ocr))
+        or (is_sparse and drawings.curves > OUTLINED_TEXT)
+        or (not marks and bool(pictured or drawings.curves))
+    )
+
+    scanned, illegible, picture = is_old_ocr, False, None
+    if is_suspect or is_incomplete:
         from fieldmark.extraction.reading.scans import read_scan
 
-        picture = _picture(page, FOR_OCR)
+        picture, rests_on_ocr = _picture(page, FOR_OCR), is_suspect or is_sparse
         # A sparse earlier OCR is no better than a fresh one, and a stamp is read again with the rest.
-        kept = [] if junk or old_ocr else marks
-        may_refuse = page.number == 0 and (junk or few)
+        kept = [] if is_suspect or is_old_ocr else marks
+        may_refuse = page.number == 0 and rests_on_ocr
         seen, unsure = read_scan(picture, width, name, locale, turns, known=kept, may_refuse=may_refuse)
-        is_better = (turns is not None or len(seen) > 0.7 * len(marks)) if old_ocr else not agrees(marks, seen)
+        is_better = (turns is not None or len(seen) > 0.7 * len(marks)) if is_old_ocr else not agrees(marks, seen)
         if kept or is_better or not marks:
-            marks, scanned = kept + seen, len(seen) > 0.2 * len(kept)
-            illegible = unsure and (junk or few)
+            marks, scanned, illegible = kept + seen, len(seen) > 0.2 * len(kept), unsure and rests_on_ocr
+
     marks = with_widgets(page, marks)
     spots = [Box(0, 0, width, height)] if scanned else _uncovered(drawings.squarish, marks) + _unknown_signs(raw)
     if marks and spots:
@@ -71,6 +76,12 @@ def read_pdf_page(page: pymupdf.Page, name: str, locale: str, turns: int | None)
         marks = with_tick_boxes(picture or _picture(page, FOR_SQUARES), width, marks, spots)
     illegible = illegible or bool(_BREAKS_OFF.search(pymupdf.TOOLS.mupdf_warnings()))
     return replace(arrange(marks, drawings.strokes, width, height, scanned=scanned), illegible=illegible)
+
+
+def _remove_sticky_notes(page: pymupdf.Page) -> None:
+    """Their icon looks like a ticked box, and hides what is under it."""
+    for note in [note.xref for note in page.annots([pymupdf.mupdf.PDF_ANNOT_TEXT])]:
+        page.delete_annot(page.load_annot(note))
 
 
 def _pictured(page: pymupdf.Page, layer: TextLayer, name: str) -> float:

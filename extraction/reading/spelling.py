@@ -71,7 +71,8 @@ def once(marks: Iterable[Mark]) -> list[Mark]:
             whole, copy = sorted(pair, key=lambda index: (-len(kept[index].text), index))
             if _repeats(kept[whole], kept[copy]):
                 copies.add(copy)
-                kept[whole] = kept[whole]._replace(bold=kept[whole].bold or kept[whole][1:3] != kept[copy][1:3])
+                if (kept[whole].x, kept[whole].y) != (kept[copy].x, kept[copy].y):
+                    kept[whole] = kept[whole]._replace(bold=True)
     return [mark for index, mark in enumerate(kept) if index not in copies]
 
 
@@ -97,9 +98,8 @@ def filled_in(marks: list[Mark]) -> list[Mark]:
             text += marks[last].text
         span = mark.offset_of(marks[last])[0] + (mark.length + marks[last].length) / 2
         if text in _BRACKETS and span < 3 * mark.height:
-            result[index : last + 1] = [mark.part(_BRACKETS[text], 0, span / mark.length, tight=False)] + [None] * (
-                last - index
-            )
+            result[index : last + 1] = [None] * (last + 1 - index)
+            result[index] = mark.part(_BRACKETS[text], 0, span / mark.length, tight=False)
         elif text == UNTICKED or text.startswith("___"):
             box = mark.box
             typed = [at for at, each in enumerate(marks) if box.holds(each.x, each.y) and each.text[0] != text[0]]

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldmark.extraction.document import TICKED, UNTICKED
-from fieldmark.extraction.reading.marks import Mark, usual_height
+from fieldmark.extraction.reading.marks import NO_RUN, Mark, usual_height
 
 # In heights of the text.
 SMALLEST = 0.62
@@ -38,17 +38,13 @@ def find_squares(picture: Ink, width: float, words: Sequence[Mark], angle: float
     squares = []
     for outline in cv2.findContours(ink, cv2.RETR_LIST, cv2.CHAIN_APPROX_SIMPLE)[0]:
         x, y, wide, high = cv2.boundingRect(outline)
-        if (
-            not max(8, SMALLEST * text)
-            <= min(wide, high)
-            <= max(wide, high)
-            <= min(1.6 * LARGEST * text, 2 * min(wide, high))
-        ):
+        short, long = (wide, high) if wide < high else (high, wide)
+        if short < max(8, SMALLEST * text) or long > min(1.6 * LARGEST * text, 2 * short):
             continue
         # The outlines of holes run the other way round, and letters are far from filling a square.
         if -cv2.contourArea(outline, oriented=True) < max(0.8 * (SMALLEST * text) ** 2, 0.35 * wide * high):
             continue
-        side = round(1.6 * max(wide, high))
+        side = round(1.6 * long)
         back = cv2.getRotationMatrix2D((side / 2, side / 2), -skew, 1)
         back[:, 2] += (x + wide // 2 - side // 2, y + high // 2 - side // 2)
         patch = cv2.warpAffine(ink, back, (side, side), flags=cv2.INTER_NEAREST | cv2.WARP_INVERSE_MAP)
@@ -58,7 +54,7 @@ def find_squares(picture: Ink, width: float, words: Sequence[Mark], angle: float
             sign, (left, top, right, bottom) = found
             middle = back @ ((left + right) / 2, (top + bottom) / 2, 1) / scale
             size = max(right - left, bottom - top) / scale
-            squares.append(Mark(sign, float(middle[0]), float(middle[1]), size, size, angle, -1))
+            squares.append(Mark(sign, float(middle[0]), float(middle[1]), size, size, angle, NO_RUN))
     return squares
 
 
@@ -103,7 +99,7 @@ def with_squares(words: Sequence[Mark], squares: Sequence[Mark]) -> list[Mark]:
             continue
         if ideographs and any("\u3400" <= marks[index].text[0] <= "\u9fff" for index in touched):
             continue
-        if any(mark.run == -1 and box.holds(mark.x, mark.y) for mark in marks):
+        if any(mark.run == NO_RUN and box.holds(mark.x, mark.y) for mark in marks):
             continue
         marks = [rest for index, mark in enumerate(marks) for rest in touched.get(index, [mark]) or ()]
         marks.append(square)

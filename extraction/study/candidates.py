@@ -37,6 +37,7 @@ def other_number(read: str, known: str) -> bool:
 
 
 def cuts_a_code(text: str, start: int, end: int) -> bool:
+    """Whether a stretch is only a part of something like `2027-0042`."""
     return text.startswith(("-", "/"), end) or text.endswith(("-", "/"), 0, start)
 
 
@@ -49,7 +50,11 @@ def key_of(field: Field, canonical: str) -> str:
 
 
 class Candidates:
-    """Arrays by candidate. `first` and `last` are tokens."""
+    """Arrays by candidate. `first` and `last` are tokens, and `start` and `end` are places in the document's text.
+
+    Most candidates are one run of tokens. The `broken` ones come last, and are in several pieces, like an address whose
+    lines are not read one after the other. `_owner`, `_low` and `_high` give each piece's candidate and tokens.
+    """
 
     def __init__(self, document: Document, tokens: Tokens, ends: tuple[Ints, Ints], broken: Sequence[Pieces]) -> None:
         self._document, self._tokens, self._broken, self._whole = document, tokens, broken, len(ends[0])

@@ -20,7 +20,9 @@ _LONGEST_SENTENCE = 150
 _TALLEST = 7
 _STACK_GAP = 1.6
 _HEAD, _TAIL = 40_000, 10_000
-"""In a longer document, phrases come from this many tokens at its start and at its end."""
+"""In a longer document, every phrase of so many tokens at its start and at its end may be a value."""
+_MOST_BETWEEN = 20_000
+"""From between them come so many names, at most."""
 
 _ABBREVIATIONS = frozenset(("assn", "avda", "bldg", "blvd", "bros", "corp", "dept", "intl", "ltda", "prof"))
 _SEPARATORS = frozenset(":：,，;、|")
@@ -38,11 +40,17 @@ def phrases(layout: Layout, tokens: Tokens, neighbours: Neighbours) -> tuple[Int
     pairs = np.concatenate([edges.runs(), edges.sentences(), whole])
     first, last = np.divmod(np.unique(pairs[:, 0] * tokens.count + pairs[:, 1]), tokens.count)
     wanted = (first < _HEAD) | (first >= tokens.count - _TAIL)
+    between = np.flatnonzero(~wanted)
+    wanted[between[_names(tokens, edges, first[between], last[between])]] = True
     return first[wanted], last[wanted], list(dict.fromkeys(stack for stack in stacks if len(stack) > 1))
 
 
 class _Edges:
-    """Where a phrase may begin and end."""
+    """Where a phrase may begin and end, as flags by token.
+
+    `starts` and `ends` are all the places that are possible. In prose an edge must also be `marked` by punctuation,
+    `clear` by a change of capitals or by that, or at least `plain`: next to a small word or at the end of a line.
+    """
 
     def __init__(self, layout: Layout, tokens: Tokens) -> None:
         self._tokens = tokens
@@ -107,6 +115,16 @@ class _Edges:
         prose &= (one_line | ~self.short[first]) & (self._depth[last] == np.append(0, self._depth)[first])
         wanted = (letters[last + 1] > letters[first]) & ((one_line & self.short[first]) | prose)
         return np.stack([first[wanted], last[wanted]], axis=1)
+
+
+def _names(tokens: Tokens, edges: _Edges, first: Ints, last: Ints) -> Ints:
+    """Which of the phrases are whole runs of capitalised words: all, or those that begin with the rarest words."""
+    named = (
+        (tokens.kind[first] > LOWER) & (tokens.kind[last] != LOWER) & edges.clear_start[first] & edges.clear_end[last]
+    )
+    found = np.flatnonzero(named)
+    repeats = np.bincount(tokens.spelling[:-1])[tokens.spelling[first[found]]]
+    return found[np.argsort(repeats, kind="stable")[:_MOST_BETWEEN]]
 
 
 def _stacks(layout: Layout, tokens: Tokens, neighbours: Neighbours, edges: _Edges) -> Iterator[Pieces]:

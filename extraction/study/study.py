@@ -25,6 +25,7 @@ _ELSEWHERE = {"checkbox": 0.02, "number": 0.3, "choice": 0.3}
 """A tick or a small number stands in many places by chance. Another value is likely meant wherever it stands."""
 _KEPT_WORDS = 150_000
 _KEPT_PASSING = 16
+"""Of the documents that are only predicted, and not learned from."""
 
 
 def kind_of(field: Field) -> Hashable:
@@ -111,7 +112,7 @@ class Studies:
         self._passing: list[str] = []
 
     def need(self, documents: Iterable[Document]) -> None:
-        """Others are only passing through, and thousands of them must not crowd these out or fill the memory."""
+        """Says which are learned from. Others only pass through, and thousands of them must not crowd these out."""
         self._needed = frozenset(document.key for document in documents)
         self._passing = [key for key in self._passing if key not in self._needed]
 

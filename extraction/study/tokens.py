@@ -17,10 +17,12 @@ Flags = NDArray[np.bool_]
 
 _TOKEN = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f\u064b-\u0652\u0900-\u0dff])*|\d+(?:[.,/:'-]\d+)*|\S")
 _STEM = 5
+"""Words that share so many first letters are taken to be forms of one word."""
 _FULL_LINE = 8
 """A line of so many words is taken for prose, which wraps wherever the margin falls."""
 _NARROW_GAP = 1.2
 NOTHING, NUMBER, MARK, LOWER, TITLE, UPPER = range(6)
+"""The kinds of token. From `LOWER` on, they are made of letters."""
 _ROW = struct.Struct("=6I")
 _BLANK = _ROW.pack(0, 0, NOTHING, 0, 0, 0)
 
@@ -35,6 +37,7 @@ def hashed(text: str) -> int:
 
 
 def _describe(token: str) -> tuple[str, tuple[int, int, int, int]]:
+    """Its folded text; and its kind, with the hashes of its text, its stem and its shape."""
     folded = fold(token)
     if token[0].isdigit():
         pattern = re.sub(r"\d", "0", token)

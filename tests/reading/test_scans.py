@@ -187,7 +187,7 @@ def test_a_worn_page_goes_to_tesseract_whole_only_if_its_worst_band_is_in_anothe
     worn = [Mark("wom", 50, 2.5 * len(band), 40, 20, 0, 0, confidence=0.75)] * tesseract.MANY_WORDS
     heights, really = [], tesseract._read
     monkeypatch.setattr(tesseract, "_read", lambda part, *more: heights.append(len(part)) or really(part, *more))
-    marks, _ = tesseract.second_opinion(picture, Reading(marks=worn, angle=0, missed=0, unsure=0.3), "en_US", None)
+    marks, _ = tesseract.in_any_script(picture, Reading(marks=worn, angle=0, missed=0, unsure=0.3), "en_US", None)
     assert heights == [len(band), len(picture)][: 1 + whole]
     assert (marks != worn) == whole
 

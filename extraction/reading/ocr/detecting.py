@@ -15,7 +15,9 @@ LETTER_PIXELS = 10.0
 FEWEST_PIXELS = 100_000
 MOST_PIXELS = 2_500_000
 CORE = 0.3
+"""The chance from which a pixel is in a line."""
 SURE_CORE = 0.5
+"""The mean chance from which a patch of such pixels is a line."""
 GROWTH = 1.6
 """The detector marks a line's core, shrunk by its area over its perimeter times this."""
 
@@ -31,6 +33,7 @@ class Strip(NamedTuple):
 
     @property
     def shape(self) -> float:
+        """How many times as long as high it is."""
         return self.length / self.height
 
     def joined(self, after: "Strip") -> "Strip":

@@ -24,7 +24,9 @@ LONG_WORD = 4
 GUESSWORK = 0.95
 """With so much unsure, not even figures were read, and nothing speaks for a page being upside down."""
 SAMPLE = 5
+"""The longest lines decide which way up a page is."""
 FEWEST_LINES = 2
+"""One unread line may be a logo, and says nothing about the page."""
 LONG = 5.0
 """A line this many times as long as high shows its own direction. Shorter ones follow the page."""
 STACKED = 1.15
@@ -68,6 +70,7 @@ def read_picture(picture: Grey, turns: int | None, *, english: bool) -> Reading:
 
 
 def _missed(lines: list[tuple[Strip, LineReading]], least: float) -> float:
+    """The share of the lines' length that gave no words of this confidence. Spaces and margins take up a quarter."""
     blank = sum(max(0, 1 - _covered(strip, line, least) / 0.75) * strip.length for strip, line in lines)
     return blank / sum(strip.length for strip, _ in lines) if len(lines) >= FEWEST_LINES else 0.0
 
@@ -106,11 +109,13 @@ def _is_a_column(lines: list[LineReading]) -> bool:
 
 
 def _skewed(strips: list[Strip], angle: float) -> float:
+    """A given direction, corrected by the slope of the long lines."""
     offs = [_off(strip, angle) for strip in strips if strip.shape > LONG and abs(_off(strip, angle)) < 45]
     return angle + float(np.median(offs or [0]))
 
 
 def _direction(picture: Grey, strips: list[Strip]) -> float:
+    """The one that most print runs in. Lone characters are about as high as long, and have next to no say."""
     angles = np.array([strip.angle for strip in strips])
     weights = np.array([min(strip.shape, 20) - 0.99 for strip in strips])
     if weights.max() < 0.6:

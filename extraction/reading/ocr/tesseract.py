@@ -8,10 +8,10 @@ from pathlib import Path
 
 import numpy as np
 import pymupdf
-from numpy.typing import NDArray
 from PIL import Image
 
 from fieldmark.extraction.reading.marks import Mark
+from fieldmark.extraction.reading.ocr.networks import Grey
 from fieldmark.extraction.reading.ocr.pages import Reading
 from fieldmark.extraction.reading.refusals import UnreadableError
 from fieldmark.extraction.reading.scripts import LANGUAGES, language_for, too_faint
@@ -34,21 +34,13 @@ _HALF_KNOWN = {"ell": (re.compile("[α-ωΔΘΛΞΠΣΦΨΩ]"), 0.2), "vie": (re
 """The built-in OCR reads these but drops their accented letters. Telling letters, and the share that tells."""
 
 
-def second_opinion(
-    picture: NDArray[np.uint8], reading: Reading, locale: str, refuse: str | None
-) -> tuple[list[Mark], bool]:
+def in_any_script(picture: Grey, reading: Reading, locale: str, refuse: str | None) -> tuple[list[Mark], bool]:
     """The built-in OCR's words, or Tesseract's in a script that only it has, and whether much stays illegible.
 
     With `refuse`, a file's name, it is an error that neither makes out most of the page.
     """
     text = "".join(mark.text for mark in reading.marks)
-    own = language_for(locale)
-    if own and (reading.unsure > SOME_MISSED or own in _HALF_KNOWN):
-        wanted = [own]
-    else:
-        wanted = [
-            name for name, (signs, share) in _HALF_KNOWN.items() if len(signs.findall(text)) > 2 + share * len(text)
-        ]
+    wanted = _likely_languages(text, reading, locale)
     if not wanted and reading.unsure < MUCH_UNSURE:
         return reading.marks, False
     languages = [language for language in wanted or LANGUAGES.values() if language in installed()]
@@ -63,12 +55,21 @@ def second_opinion(
     return reading.marks, half_known or reading.unsure >= MUCH_UNSURE
 
 
+def _likely_languages(text: str, reading: Reading, locale: str) -> list[str]:
+    """Those that the locale or the letters point to, among the ones that the built-in OCR lacks."""
+    own = language_for(locale)
+    if own and (reading.unsure > SOME_MISSED or own in _HALF_KNOWN):
+        return [own]
+    return [name for name, (signs, share) in _HALF_KNOWN.items() if len(signs.findall(text)) > 2 + share * len(text)]
+
+
 def _foreign(marks: list[Mark]) -> float:
+    """The share of letters beyond ASCII."""
     letters = [character for mark in marks for character in mark.text if character.isalpha()]
     return sum(not letter.isascii() for letter in letters) / max(1, len(letters))
 
 
-def _may_be_foreign(picture: NDArray[np.uint8], reading: Reading, languages: list[str]) -> bool:
+def _may_be_foreign(picture: Grey, reading: Reading, languages: list[str]) -> bool:
     """Tesseract needs ten seconds for a worn fax. So where most lines were read, it is first shown the worst band."""
     if reading.missed > MUCH_UNSURE or abs(reading.angle) > 10 or len(reading.marks) < MANY_WORDS:
         return True
@@ -78,7 +79,7 @@ def _may_be_foreign(picture: NDArray[np.uint8], reading: Reading, languages: lis
     return _foreign(_read(bands[worst], reading.angle, languages)) > FOREIGN / 2
 
 
-def _read(picture: NDArray[np.uint8], angle: float, languages: list[str]) -> list[Mark]:
+def _read(picture: Grey, angle: float, languages: list[str]) -> list[Mark]:
     level = Image.fromarray(picture).rotate(angle, Image.Resampling.BICUBIC, expand=True, fillcolor=255)
     pixmap = pymupdf.Pixmap(pymupdf.csRGB, level.width, level.height, level.convert("RGB").tobytes(), False)
     pixmap.set_dpi(200, 200)
@@ -94,7 +95,7 @@ def _read(picture: NDArray[np.uint8], angle: float, languages: list[str]) -> lis
     return marks
 
 
-def _spaced(mark: Mark, picture: NDArray[np.uint8]) -> list[Mark]:
+def _spaced(mark: Mark, picture: Grey) -> list[Mark]:
     """MuPDF runs a line of Korean together, so its spaces are taken from the gaps in the ink."""
     x0, y0, x1, y1 = (max(0, round(edge)) for edge in mark.box)
     patch = picture[y0:y1, x0:x1]

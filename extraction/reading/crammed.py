@@ -1,4 +1,8 @@
-"""Some writers map a joined-up word to one of its glyphs, leave the others unmapped, and reuse that glyph's text."""
+"""Mends the words of joined-up scripts, such as Arabic, that a PDF has crammed into one glyph.
+
+Some PDF writers give a whole word's text to one of its glyphs and none to the others. Wherever that glyph is used
+again, the word then seems to stand there too: an echo.
+"""
 
 from collections.abc import Iterator, Sequence
 from itertools import groupby
