@@ -120,7 +120,7 @@ def test_she_can_begin_before_a_long_list_is_whole_and_keeps_her_place_in_it(ord
 
 def test_a_lesson_renews_the_next_the_oldest_and_the_ignorant_predictions_and_then_rests(orders, monkeypatch):
     monkeypatch.setattr(learner, "RENEWED", 4)
-    monkeypatch.setattr(learner, "BATCH", 1)
+    monkeypatch.setattr(learner, "OFFERED", 4)
     lessons = dict.fromkeys(range(1, 31), 19) | dict.fromkeys(range(11, 17), 9) | {20: -1}
     fill(orders, 30).settings.set("lesson", 20)
     for id, lesson in lessons.items():
