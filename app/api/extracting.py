@@ -1,6 +1,6 @@
 """`add`, `import_values` and `extract`: the work that leads to values, and what is said about it."""
 
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -53,7 +53,7 @@ class _Tally:
                 job.show("Predicting", self.predicted, self.predicted + event.waiting)
 
 
-def add_to(job: Job, paths: Iterable[Path], password: str | None, cluster: str | None, reference: bool) -> int:
+def add_to(job: Job, paths: Sequence[Path], password: str | None, cluster: str | None, reference: bool) -> int:
     """Gives how many documents were read."""
     tally = _Tally(job)
     add_files(job.project, paths, tally, password, cluster=cluster, reference=reference)
@@ -63,6 +63,8 @@ def add_to(job: Job, paths: Iterable[Path], password: str | None, cluster: str |
         job.say(f"Already in the project, and now out of the queue as reference: {named(tally.approved)}.")
     if tally.skipped:
         job.say(f"Skipped, as not a PDF, a picture or a Word file: {named(tally.skipped)}.")
+    if paths and not (tally.stored or tally.refused or tally.already or tally.approved):
+        job.say(f"There is no PDF, picture or Word file in {named([str(path) for path in paths])}.")
     refused = f" {counted(tally.refused, 'file')} could not be read." if tally.refused else ""
     job.say(f"Added {counted(tally.read, 'document')}{' as reference' * reference}.{refused}")
     return tally.read

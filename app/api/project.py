@@ -9,6 +9,7 @@ from fieldmark.app.api.arguments import OnMessage, OnProgress, PathLike, as_path
 from fieldmark.app.api.documents import Document, document_of, plain_rows
 from fieldmark.app.api.job import Job, explained
 from fieldmark.app.api.pages import Page, pages_of
+from fieldmark.app.api.project_file import make_project, open_project
 from fieldmark.app.api.reports import Batch, Report
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.decisions.log import FieldsChangedError
@@ -42,8 +43,6 @@ def new(
 
     Give one of `fields` (a fields file, or a dict of the same shape), `preset`, and `no_fields` for clauses only.
     """
-    from fieldmark.app.api.making import make_project
-
     message = make_project(as_path(path), fields, preset, no_fields)
     if on_message:
         on_message(message)
@@ -62,7 +61,7 @@ class Project:
     ) -> None:
         self._listeners = on_message, on_progress
         with explained():
-            self._file = ProjectFile.open(as_path(path))
+            self._file = open_project(as_path(path))
         self._closed = False
 
     @property

@@ -112,6 +112,24 @@ def test_a_wrong_call_exits_with_2_names_the_remedy_and_makes_nothing(fieldmark,
     assert (result.stdout, [path.name for path in Path().iterdir()]) == ("", [])
 
 
+def test_a_project_in_the_wrong_place_or_without_its_ending_is_a_wrong_call(fieldmark, project, invoices):
+    assert "is a folder, not a project" in fieldmark("add", invoices[0].parent, project.path, code=2).stderr
+    assert "is not a project" in fieldmark("add", *invoices[:2], code=2).stderr
+    assert "Did you mean pile.fieldmark?" in fieldmark("extract", "pile", code=2).stderr
+
+
+def test_an_empty_name_does_not_add_the_current_folder(fieldmark, project):
+    make_pdf(Path("private.pdf"), ["Private"])
+    assert "is empty" in fieldmark("add", project.path, "", code=2).stderr
+    assert not project.queue.ids()
+
+
+def test_a_call_that_gives_nothing_says_why(fieldmark, read_project):
+    Path("empty").mkdir()
+    assert "no PDF, picture or Word file in empty" in fieldmark("add", read_project.path, "empty").stderr
+    assert "--all writes the predictions" in fieldmark("export", read_project.path, "out.csv").stderr
+
+
 def test_text_prints_the_lines_or_the_words_with_their_boxes(fieldmark):
     make_pdf(Path("two.pdf"), [["Total 12.50"], ["Thank you"]], password="sesame")
     assert fieldmark("text", "two.pdf", "--password", "sesame").stdout == "Total 12.50\n\nThank you\n"

@@ -1,4 +1,4 @@
-"""Making a project's file."""
+"""Making and opening a project's file."""
 
 from collections.abc import Mapping
 from pathlib import Path
@@ -8,9 +8,27 @@ from fieldmark.app.api.arguments import PathLike, as_path, one_of
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema, read_fields_file
+from fieldmark.extraction.reading.refusals import SUFFIXES
 from fieldmark.resources.presets import PRESETS, load_preset, user_locale
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.notation import counted
+from fieldmark.review.storage.store import StorageError
+
+SUFFIX = ".fieldmark"
+
+
+def open_project(path: Path) -> Project:
+    """A path that is no project is most often an argument in the wrong place, or a name without its ending."""
+    if not path.is_file() and Path(f"{path}{SUFFIX}").is_file():
+        raise WrongCallError(f"There is no project {path}. Did you mean {path}{SUFFIX}?")
+    if path.is_dir():
+        raise WrongCallError(f"{path} is a folder, not a project. Name the project's {SUFFIX} file first.")
+    try:
+        return Project.open(path)
+    except StorageError:
+        if path.suffix.lower() in (*SUFFIXES, ".csv", ".xlsx"):
+            raise WrongCallError(f"{path} is not a project. Name the project's {SUFFIX} file first.") from None
+        raise
 
 
 def make_project(path: Path, fields: PathLike | Mapping[str, Any] | None, preset: str | None, no_fields: bool) -> str:
