@@ -57,7 +57,7 @@ def restore_work(bench: Workbench) -> None:
 
 def keep_work(bench: Workbench, *, quitting: bool) -> None:
     desk, settings = bench.desk, QSettings()
-    _note(desk.project.path, desk.entry.name if desk.entry else "", CLAUSE if desk.checking else desk.at or "")
+    _note(desk.project.path, desk.entry.name if desk.entry else "", CLAUSE if desk.checking else desk.spot_name or "")
     settings.setValue("left open", quitting)
     for splitter in bench.findChildren(QSplitter):
         if splitter.count() > 1 and splitter.isVisible():

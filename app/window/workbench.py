@@ -76,7 +76,10 @@ class Workbench(QWidget):
 
         middle, beside = QWidget(), QWidget()
         beside.setLayout(parts.column(self.fields, self.findings))
-        upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: 190} if self.grid else {})})
+        tall = max(190, self.screen().availableSize().height() // 4)
+        upright = _splitter(
+            "grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: tall} if self.grid else {})}
+        )
         middle.setLayout(parts.column(self.heading, self.duplicate_note, self.sent_note, upright))
         wide = max(370, min(470, self.screen().availableSize().width() // 4))
         self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, beside: wide})

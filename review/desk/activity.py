@@ -74,7 +74,7 @@ class Activity:
         if event.already:
             self.desk.say(ngettext("{n} file was here already.", "{n} files were here already.", len(event.already)))
         if event.approved and self.desk.entry:
-            self.desk.open(self.desk.entry.id, self.desk.at)
+            self.desk.open(self.desk.entry.id, self.desk.spot_name)
         for old, new in event.renamed:
             self.desk.say(_("Another {old} was here already, so this one is called {new}.").format(old=old, new=new))
         if event.skipped:
@@ -107,7 +107,7 @@ class Activity:
             if desk.project.queue.entry(desk.entry.id).state in READ:
                 desk.open(desk.entry.id)
         elif desk.project.record(desk.entry.id).revision != desk.sheet.record.revision:
-            desk.open(desk.entry.id, desk.at)
+            desk.open(desk.entry.id, desk.spot_name)
             desk.say(_("This document was changed in another window, and is now shown as it stands."), trouble=True)
         else:
             self._first_prediction()

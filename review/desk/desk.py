@@ -81,7 +81,7 @@ class Desk:
         return self.typing.spot if self.typing else None
 
     @property
-    def at(self) -> str | None:
+    def spot_name(self) -> str | None:
         """The name of the field or table that she is on."""
         return self.spot.name if self.spot else None
 
@@ -195,5 +195,5 @@ class Desk:
             if isinstance(error, ConflictError) and self.entry:
                 self.printed.cache_clear()
                 present = self.project.queue.entries([self.entry.id])
-                self.open(self.entry.id if present else None, self.at)
+                self.open(self.entry.id if present else None, self.spot_name)
             self.say(str(error), trouble=True)

@@ -67,13 +67,13 @@ def open_duplicate(desk: Desk) -> None:
     if desk.came_from and desk.came_from[0] in twins:
         go_back(desk)
     elif twins:
-        _look_at(desk, twins[0], desk.at)
+        _look_at(desk, twins[0], desk.spot_name)
     else:
         desk.say(_("No other document has the same file or the same key fields."))
 
 
 def _look_at(desk: Desk, document: int, name: str | None) -> None:
-    here = (desk.entry.id, desk.at) if desk.entry else None
+    here = (desk.entry.id, desk.spot_name) if desk.entry else None
     desk.open(document, name)
     desk.came_from = here
     desk.changed.send()

@@ -44,9 +44,11 @@ class Lineup:
         return bool(self.selection.states) and "to review" not in self.selection.states
 
     def choose(self, selection: Selection) -> None:
-        self.selection, self._latest, self._then, self._passed = selection, None, None, 0
+        """The same selection again only drops what no longer fits, and need not wait for a new listing."""
+        latest = self._latest if selection == self.selection else None
+        self.selection, self._latest, self._then, self._passed = selection, latest, None, 0
         self.refresh()
-        self.changed.send()
+        self._show(self._latest.ids if self._latest else self.ids, even_so=True)
 
     def when_ready(self, then: Callable[[], object]) -> None:
         if self.ready:

@@ -96,7 +96,7 @@ def read_anew(desk: Desk, documents: Sequence[int]) -> None:
         return
     desk.printed.cache_clear()
     if desk.shown is not None and desk.shown in documents:
-        desk.open_afresh(desk.shown, desk.at)
+        desk.open_afresh(desk.shown, desk.spot_name)
         if desk.entry and desk.entry.state == "set aside":
             reopen(desk)  # Values are predicted only for what is to review.
     desk.relearn()

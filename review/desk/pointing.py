@@ -30,7 +30,11 @@ def pick_word(desk: Desk, word: int) -> Pick | None:
     if not (typing := desk.typing):
         return None
     sheet = typing.sheet
-    value = whole_value(sheet.printed, typing.field, word, sheet.readings(typing.spot), typing.earlier)
+    if typing.nearby and typing.field.type == "text" and sheet.printed.sentence(word):
+        # A long description passes for prose, of which a click would take only a name.
+        value = typing.nearby.line_at(word)
+    else:
+        value = whole_value(sheet.printed, typing.field, word, sheet.readings(typing.spot), typing.earlier)
     return Pick(value.places, (word,), value) if value else pick_words(desk, [word])
 
 

@@ -14,6 +14,10 @@ def shown(answer: Answer) -> str:
     return " | ".join(value.canonical for value in answer)
 
 
+def absence(spot: Spot) -> str:
+    return _("Empty") if spot.in_table else _("Not on this document")
+
+
 def table_label(name: str) -> str:
     return Field(name, "text").label
 
@@ -145,8 +149,18 @@ def why(sheet: Sheet, spot: Spot) -> list[str]:
     if sheet.is_end(spot):
         if not spot.row:
             return ["", _("Drag across the first row on the page, or click its cells. The others are then found.")]
-        return ["", _("If a row is missing, drag across it on the page, or click its cells.")]
+        # A sum that fails is the best sign that a row is missing.
+        cells = sheet.row_of(spot._replace(row=spot.row - 1))
+        sums = {one.message: None for cell in cells for one in sheet.failures.get(cell, ()) if one.fields}
+        return ["", *sums, _("If a row is missing, drag across it on the page, or click its cells.")]
     if isinstance(cell, Settled):
+        if (
+            cell.how == "passed"
+            and spot.in_table
+            and spot not in sheet.owed
+            and sheet.record.entry.state != "confirmed"
+        ):
+            return [_("Stored with its row")]
         return [mark_name("doubtful") if spot in sheet.owed else how_name(cell.how)]
     if not isinstance(cell, Prediction):
         return ["" if sheet.record.prediction else _("Looking for values…")]
@@ -162,7 +176,7 @@ def why(sheet: Sheet, spot: Spot) -> list[str]:
 def account(sheet: Sheet, spot: Spot) -> list[str]:
     """A value, then all that is known for and against it."""
     answer, guess = sheet.answer(spot), sheet.prediction(spot)
-    lines = [f"{spot_label(sheet, spot)}: {shown(answer) or _('Not on this document')}", *why(sheet, spot)]
+    lines = [f"{spot_label(sheet, spot)}: {shown(answer) or absence(spot)}", *why(sheet, spot)]
     lines += [failure.message for failure in sheet.failures.get(spot, ())]
     lines += [_("Printed as {text}").format(text=v.printed) for v in answer if v.printed not in ("", v.canonical)]
     if guess and isinstance(sheet.cell(spot), Settled) and shown(guess.answer) == shown(answer):

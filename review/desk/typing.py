@@ -6,8 +6,8 @@ from dataclasses import replace
 from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.desk import from_lists
-from fieldmark.review.desk.completion import Offer, choice_offer, complete, options
-from fieldmark.review.desk.nearby import in_the_row
+from fieldmark.review.desk.completion import Offer, choice_offer, complete, distinct, options
+from fieldmark.review.desk.nearby import Nearby
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.lists.catalogue import Lists
 
@@ -19,7 +19,7 @@ class Typing:
     def __init__(self, sheet: Sheet, spot: Spot, earlier: Sequence[str], lists: Lists) -> None:
         self._lists, self._listed = lists, from_lists.for_the_name(lists, sheet, spot)
         self.sheet, self.spot, self.field, self.earlier = sheet, spot, sheet.field(spot), earlier
-        self._level = sheet.level(spot)
+        self._level, self.nearby = sheet.level(spot), Nearby(sheet, spot) if spot.in_table else None
         self.box: tuple[Place, ...] = ()
         """Where she pointed at something that could not be read. What she types is given this place."""
         self.type(sheet.drafts.get(spot.key))
@@ -35,6 +35,8 @@ class Typing:
             return
         if self.text.strip():
             offers = complete(self.sheet.printed, self.field, self.text, readings, self.earlier, self._level)
+            if self.nearby and offers and (first := offers[0].value):
+                offers = distinct([offers[0], *map(Offer, self.nearby.continued(first)), *offers[1:]])
             self.offers = from_lists.completed(self._lists, self.sheet, self.spot, self.text, offers)
         else:
             self.offers = [Offer(None, "absent")]
@@ -44,7 +46,7 @@ class Typing:
 
     def _in_the_row(self, known: set[str]) -> list[Value]:
         firsts: dict[str, Value] = {}
-        for value in in_the_row(self.sheet, self.spot, self._level) if self._level else ():
+        for value in self.nearby.readings() if self.nearby else ():
             firsts.setdefault(value.canonical, value)
         return [value for value in firsts.values() if value.canonical not in known]
 

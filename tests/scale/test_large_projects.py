@@ -116,6 +116,8 @@ def test_she_can_begin_before_a_long_list_is_whole_and_keeps_her_place_in_it(ord
     assert rows.ids == [1, 2, 3]
     rows.take(orders.queue.listing(rows.selection))
     assert rows.ids == [1, 2, 3, 4, 5, 6]
+    rows.choose(rows.selection)
+    assert (rows.ids, rows.ready) == ([1, 2, 3, 4, 5, 6], True)
 
 
 def test_a_lesson_renews_the_next_the_oldest_and_the_ignorant_predictions_and_then_rests(orders, monkeypatch):

@@ -19,7 +19,7 @@ def by_column(window: "MainWindow") -> None:
     elif not bench.desk.project.schema.fields:
         bench.desk.say(_("This project has only line items, which are reviewed on their document."))
     elif not isinstance(bench.views.currentWidget(), ByColumn):
-        (bench.findChild(ByColumn) or ByColumn(bench)).start(bench.desk.at)
+        (bench.findChild(ByColumn) or ByColumn(bench)).start(bench.desk.spot_name)
 
 
 def overview(window: "MainWindow") -> None:

@@ -70,11 +70,11 @@ class Card(QWidget):
 def offer_line(typing: Typing, offer: Offer, index: int) -> Line:
     key = parts.key_name("Return" if index == typing.index else f"Ctrl+{index + 1}" if offer.value else "F4")
     if not offer.value:
-        return Line(_("Not on this document"), key=key, faint=True)
+        return Line(reasons.absence(typing.spot), key=key, faint=True)
     notes = [{"earlier": _("used before"), "typed": _("as typed"), "mended": _("mended")}.get(offer.origin, "")]
     if offer.value.source == "list":
         notes = [_("in your list")]
-    if offer.value.places and typing.field.type != "text":
+    if offer.value.places and typing.field.type != "text" and not typing.spot.in_table:
         notes.append(typing.sheet.printed.label_of(offer.value.places[0]))
     if offer.value.places and len(typing.sheet.document.pages) > 1:
         notes.append(_("p. {page}").format(page=offer.value.places[0].page + 1))

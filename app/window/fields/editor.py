@@ -95,7 +95,7 @@ class Editor(QPlainTextEdit):
         if typing.text is None and not self._composing:
             self._put("" if typing.field.many else reasons.shown(typing.answer or ()), selected=True)
         absent = typing.absent and not typing.field.keyed
-        self.setPlaceholderText(_("Not on this document") if absent else reasons.example(typing.field))
+        self.setPlaceholderText(reasons.absence(typing.spot) if absent else reasons.example(typing.field))
         parts.restyle(self, "wrong", typing.answer is None)
         self.viewport().update()
 

@@ -28,6 +28,8 @@ class FieldLine(QAbstractButton):
         self._note, self._absent = "", False
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setAttribute(Qt.WidgetAttribute.WA_Hover)
+        self._heights: dict[int, int] = {}
+        """By width. One layout asks for it dozens of times."""
         policy = QSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
         self.setSizePolicy(policy)
@@ -55,6 +57,7 @@ class FieldLine(QAbstractButton):
         self.setToolTip(parts.tip(*account))
         self.setAccessibleName(f"{self.label}: {self.value or self._note}, {reasons.mark_name(self.mark)}")
         if self.value != before:
+            self._heights.clear()
             self.updateGeometry()
         self.update()
 
@@ -77,8 +80,10 @@ class FieldLine(QAbstractButton):
         return text
 
     def heightForWidth(self, width: int) -> int:
-        area = self._value_area(width)
-        return round(max(area.height(), self._wrapped(area.width()).size().height())) + 2 * PAD
+        if width not in self._heights:
+            area = self._value_area(width)
+            self._heights[width] = round(max(area.height(), self._wrapped(area.width()).size().height())) + 2 * PAD
+        return self._heights[width]
 
     def sizeHint(self) -> QSize:
         return QSize(0, QFontMetrics(theme.font()).height() + 2 * PAD)
