@@ -7,6 +7,7 @@ from fieldmark.extraction.answers import Answer, Row
 from fieldmark.extraction.geometry import Place, upright
 from fieldmark.review.decisions.table_edits import Grid
 from fieldmark.review.desk.desk import Desk
+from fieldmark.review.desk.reasons import shown
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.desk.storing import next_stop, store
 from fieldmark.review.events import RowsFollowed
@@ -153,6 +154,10 @@ def move(desk: Desk, rows: int = 0, columns: int = 0) -> None:
         desk.go_to(Spot(spot.name, max(0, spot.row + rows), column))
 
 
+def _texts(sheet: Sheet, table: str) -> list[list[str]]:
+    return [[shown(cell.answer) for cell in row.values()] for row in sheet.grids[table]]
+
+
 def rows_followed(desk: Desk, event: RowsFollowed) -> None:
     sheet, typing = desk.sheet, desk.typing
     if not sheet or sheet.record.entry.id != event.document:
@@ -166,8 +171,11 @@ def rows_followed(desk: Desk, event: RowsFollowed) -> None:
     below = typing and typing.spot.name == event.table and typing.spot.row >= len(settled.rows)
     if typing and typing.touched and below:
         return  # The rows must not shift under what she is typing.
+    # The news may come when she has gone on. She is fetched back only if a row down to hers has changed.
+    end = typing.spot.row + 1 if typing else 0
+    before = _texts(sheet, event.table)[:end]
     sheet.update(sheet.record.with_table(event.table, event.prediction))
-    if below:
+    if below and before != _texts(sheet, event.table)[:end]:
         desk.go_to(next_stop(sheet, sheet.end_of(event.table)._replace(row=len(settled.rows))))
     else:
         desk.changed.send()

@@ -3,6 +3,7 @@ import shutil
 import pytest
 from PySide6.QtTest import QTest
 
+from fieldmark.review.desk import tables
 from tests.window.clerk import LEFT, PLAIN
 from tests.window.piles import SURE, UNSURE, make_pile, predict, typeset
 
@@ -34,6 +35,19 @@ def _pile(tmp_path_factory):
 @pytest.fixture
 def items(_pile, tmp_path, sit):
     return lambda rows: sit(predict(shutil.copy(_pile, tmp_path / _pile.name), {"total": "131.70"}, {"items": rows}))
+
+
+@pytest.fixture
+def seated(tmp_path, sit):
+    def seated(lines, rows):
+        pile = make_pile(tmp_path, FIELDS, [typeset(tmp_path / "a.pdf", lines, spacing=14)])
+        return sit(predict(pile, {"total": (None, SURE)}, {"items": rows}))
+
+    return seated
+
+
+def offers(clerk):
+    return [line.text for line in clerk.bench.fields.card.offers.lines]
 
 
 def stored_rows(clerk):
@@ -73,11 +87,63 @@ def test_an_empty_cell_is_offered_what_is_printed_in_its_row(items):
     ("shown", "offered"),
     [("Oak boards", ["Oak boards planed twice"]), ("Oak", ["Oak boards", "Oak planed twice"])],
 )
-def test_a_text_cell_is_offered_the_rest_of_its_line_and_the_line_under_it(tmp_path, sit, shown, offered):
-    lines = [ROWS[0], "planed twice", ROWS[1]]
-    pile = make_pile(tmp_path, FIELDS, [typeset(tmp_path / "a.pdf", lines, spacing=14)])
-    clerk = sit(predict(pile, {"total": (None, SURE)}, {"items": [[(shown, UNSURE), *ROWS[0][1:]], ROWS[1]]}))
-    assert [line.text for line in clerk.bench.fields.card.offers.lines] == [*offered, "Not on this document"]
+def test_a_text_cell_is_offered_the_rest_of_its_line_and_the_line_under_it(seated, shown, offered):
+    clerk = seated([ROWS[0], "planed twice", ROWS[1]], [[(shown, UNSURE), *ROWS[0][1:]], ROWS[1]])
+    assert offers(clerk) == [*offered, "Empty"]
+
+
+def test_a_line_that_was_predicted_for_the_next_row_is_offered_to_the_row_above(seated):
+    rows = [[("Oak boards", UNSURE), *ROWS[0][1:]], ["planed twice", *ROWS[1][1:]]]
+    clerk = seated([ROWS[0], "planed twice", ROWS[1]], rows)
+    assert offers(clerk)[0] == "Oak boards planed twice"
+
+
+def test_a_text_is_offered_without_its_last_line_and_without_its_first(seated):
+    clerk = seated(
+        ["Timber and boards", "Oak boards", ["", *ROWS[0][1:]]],
+        [[("Timber and boards Oak boards", UNSURE), *ROWS[0][1:]]],
+    )
+    assert offers(clerk) == ["Timber and boards", "Oak boards", "Empty"]
+
+
+def test_a_cell_that_took_the_wrong_thing_is_offered_the_likeliest_in_its_row_first(seated):
+    clerk = seated([["Oak boards", "TB100A4", "pcs", "42.00"]], [[("pcs", UNSURE), None, None, ("100", UNSURE)]])
+    assert offers(clerk)[0] == "Oak boards"
+    clerk.tab_to("items/0/amount")
+    assert offers(clerk)[0] == "42.00"
+
+
+def test_a_figure_that_is_set_a_line_low_is_offered_to_its_column(seated):
+    lines = [ROWS[0], ROWS[1][:3], ["", "", "", "20.00"]]
+    clerk = seated(lines, [ROWS[0], [*ROWS[1][:3], (None, UNSURE)]])
+    assert (clerk.at, offers(clerk)[0]) == ("items/1/amount", "20.00")
+
+
+def test_typing_offers_a_text_with_the_line_that_it_wraps_into(seated):
+    clerk = seated([ROWS[0], "planed twice"], [[(None, UNSURE), *ROWS[0][1:]]])
+    clerk.type("oa")
+    assert offers(clerk)[:2] == ["Oak boards", "Oak boards planed twice"]
+
+
+def test_a_click_takes_the_whole_line_of_a_description_that_reads_like_prose(seated):
+    lines = [["Oak boards planed on both", *ROWS[0][1:]], "sides and oiled twice with", "linseed oil in our own shop"]
+    clerk = seated(lines, [[(None, UNSURE), *ROWS[0][1:]]])
+    clerk.click("Oak")
+    assert clerk.rows()[0][0] == "Oak boards planed on both"
+
+
+def test_the_line_for_a_new_row_says_what_the_rows_add_up_to(items):
+    clerk = items(ROWS[:2])
+    clerk.tab_to("items/2/description")
+    assert "62.00, but Total is 131.70" in clerk.bench.fields.card.why.text()
+
+
+def test_rows_that_are_found_again_unchanged_leave_her_where_she_has_gone(items):
+    clerk = items([[("Oak", UNSURE), *ROWS[0][1:]], *([(text, UNSURE) for text in row] for row in ROWS[1:])])
+    clerk.drag_over("Oak", "boards")
+    tables.move(clerk.desk, rows=1, columns=2)
+    clerk.wait(lambda: clerk.desk.sheet.cell(clerk.desk.spot).confidence != UNSURE)
+    assert clerk.at == "items/2/price"
 
 
 def test_typing_in_a_cell_completes_from_its_own_row_first(items):

@@ -131,7 +131,8 @@ class Crop(QWidget):
             if places:
                 self._pictures.want("crop", self.views(sheet, places))
                 for area, frame in self.strips(sheet, places):
-                    paint_crop(painter, self._pictures, area, frame, sheet, places, typing.answer or ())
+                    in_prose = () if typing.spot.in_table else typing.answer or ()
+                    paint_crop(painter, self._pictures, area, frame, sheet, places, in_prose)
             else:
                 area = QRectF(self.rect())
                 text = _("Not from the page") if typing.answer else _("Click or drag on the page, or type")

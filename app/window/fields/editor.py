@@ -20,7 +20,6 @@ from fieldmark.app.window import parts, theme
 from fieldmark.review.desk import reasons, steps, tables
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.typing import Typing
-from fieldmark.review.translation import _
 
 DRAFT_PAUSE = 1500
 """Milliseconds without a key, after which typed text is stored as a draft."""

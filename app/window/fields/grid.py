@@ -11,7 +11,7 @@ from fieldmark.extraction.fields import FIGURES
 from fieldmark.review.desk import reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Spot
-from fieldmark.review.translation import _
+from fieldmark.review.translation import _, ngettext
 
 Role = Qt.ItemDataRole
 
@@ -75,7 +75,9 @@ class _Cells(QStyledItemDelegate):
         if sheet.is_end(spot) and not draft:
             if index.column():
                 return
-            draft = _("No more rows") if spot.row else _("No rows")
+            draft = (
+                _("No more rows") if spot.row else _("No rows") if sheet.record.prediction else _("Looking for rows…")
+            )
         figure = sheet.field(spot).type in FIGURES and not sheet.is_end(spot)
         sign = QPointF(
             area.right() - 6 - marks.SIZE / 2 if figure else area.left() + 6 + marks.SIZE / 2, area.center().y()
@@ -108,9 +110,10 @@ class ItemGrid(QWidget):
         # A stretched column announces its new width before it has it.
         table.horizontalHeader().sectionResized.connect(parts.soon(self, self._place_editor, 0))
         table.verticalScrollBar().valueChanged.connect(self._place_editor)
-        self._title = parts.label(bold=True)
+        self._title, self._count = parts.label(bold=True), parts.label(scale=0.92, tone="faint")
         links = map(link, ("add_row", "delete_row", "split_row", "merge_rows", "confirm_table"))
-        head = parts.styled(QWidget(), "strip", parts.row(self._title, parts.STRETCH, *links, margins=(10, 2), gap=2))
+        named = self._title, 8, self._count, parts.STRETCH
+        head = parts.styled(QWidget(), "strip", parts.row(*named, *links, margins=(10, 2), gap=2))
         head.setMinimumWidth(1)
         self.setLayout(parts.column(head, table))
         desk.opened.listen(table.scrollToTop)
@@ -123,6 +126,8 @@ class ItemGrid(QWidget):
     def _refresh(self) -> None:
         self.rows.refresh()
         self._title.setText(reasons.table_label(self.rows.table))
+        count = self.rows.rowCount() - 1
+        self._count.setText(ngettext("{n} row", "{n} rows", count) if count > 0 else "")
         fields = self._desk.project.schema.tables[self.rows.table].values()
         wide = [field.type == "text" for field in fields]
         for column, stretch in enumerate(wide):
