@@ -9,6 +9,7 @@ import signal
 import subprocess
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
@@ -297,7 +298,10 @@ def _end_with(caller: int) -> None:
     import psutil
 
     with suppress(psutil.NoSuchProcess):
-        psutil.Process(caller).wait()
+        process = psutil.Process(caller)
+        # `wait` would go on waiting for one that is dead and has not been collected by its own parent.
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.5)
     os._exit(0)
 
 
