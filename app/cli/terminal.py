@@ -62,7 +62,8 @@ def progress_bar(slow: bool = False) -> Iterator[Show | None]:
         TaskProgressColumn("{task.completed:,} of {task.total:,}"),
     )
     columns = (BarColumn(), TaskProgressColumn(), words) if slow else (words, BarColumn(), count, TimeRemainingColumn())
-    with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+    console = Console(stderr=True, soft_wrap=True)  # Messages pass through it, and a path in one must stay whole.
+    with Progress(*columns, console=console, transient=True, redirect_stdout=False) as bars:
 
         def show(doing: str, done: int, total: int | None) -> None:
             for task in bars.tasks:
