@@ -7,7 +7,7 @@ from pathlib import Path
 from random import Random
 
 from fieldmark.extraction.document import Document
-from fieldmark.extraction.reading.sentences import sentences
+from fieldmark.extraction.reading.running_text import RunningText
 
 OFF_TOPIC = (Path(__file__).parent / "off_topic.txt").read_text(encoding="utf-8").splitlines()
 """Made up. The weights were set on the first, third, fifth and so on."""
@@ -20,23 +20,21 @@ GOVERNING_LAW = re.compile(
 
 def without_governing_law(document: Document, random: Random) -> Document | None:
     """Half keep the heading. What they say about courts stays. None if there is no such clause."""
-    spans = {span: document.printed([span]) for span in sentences(document)}
-    gone = [span for span, text in spans.items() if GOVERNING_LAW.search(text)]
+    sentences = [(words, document.printed(document.spans(words))) for words in RunningText(document).sentences]
+    gone = [words for words, text in sentences if GOVERNING_LAW.search(text)]
     if not gone:
         return None
     if random.random() < 0.5:
-        gone += [
-            span for span, text in spans.items() if len(text) < 60 and re.search(r"(?i)\b(governing|of) law", text)
-        ]
-    words = {index for span in gone for index in document.words_of(span)}
-    return _with_words(document, lambda index, word: [] if index in words else [word])
+        gone += [words for words, text in sentences if len(text) < 60 and re.search(r"(?i)\b(governing|of) law", text)]
+    indexes = {index for words in gone for index in words}
+    return _with_words(document, lambda index, word: [] if index in indexes else [word])
 
 
 def with_off_topic(document: Document, sentence: str, random: Random) -> tuple[Document, str]:
     """It follows a sentence of the contract, in the same paragraph, and may name one of its parties."""
     roles = re.findall(r"\b[Tt]he (Company|Employee|Executive|Recipient|Receiving Party)\b", document.text)
     sentence = sentence.format(party=f"The {random.choice(roles)}" if roles else "Each party")
-    ends = [words[-1] for span in sentences(document) if len(words := document.words_of(span)) >= 10]
+    ends = [words[-1] for words in RunningText(document).sentences if len(words) >= 10]
     end = random.choice([index for index in ends if re.search(r"[a-z]{4}\.$", document.words[index].text)])
 
     def words(index, word):

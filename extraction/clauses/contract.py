@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 from fieldmark.extraction.geometry import Box, Place, around
 
-VERSION = 1
+VERSION = 2
 """Goes up whenever the same document would give another `Contract`."""
 
 _WORD = struct.Struct("<I6H")

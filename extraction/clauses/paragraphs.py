@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from fieldmark.extraction.clauses import vocabulary
 from fieldmark.extraction.clauses.lines import Line, printed
 from fieldmark.extraction.document import Word
-from fieldmark.extraction.reading.sentences import ends_sentence
+from fieldmark.extraction.reading.running_text import ends_sentence
 
 LONGEST_HEADING = 14
 """In words."""

@@ -13,7 +13,7 @@ from fieldmark.extraction.clauses.masking import find_names, mask
 from fieldmark.extraction.clauses.papers import sketch
 from fieldmark.extraction.clauses.paragraphs import LONGEST_HEADING, Paragraph, is_title, paragraphs
 from fieldmark.extraction.document import Document, Word
-from fieldmark.extraction.reading.sentences import ends_sentence
+from fieldmark.extraction.reading.running_text import ends_sentence
 
 LONGEST_PREAMBLE = 8
 """In sentences. A letter may have no number or heading to show where its terms begin."""

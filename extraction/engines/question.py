@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections import OrderedDict, defaultdict
+from collections import Counter, OrderedDict, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
@@ -44,6 +44,7 @@ _FOREIGN = 1.5
 _SAMPLE = 200
 _FLOOR = 0.03
 _OFFERED = 0.1
+_SURE_OF_THE_PLACE = 0.3
 _UNLISTED, _LISTED = -1.2, 7.8
 """The log odds for one of several values, from the answer not listing it to listing it for certain."""
 _BETWEEN_ITEMS = re.compile(r"\([^()]*[“\"a-z][^()]*\)?|;|,(?= [a-zà-ÿ])")
@@ -74,22 +75,23 @@ class QuestionEngine:
             return
         passages, likely = passages_of(study), self._likely(study, field, ballot)
         shown = best_few(likely, passages.words, _WORDS)
-        spans = [passages.span(passage) for passage in shown]
-        texts = [study.document.text[start:end].replace("\n", " ") for start, end in spans]
-        replies = self._ask(wording(field, self._locale), texts)
+        replies = self._ask(wording(field, self._locale), [passages.text(passage) for passage in shown])
         scores = np.array([reply.odds for reply in replies]) / _CAUTION + np.log(likely[shown])
         if scores.max() < 0 and self._is_foreign(study.document):
             return
         shares = softmax(np.append(min(0, scores.max() + _MOST_DENIAL), scores))
         chances: dict[str, float] = defaultdict(float, {ABSENT: shares[0]})
-        for span, reply, share in zip(spans, replies, shares[1:], strict=True):
+        places: dict[str, Counter[int]] = defaultdict(Counter)
+        for offsets, reply, share in zip(map(passages.offsets, shown), replies, shares[1:], strict=True):
             for start, end, chance in reply.answers:
-                answer = Span(span.start + start, span.start + end)
+                answer = Span(offsets[start], offsets[end])
                 for key, candidate in {candidates.keys[one]: one for one in _meant(study, field, answer)}.items():
                     chances[key] += share * chance
+                    places[key][candidate] += share * chance
                     # Any part of a worded answer may be the value, and the quick engines know best which.
                     if chances[key] > _OFFERED and (field.many or _is_all_of(study, field, candidate, answer)):
                         ballot.setdefault(key, Option(candidate))
+        _move(ballot, places)
         for key, option in ballot.items():
             chance = chances[key if option.candidate is None else candidates.keys[option.candidate]]
             if not field.many:
@@ -154,6 +156,17 @@ class QuestionEngine:
             ]
             replies.append(_Reply(float(scores.logsumexp(0)), answers))
         return replies
+
+
+def _move(ballot: Ballot, places: Mapping[str, Counter[int]]) -> None:
+    """A value that is printed several times is shown in the sentence that answers the question.
+
+    The state whose law governs is also the state of the courts, and of a party's address.
+    """
+    for key, option in ballot.items():
+        for candidate, chance in places[key].most_common(1):
+            if chance > _SURE_OF_THE_PLACE and not option.guide:
+                option.candidate = candidate
 
 
 def _meant(study: Study, field: Field, answer: Span) -> Iterator[int]:

@@ -1,28 +1,26 @@
-"""A document as one reads it aloud: past its page numbers, headers and footers. Light enough for any process."""
+"""A document as one reads it aloud: in sentences, past its headers and footers. Light enough for any process."""
 
 import re
 from bisect import bisect_right
-from collections import Counter
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
-from itertools import groupby
 
-from fieldmark.extraction.document import Document
-from fieldmark.extraction.reading.sentences import sentences
+from fieldmark.extraction.document import Document, Word
+from fieldmark.extraction.reading.furniture import furniture
 
-_EDGE_LINES = 5
-_MARGIN = 0.12
-"""A header or a footer takes no more of the page's height."""
-_SHORT = 8
-"""A line of a paragraph has at least so many words."""
-_PAGE_NUMBER = re.compile(
-    r"\W*(?:(?:page|p[áa]g(?:ina)?|seite|blatt|fls?|folha|p|[a-z](?=-))\W*)?(?:\d{1,3}|[ivx]{1,4})"
-    r"(?:\s*(?:of|de|di|von|sur|van|/)\s*\d{1,3})?\W*",
+_FULL_LINE = 8
+"""A line of a paragraph has at least so many words, and a heading fewer."""
+_END = re.compile(r"[.!?。！？؟][\"'”’)\]」]*$")
+_ABBREVIATION = re.compile(
+    r"[(\[\"“„«']*(?:(?:[^\W\d]\.)+|(?:mrs?|ms|dr|prof|st|nos?|nr|art|sec|para|vs?|cf|approx|ca|bzw|ggf|inkl|zzgl|abs|str|sra?"
+    r"|jan|feb|mar|apr|jun|jul|aug|sept?|oct|nov|dec|tel|ref|regs?|treas|fig|messrs|mme|ph\.d|esq"
+    r"|av|avda|trav|rod|apto|n[º°]|fls?|dra|srta|profa|exm[oa]|sto|sta)\.)"
+    r"|(?:inc|ltd|co|corp|bhd|sdn|pty|jr|etc)\.",
     re.IGNORECASE,
 )
-_STOP = re.compile(r"[.!?:。！？؟][\"'”’)\]」]*$")
-_CLOSING_WORD = re.compile(r"\b[a-z]\w+\.$")
-_NUMBERED = re.compile(r"\d+(?:\.\d+)*\.|\d+(?:\.\d+)+")
+_OPENERS = frozenset({"The", "This", "These", "It", "In", "If", "A", "An", "Each", "Any", "All", "No", "We", "You"})
+"""After one of these, an abbreviation's stop is the sentence's too."""
+_ITEM = re.compile(r"\(?(?:\d{1,2}(?:\.\d{1,2})*|[a-z]|[ivx]{1,4})[.)]", re.IGNORECASE)
+_CLAUSE_NUMBER = re.compile(r"\d+(?:\.\d+)*\.|\d+(?:\.\d+)+")
 
 
 class RunningText:
@@ -30,24 +28,20 @@ class RunningText:
 
     def __init__(self, document: Document) -> None:
         self.furniture = furniture(document)
-        self._kept = [word for word in range(len(document.words)) if word not in self.furniture]
-        on_page = {page: list(words) for page, words in groupby(self._kept, document.page_of.__getitem__)}
-        pages = (
-            replace(page, words=tuple(document.words[word] for word in on_page.get(number, ())))
-            for number, page in enumerate(document.pages)
-        )
-        body = Document(document.key, tuple(pages))
-        starts = (body.words_of(span)[0] for span in sentences(body))
-        self._starts = [*(start for start in starts if not _goes_on(body, start)), len(self._kept)]
+        self.sentences: list[list[int]] = []
+        """The words of each. A heading, a cell or an address is a sentence too. Headers and footers are in none."""
+        for word in range(len(document.words)):
+            if word not in self.furniture:
+                if not self.sentences or not _goes_on(document, self.sentences[-1], word):
+                    self.sentences.append([])
+                self.sentences[-1].append(word)
 
     def sentence(self, word: int) -> list[int]:
-        """The words of a word's sentence. A header or a footer is in none."""
         if word in self.furniture:
             return []
-        number = bisect_right(self._starts, bisect_right(self._kept, word) - 1)
-        return self._kept[self._starts[number - 1] : self._starts[number]]
+        return self.sentences[bisect_right(self.sentences, word, key=lambda words: words[0]) - 1]
 
-    def sentences(self, words: Iterable[int]) -> Iterator[list[int]]:
+    def holding(self, words: Iterable[int]) -> Iterator[list[int]]:
         """Each sentence that holds any of the words, once."""
         sentence: list[int] = []
         for word in sorted(words):
@@ -55,49 +49,42 @@ class RunningText:
                 yield sentence
 
 
-def is_ended(word: str) -> bool:
-    return bool(_STOP.search(word))
-
-
-def furniture(document: Document) -> set[int]:
-    """The words of the lines at a page's top and foot that number it, or that come again on other pages."""
-    if len(document.pages) < 2:
-        return set()
-    words, edges = document.words, []
-    for _, page in groupby(range(len(words)), document.page_of.__getitem__):
-        lines = [list(line) for _, line in groupby(page, lambda word: words[word].line)]
-        edges.append((lines[:_EDGE_LINES], lines[: -_EDGE_LINES - 1 : -1]))
-
-    def text(line: list[int]) -> str:
-        return " ".join(words[word].text for word in line)
-
-    def shape(line: list[int]) -> str:
-        return re.sub(r"\d+", "0", text(line))
-
-    def level(line: list[int]) -> float:
-        across, down = words[line[0]].box.centre
-        return across if document.pages[document.page_of[line[0]]].quarter_turns % 2 else down
-
-    found: set[int] = set()
-    for side in zip(*edges, strict=True):
-        seen = Counter(one for lines in side for one in set(map(shape, lines)))
-        for lines in side:
-            for depth, line in enumerate(lines):
-                if abs(level(line) - level(lines[0])) > _MARGIN:
-                    break
-                if _PAGE_NUMBER.fullmatch(text(line)) or seen[shape(line)] >= max(2, len(edges) / 4):
-                    found.update(word for outer in lines[: depth + 1] for word in outer)
-                elif len(line) >= _SHORT or text(line)[0].islower() or _CLOSING_WORD.search(text(line)):
-                    break
-    return found
-
-
-def _goes_on(body: Document, start: int) -> bool:
-    """A paragraph breaks off at the foot of a page. The next page may well begin with a name or a figure."""
-    words, pages = body.words, body.page_of
-    if start < _SHORT or pages[start] == pages[start - 1] or is_ended(words[start - 1].text):
+def ends_sentence(word: Word, after: Word) -> bool:
+    if not _END.search(word.text) or after.text[0].islower():
         return False
-    before = words[start - _SHORT : start]
-    in_paragraph = pages[start - _SHORT] == pages[start - 1] and before[0].block == before[-1].block
-    prose = any(word.text.islower() for word in before)
-    return in_paragraph and prose and not _NUMBERED.fullmatch(words[start].text)
+    if _ABBREVIATION.fullmatch(word.text):
+        return after.text in _OPENERS and len(word.text) > 2 and word.text.lower() not in ("mr.", "no.")
+    return True
+
+
+def is_ended(word: str) -> bool:
+    """By a stop, or by the colon before a list."""
+    return bool(_END.search(word)) or word.endswith(":")
+
+
+def _goes_on(document: Document, sentence: list[int], index: int) -> bool:
+    """Whether the word at the index belongs to the sentence before it."""
+    word, after = document.words[sentence[-1]], document.words[index]
+    same_page = document.page_of[sentence[-1]] == document.page_of[index]
+    if same_page and len(sentence) == 1 and _ITEM.fullmatch(word.text):
+        return True
+    if same_page and word.block == after.block:
+        return not ends_sentence(word, after) and not (
+            word.line != after.line and _is_heading(document, sentence, after)
+        )
+    if len(sentence) > 4 and after.text[0].islower() and not _END.search(word.text) and not _ITEM.match(after.text):
+        return True
+    return not same_page and _breaks_off(document, sentence) and not _CLAUSE_NUMBER.fullmatch(after.text)
+
+
+def _is_heading(document: Document, sentence: list[int], after: Word) -> bool:
+    """Short and bold, above a line that is not."""
+    set_off = len(sentence) < _FULL_LINE and not after.bold and after.text[0].isupper()
+    return set_off and all(document.words[word].bold for word in sentence)
+
+
+def _breaks_off(document: Document, sentence: list[int]) -> bool:
+    """At the foot of a page, in the middle of a paragraph. The next page may well begin with a name or a figure."""
+    last = [document.words[word] for word in sentence[-_FULL_LINE:]]
+    in_paragraph = len(last) == _FULL_LINE and last[0].block == last[-1].block
+    return in_paragraph and not is_ended(last[-1].text) and any(word.text.islower() for word in last)

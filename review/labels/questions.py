@@ -38,7 +38,7 @@ def _answered(document: Document, running: RunningText, answer: Answer) -> tuple
         own = [word for span in spans for word in document.words_of(span)]
         if not own or not all(a < b and running.furniture.issuperset(range(a + 1, b)) for a, b in pairwise(own)):
             return None
-        sentence = {*own, *(word for words in running.sentences(own) for word in words)}
+        sentence = {*own, *(word for words in running.holding(own) for word in words)}
         first, last = min(sentence), max(sentence)
         cut |= set(range(first, last)) - sentence
         found.append((value, own, Span(spans[0].start, spans[-1].end), document.span(first, last)))

@@ -79,6 +79,13 @@ def test_it_points_at_the_answer_far_into_a_document_or_at_none(model):
     assert proposed(model, TERM, prose(*FILLER)) == set()
 
 
+def test_a_value_that_is_printed_twice_is_shown_in_the_sentence_that_answers(model):
+    studies = Studies("en_GB")
+    study, ballot = studies(prose(RIVAL.replace("9", "3"), *FILLER, BINDS)), {ABSENT: Option(), "3 years": Option(0)}
+    question.load(model, SCHEMA, studies, choose("cpu")).propose(study, TERM, ballot)
+    assert study.candidates(TERM).start[ballot["3 years"].candidate] == study.document.text.rindex("3")
+
+
 def test_a_list_gives_its_names_without_what_describes_them(model):
     assert proposed(model, SIGNER, prose(SIGNED, *FILLER)) == {"acmeholdingsinc", "annlee"}
 

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.reading.arranging import arrange
 from fieldmark.extraction.reading.marks import Mark
-from fieldmark.extraction.reading.sentences import sentences
+from fieldmark.extraction.reading.running_text import RunningText
 from fieldmark.extraction.reading.spelling import once, tidy
 from tests.reading.paper import INVOICE, blocks, lines, read, sheet
 
@@ -78,18 +78,22 @@ def test_a_stamp_in_the_margin_comes_after_the_text():
     assert lines(page) == [*INVOICE, "Received 2 May"]
 
 
+def sentences(document):
+    return [document.printed(document.spans(words)) for words in RunningText(document).sentences]
+
+
 def test_sentences_end_at_stops_and_blocks_but_not_at_abbreviations():
     expected = ["Terms", "1. Acme Inc. pays Mr. J. Smith 2.5 percent, e.g. for No. 4.", "It does so yearly.", "Total"]
     page = placed((30, 30, "Terms"), (30, 200, "Total"))
     page.insert_textbox((30, 60, 200, 150), " ".join(expected[1:3]), fontsize=10)
     document = read(page)
-    assert [document.printed([span]) for span in sentences(document)] == expected
+    assert sentences(document) == expected
 
 
 def test_portuguese_abbreviations_end_no_sentence():
     expected = ["A Dra. Lúcia mora na Av. Paulista, nº. 1200, apto. 32, conforme fls. 4.", "Nada deve."]
     document = read(placed((30, 30, " ".join(expected))))
-    assert [document.printed([span]) for span in sentences(document)] == expected
+    assert sentences(document) == expected
 
 
 def test_a_sentence_goes_on_in_the_next_page():
@@ -97,7 +101,7 @@ def test_a_sentence_goes_on_in_the_next_page():
     pdf = page.parent
     pdf.new_page().insert_text((30, 40), "thirty days.")
     document = read(pdf.tobytes())
-    assert [document.printed([span]) for span in sentences(document)] == ["The buyer shall pay within thirty days."]
+    assert sentences(document) == ["The buyer shall pay within thirty days."]
 
 
 def marks(texts):
@@ -118,5 +122,7 @@ def test_arranging_keeps_every_word_once(found):
 def test_any_text_gives_words_on_the_page_each_in_one_sentence(found):
     document = Document("", (arrange(once(tidy(found)), [], 100, 100, scanned=False),))
     assert all(word.text.split() == [word.text] and 0 <= min(word.box) <= max(word.box) <= 1 for word in document.words)
-    covered = [index for span in sentences(document) for index in document.words_of(span)]
-    assert covered == list(range(len(document.words)))
+    running = RunningText(document)
+    assert sorted([*running.furniture, *(word for words in running.sentences for word in words)]) == list(
+        range(len(document.words))
+    )

@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import pytest
 
 from fieldmark.extraction.document import Document
@@ -50,3 +52,16 @@ def test_a_new_sentence_a_new_clause_or_a_signature_is_not_joined(end, beginning
 def test_a_short_sentence_or_one_in_capitals_is_prose_and_an_address_is_not(text, is_prose):
     document = pages(text)
     assert bool(sentence_of(document, "Wales", Print(document, "en_GB").sentence)) == is_prose
+
+
+@pytest.mark.parametrize("short", ["Ph.D. (the “Executive”)", "Esq. (“Counsel”)", "under Treas. Reg. 1.409A-1"])
+def test_a_degree_or_a_regulation_ends_no_sentence(short):
+    text = f"It binds Ann Lee, {short} and Acme."
+    document = pages(f"{text} It is final.")
+    assert sentence_of(document, "binds", RunningText(document).sentence) == text
+
+
+def test_a_bold_heading_is_no_part_of_the_sentence_under_it():
+    [page] = pages("9. Choice of Law\nThe laws of Wales apply.").pages
+    document = Document("", (replace(page, words=[word._replace(bold=word.line == 1) for word in page.words]),))
+    assert sentence_of(document, "Wales", RunningText(document).sentence) == "The laws of Wales apply."

@@ -6,7 +6,7 @@ import numpy as np
 
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.layout import Ints
-from fieldmark.extraction.reading.sentences import sentences
+from fieldmark.extraction.reading.running_text import RunningText
 from fieldmark.extraction.study.study import Study
 
 LONGEST = 64
@@ -15,21 +15,17 @@ _SHORTEST_CLAUSE = 20
 
 
 class Passages:
-    """Arrays by passage, in reading order. Every word is in exactly one."""
+    """Arrays by passage, in reading order. A passage reads past a header or footer that interrupts its sentence."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
-        self.sentences = sentences(document)
-        found = [
-            (number, *document.span(words[0], words[-1]), len(words))
-            for number, sentence in enumerate(self.sentences)
-            for words in _clauses(document, document.words_of(sentence))
-        ]
-        table = np.array(found, dtype=np.intp).reshape(-1, 4)
-        self.sentence: Ints = table[:, 0]
-        self.start: Ints = table[:, 1]
-        self.end: Ints = table[:, 2]
-        self.words: Ints = table[:, 3]
+        sentences = list(_sentences(document))
+        found = [(number, words) for number, sentence in enumerate(sentences) for words in _clauses(document, sentence)]
+        self._words = [words for _, words in found]
+        self.sentences = [document.span(words[0], words[-1]) for words in sentences]
+        self.sentence: Ints = np.array([number for number, _ in found], dtype=np.intp)
+        self.start: Ints = np.array([document.starts[words[0]] for words in self._words], dtype=np.intp)
+        self.words: Ints = np.array([len(words) for words in self._words], dtype=np.intp)
 
     def __len__(self) -> int:
         return len(self.start)
@@ -39,10 +35,14 @@ class Passages:
         return np.searchsorted(self.start, offsets, "right") - 1
 
     def span(self, passage: int) -> Span:
-        return Span(int(self.start[passage]), int(self.end[passage]))
+        return self._document.span(self._words[passage][0], self._words[passage][-1])
 
     def text(self, passage: int) -> str:
-        return self._document.printed([self.span(passage)])
+        return self._document.printed(self._document.spans(self._words[passage]))
+
+    def offsets(self, passage: int) -> list[int]:
+        """Where each character of its `text` stands in the document's, and then where it ends."""
+        return [offset for start, end in self._document.spans(self._words[passage]) for offset in range(start, end + 1)]
 
     def sentence_of(self, passage: int) -> Span:
         return self.sentences[int(self.sentence[passage])]
@@ -52,13 +52,26 @@ def passages_of(study: Study) -> Passages:
     return study.keep("passages", lambda: Passages(study.document))
 
 
-def _clauses(document: Document, words: range) -> Iterator[range]:
-    while len(words) > LONGEST:
-        places = range(_SHORTEST_CLAUSE, min(LONGEST, len(words) - _SHORTEST_CLAUSE) + 1)
+def _sentences(document: Document) -> Iterator[list[int]]:
+    """A header or footer between two sentences counts as one too, since it may hold a value."""
+    done = 0
+    for words in RunningText(document).sentences:
+        if done < words[0]:
+            yield list(range(done, words[0]))
+        yield words
+        done = words[-1] + 1
+    if done < len(document.words):
+        yield list(range(done, len(document.words)))
+
+
+def _clauses(document: Document, words: list[int]) -> Iterator[list[int]]:
+    start = 0
+    while len(words) - start > LONGEST:
+        places = range(start + _SHORTEST_CLAUSE, min(start + LONGEST, len(words) - _SHORTEST_CLAUSE) + 1)
         cut = max(places, key=lambda at: (_pause(*(document.words[words[n]].text for n in (at - 1, at))), at))
-        yield words[:cut]
-        words = words[cut:]
-    yield words
+        yield words[start:cut]
+        start = cut
+    yield words[start:]
 
 
 def _pause(before: str, after: str) -> int:
@@ -67,6 +80,6 @@ def _pause(before: str, after: str) -> int:
         return 3
     if not after[0].islower():
         return 0
-    return (
-        2 if before.endswith(",") else int(before.islower() and before.isalpha() and min(len(before), len(after)) > 2)
-    )
+    if before.endswith(","):
+        return 2
+    return int(before.islower() and before.isalpha() and min(len(before), len(after)) > 2)
