@@ -95,7 +95,8 @@ class Tallies:
         table = np.zeros((len(ballot), len(self.trust)))
         for row, option in enumerate(ballot.values()):
             if option.candidate is None:
-                more = {"absent": 1.0, "absent but required": float(field.required)}
+                # Each of several values stands against "absent", and one that is required says nothing for the others.
+                more = {"absent": 1.0, "absent but required": float(field.required and not field.many)}
             else:
                 more = {
                     "repeats": min(math.log(candidates.repeats[option.candidate]), 1.5) * (field.type != "checkbox"),

@@ -11,9 +11,11 @@ from fieldmark.extraction.engines.passages.cutting import LONGEST, Passages, pas
 from fieldmark.extraction.engines.passages.ranking import Ranking, best_few
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.reading.files import read_file
+from fieldmark.extraction.study import phrases
 from fieldmark.extraction.study.prose import is_prose
 from fieldmark.extraction.study.study import Studies
-from tests.engines.pages import example, schema_of, typeset
+from fieldmark.resources.presets import load_preset
+from tests.engines.pages import example, read, schema_of, taught, typeset
 from tests.prose.deeds import FILLER, lessons, prose
 
 SAMPLES = Path(__file__).parents[2] / "resources" / "samples"
@@ -56,6 +58,42 @@ def test_a_long_sentence_is_not_cut_within_a_name_or_a_date(lead):
     texts = [passages.text(one) for one in range(len(passages))]
     assert len(texts) > 1
     assert any("Acme, Inc. on May 16, 2011" in text for text in texts)
+
+
+def test_a_sentence_that_a_footer_cuts_is_one_passage_and_each_letter_keeps_its_place():
+    texts = "All of this deed is governed by the laws of the\n\nPage 1 of 2", "Isle of Man. It ends.\n\nPage 2 of 2"
+    passages = Passages(document := Document("", tuple(typeset(text).pages[0] for text in texts)))
+    wanted = ["All of this deed is governed by the laws of the Isle of Man.", "It ends.", "Page 2 of 2"]
+    assert [passages.text(one) for one in range(len(passages))] == wanted
+    assert "".join(document.text[at] for at in passages.offsets(0)).replace("\n", " ") == wanted[0] + " "
+
+
+def test_a_name_is_found_in_the_middle_of_a_very_long_document(monkeypatch):
+    for name, size in {"_HEAD": 50, "_TAIL": 50, "_MOST_BETWEEN": 5}.items():
+        monkeypatch.setattr(phrases, name, size)
+    document = prose(*FILLER * 20, "It is governed by the laws of New South Wales and no other.", *FILLER * 20)
+    candidates = Studies("en_GB")(document).candidates(Field("law", "text"))
+    assert "newsouthwales" in candidates.by_key
+    assert ((candidates.first >= 50) & (candidates.first < candidates.last.max() - 50)).sum() == 5
+
+
+def test_the_presets_title_is_the_contracts_and_not_that_of_someone_who_signs():
+    text = "\n".join(
+        ["      SUPPLY AND LICENCE", "      AGREEMENT", "", *FILLER * 3, "", "Name: Ann Lee", "Title: Director"]
+    )
+    assert read(taught(load_preset("contract")), typeset(text))["title"] == "SUPPLY AND LICENCE AGREEMENT"
+    assert read(taught(schema_of(title="text")), typeset(text))["title"] == "Director"
+
+
+def test_with_nothing_confirmed_the_preset_gives_no_stray_party_end_date_or_price():
+    opening = "This Agreement is made as of 4 May 2021 between Acme Holdings, Inc. and Brandt Timber Ltd for good."
+    terms = "Section 4.40 says that the Company may deal with the Company as it did before.", *FILLER * 3
+    extractor = taught(load_preset("contract", "en_GB"))
+    found = read(extractor, prose(opening, *terms))
+    assert [found[name] for name in ("end_date", "price")] == ["", ""]
+    assert found["party"] == "Acme Holdings, Inc. | Brandt Timber Ltd"
+    found = read(extractor, prose(opening, *terms, "It shall expire on 3 May 2024, and the price is £12.50."))
+    assert [found[name] for name in ("end_date", "price")] == ["2024-05-03", "12.50"]
 
 
 def contract(number, before=30):

@@ -57,6 +57,11 @@ AND = _words("and und et y e en")
 OF = _words("of de du do da di von van")
 NAME_LINKS = _words("de del della der den des di do dos da das du la le van von ter ten bin al y upon")
 LAW = _words("law laws jurisdiction governs governed governing construed recht gerichtsstand droit loi ley lei foro")
+TITLE = _words("title titel titre titulo titolo")
+INSTRUMENT = _words(
+    "agreement contract deed lease licence license amendment addendum memorandum "
+    "vertrag vereinbarung contrat accord contrato acuerdo contratto accordo overeenkomst"
+)
 DURATION = _words("term duration last lasts period expire expires terminate laufzeit dauer duree plazo prazo durata")
 
 SYNONYMS = (

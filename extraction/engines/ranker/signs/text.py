@@ -6,7 +6,8 @@ from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.captions import COLON
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats
-from fieldmark.extraction.study.tokens import LOWER, NUMBER, Flags, Tokens
+from fieldmark.extraction.study.tokens import LOWER, NUMBER, Flags, Tokens, split
+from fieldmark.extraction.values.characters import fold
 
 _QUOTE = frozenset('“”"«»')
 _BRACKET = frozenset("(（")
@@ -24,6 +25,7 @@ def text_signs(scene: Scene) -> Signs:
         | _contents(scene, address=address, party=party)
         | _names(scene, opens * closes, address=address, party=party)
         | _addresses(scene, address=address)
+        | (_titles(scene) if _asks_for_a_title(scene) else {})
         | {"heads the page": (4.0 if issuer else 2.0 if address else 0.0, np.exp(-tokens.row[first] / 4))}
     )
 
@@ -158,6 +160,30 @@ def _addresses(scene: Scene, *, address: bool) -> Signs:
         "opens with a street": (2.0 if address else 0.0, scene.line_has(street)[candidates.first]),
         "has a postcode": (3.0 if address else 0.0, (candidates.total(postal) > 0) & worded),
         "ends after the postcode": (1.0 if address else 0.0, scene.line_has(postal)[candidates.last]),
+    }
+
+
+def _asks_for_a_title(scene: Scene) -> bool:
+    """For that of a contract. "Title" alone may as well be a person's."""
+    words = {fold(word) for word in split(f"{scene.field.label} {scene.field.question}")}
+    return bool(words & vocabulary.TITLE and words & vocabulary.INSTRUMENT)
+
+
+def _titles(scene: Scene) -> Signs:
+    """A contract's title has no caption. What follows "Title:" is the office of someone who signs."""
+    tokens, candidates = scene.study.tokens, scene.candidates
+    first, last, block = candidates.first, candidates.last, np.append(scene.study.tokens.block, -1)
+    heading = (first == tokens.line_first[first]) & (last == tokens.line_last[last])
+    heading &= candidates.total(_ending_in(scene, vocabulary.INSTRUMENT)) > 0
+    heading &= (candidates.total(_lower(scene)) <= 1) & (candidates.total(tokens.kind == NUMBER) == 0)
+    early = heading * np.exp(-tokens.row[first] / 20)
+    link, opens = tokens.among(frozenset({"and", "&", ","})), block[first - 1] != block[first]
+    return {
+        "names the document": (15.0, early),
+        "is a whole heading": (4.0, early * opens * (block[last + 1] != block[last])),
+        "is the end of a title": (-4.0, link[first] | link[first - 1] | ((first == last) & ~opens)),
+        "follows a caption": (-9.0, tokens.among(COLON)[first - 1]),
+        "has a firm in its title": (-4.0, candidates.total(tokens.among(vocabulary.ORGANISATION)) > 0),
     }
 
 

@@ -7,8 +7,10 @@ from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.ranker.signs.scene import Scene, Signs
 from fieldmark.extraction.layout import Floats, Ints
 from fieldmark.extraction.study.candidates import cuts_a_code
-from fieldmark.extraction.study.tokens import Flags
+from fieldmark.extraction.study.prose import is_prose
+from fieldmark.extraction.study.tokens import UPPER, Flags
 
+_ENDING = vocabulary.END | {"expire", "terminate", "terminates", "termination", "valid", "endet", "termina"}
 _CREDITED = 3
 """With so many negative amounts, the greatest of all among them, it is a credit note, where the signs are reversed."""
 
@@ -50,11 +52,18 @@ def date_signs(scene: Scene) -> Signs:
         "first, and on a line of its own": (4.0 if own else 0.0, dateline & (tokens.row[first] < 12)),
         "opens a period": (3.5 if start else -3.0 if end else -1.0, opens),
         "closes a period": (3.5 if end else -3.0 if start else -1.0, closes),
+        "in prose that speaks of no end": (-9.0 if end else 0.0, _in_prose_without(scene, _ENDING)),
         "far from the others": (-1.0, np.abs(days - middle) > 700),
         "earliest": (0.0, days == days.min(initial=1 << 40)),
         "latest": (0.0, days == days.max(initial=-(1 << 40))),
         "bias": (3.5 if scene.label.plain else 2.0, np.ones(len(days))),
     }
+
+
+def _in_prose_without(scene: Scene, words: frozenset[str]) -> Flags:
+    """Whether a value stands in running text, with none of the words shortly before or after it."""
+    around = (scene.candidates.first[:, None] + np.arange(-12, 10)).clip(-1, scene.study.tokens.count)
+    return ~scene.study.tokens.among(words)[around].any(axis=1) & is_prose(scene.study.document)
 
 
 def number_signs(scene: Scene) -> Signs:
@@ -71,6 +80,7 @@ def number_signs(scene: Scene) -> Signs:
     rank = np.searchsorted(-largest, -sizes)
     return {
         "written as money": (3.0 if money else 0.0, marked),
+        "numbers a clause": (-6.0 if money else 0.0, (sizes < 100) & _lacks_a_currency_in_prose(scene)),
         "largest": (1.5 if total else 0.0, marked & (rank == 0)),
         "small": (-1.5 if total else 0.0, np.log1p(rank) / 2),
         "zero": (-3.0 if total else -0.5, sizes == 0),
@@ -82,6 +92,13 @@ def number_signs(scene: Scene) -> Signs:
         "bias": (-2.0 if total else -4.0 if money else -1.0, np.ones(len(sizes))),
         **_sums(sizes * marked, tokens.row[candidates.first], total),
     }
+
+
+def _lacks_a_currency_in_prose(scene: Scene) -> Flags:
+    tokens, candidates = scene.study.tokens, scene.candidates
+    currency = tokens.among(frozenset("$€£¥₹₽") | {"dollars", "euros", "euro", "pounds", "reais"})
+    currency = currency | ((tokens.kind == UPPER) & (tokens.length == 3))
+    return ~currency[candidates.first - 1] & ~currency[candidates.last + 1] & is_prose(scene.study.document)
 
 
 def _in_an_item(scene: Scene) -> Flags:
