@@ -1,5 +1,6 @@
 """With a tiny T5 that is trained here."""
 
+import json
 import re
 from dataclasses import replace
 
@@ -9,6 +10,7 @@ import torch
 from fieldmark.extraction.answers import Example, Value
 from fieldmark.extraction.engines.interface import ABSENT, Option
 from fieldmark.extraction.engines.seq2seq import engine, teaching
+from fieldmark.extraction.engines.seq2seq.questions import Syllabus
 from fieldmark.extraction.engines.seq2seq.reader import Reader
 from fieldmark.extraction.engines.seq2seq.search import search
 from fieldmark.extraction.engines.seq2seq.spelling import Spelling
@@ -144,6 +146,19 @@ def test_it_is_silent_on_a_field_that_is_new_or_has_changed_its_type_and_minds_n
     schema = schema_of(town, Field("area", "number"), Field("seller", "text"))
     reader, study = reader_of(model, schema), STUDIES(TESTED[0].document)
     assert [bool(reader.read(study, field)) for field in schema.fields.values()] == [True, False, False]
+
+
+def test_it_is_silent_on_a_field_that_now_has_several_values_but_not_the_other_way_round(model):
+    schema = schema_of(replace(SCHEMA.fields["town"], many=True), replace(SCHEMA.fields["owner"], many=False))
+    reader, study = reader_of(model, schema), STUDIES(TESTED[0].document)
+    assert [bool(reader.read(study, field)) for field in schema.fields.values()] == [False, True]
+
+
+def test_questions_that_do_not_say_whether_a_field_had_one_value_are_still_read(tmp_path):
+    slot = {"clue": "town", "field": "town", "type": "text", "part": "whole"}
+    kept = {"questions": [{"text": "Which town?", "slots": [slot]}], "sentinels": True, "longest": 9}
+    (tmp_path / "questions.json").write_text(json.dumps(kept), encoding="utf-8")
+    assert Syllabus.of(tmp_path).questions[0].fields == ["town"]
 
 
 def test_letters_that_the_vocabulary_lacks_are_spelled_plainly(base):

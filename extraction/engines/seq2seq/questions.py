@@ -22,6 +22,8 @@ class Slot:
     field: str
     type: str
     part: Part
+    single: bool = False
+    """The model has learned to stop after one value."""
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,6 @@ def _asking_for(label: str, locale: str) -> str:
 def _slots(field: Field, alone: bool) -> list[Slot]:
     name = " ".join(re.findall(r"[^\W_]+", field.name.lower()))
     if field.type != "measure":
-        return [Slot(name, field.name, field.type, "whole")]
+        return [Slot(name, field.name, field.type, "whole", not field.many)]
     parts: tuple[Part, ...] = ("value", "unit")
-    return [Slot(part if alone else f"{name} {part}", field.name, field.type, part) for part in parts]
+    return [Slot(part if alone else f"{name} {part}", field.name, field.type, part, not field.many) for part in parts]

@@ -60,9 +60,12 @@ class Reader:
         return sorted(readings, key=lambda reading: -reading.chance)
 
     def _asked_by(self, question: Question) -> list[Field]:
-        """A field may have been removed since the training, or given another type."""
-        fields = ((self._fields.get(slot.field), slot.type) for slot in question.slots)
-        return list(dict.fromkeys(field for field, taught in fields if field and field.type == taught))
+        """A field may have been removed since the training, given another type, or allowed several values."""
+        slots = ((self._fields.get(slot.field), slot) for slot in question.slots)
+        fitting = (
+            field for field, slot in slots if field and field.type == slot.type and not (field.many and slot.single)
+        )
+        return list(dict.fromkeys(fitting))
 
     def _shown(self, study: Study, question: Question) -> list[int]:
         chances = [self.ranking.chances(study, field) for field in self._asked_by(question)]
