@@ -11,6 +11,8 @@ HEAD, PARTICULARS, FOOT = 0.3, 0.45, 0.85
 """In shares of the page's height. Title, number and date often stand below the letterhead and the address."""
 BLANK = 12
 """A page with fewer letters and digits holds only specks, or a page number."""
+COVER = 15
+"""A page with a title and no more words than this is the cover of what follows."""
 MOST_PAGES = 200
 
 _PAGE = (
@@ -48,6 +50,11 @@ _GOES_ON = re.compile(
     r"\b(carried forward|brought forward|continued|cont'd|continuation|ubertrag|fortsetzung|a reporter|suma y sigue"
     r"|a riportare|a transportar|vervolg|please turn over|bitte wenden)\b|次ページ|続く"
 )
+_BELONGS = re.compile(
+    r"(exhibit|annex|appendix|attachment|schedule|anlage|anhang|annexe|anexo|allegato|bijlage) ([a-z]|\d\d?)( |$)"
+    r"|([2-9]|\d\d)\. [^\W\d]{2,}(\.|( [^\W\d]+){1,4}\.)( |$)"
+)
+"""An annex, or a later clause with its heading."""
 _DATE = re.compile(
     r"\d{1,4}[./年-]\d{1,2}[./月-]\d{1,4}|\b(?:\d{1,2}\.?[ -][^\W\d]{3,9}|[^\W\d]{3,9}\.? \d{1,2})[,.]?[ -]20\d\d\b"
 )
@@ -133,5 +140,7 @@ class Leaf:
         self.ends = bool(_ENDING.search("\n".join(text for _, text in texts[len(texts) // 3 :])))
         self.goes_on = bool(_GOES_ON.search("\n".join(text for _, text in texts[-8:] if len(text.split()) < 12)))
         self.went_on = any(_GOES_ON.search(line) for lines in head for line in lines if len(line.split()) < 8)
+        self.opens_a_part = bool(texts and _BELONGS.match(texts[0][1]))
+        self.is_a_cover = len(page.words) <= COVER and bool(_TITLE.search(whole)) and not (self.ends or self.dates)
         opening = [word.text for word in page.words[:12]]
         self.opens_mid_sentence = len(opening) == 12 and opening[0].islower() and sum(map(str.islower, opening)) > 7

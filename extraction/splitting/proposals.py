@@ -157,7 +157,10 @@ def _signs(before: Leaf, leaf: Leaf, usual: frozenset[str]) -> Iterator[tuple[Si
     yield "after a total", before.ends
     yield "after a signature", before.signed and not before.ends
     yield "whole in itself", before.ends and leaf.titled and leaf.ends and bool(leaf.dates)
-    yield "continued", before.goes_on or leaf.went_on or leaf.opens_mid_sentence
+    yield (
+        "continued",
+        before.goes_on or leaf.went_on or leaf.opens_mid_sentence or leaf.opens_a_part or before.is_a_cover,
+    )
 
 
 def _replaced(before: Leaf, leaf: Leaf) -> bool:

@@ -52,6 +52,13 @@ def test_one_letterhead_goes_on_while_its_number_stays_and_begins_anew_when_it_c
     assert starts(*pages) == [2]
 
 
+def test_an_annex_a_later_clause_and_the_page_after_a_cover_begin_no_document():
+    title, signed = "AGREEMENT ON THE SALE OF TIMBER", page("Minutes", body=[PROSE, "By: ____________"])
+    assert starts(signed, page("Exhibit A", title)) == []
+    assert starts(page("Minutes"), page("Terms"), BLANK, page("8. General Provisions. The buyer pays")) == []
+    assert starts(page("Signed copy of the contract", body=()), page(title), page(foot="2")) == []
+
+
 def test_a_contract_begins_after_the_signatures_of_another():
     title = "MUTUAL AGREEMENT ON THE SALE OF STANDING TIMBER"
     assert starts(page("Minutes"), page(title)) == []
