@@ -64,7 +64,10 @@ class Pictures:
             if not self._wanted:
                 return False
             view = self._wanted[0]
+        passwords = dict(self._passwords.by_file)
         event = self._draw(view)
+        if passwords != self._passwords.by_file:
+            return True  # A refusal of the earlier password would be taken for one of the new.
         with self._lock:
             self._wanted = [other for other in self._wanted if other != view]
         if not self._errand.stopped:

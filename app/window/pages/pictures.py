@@ -58,6 +58,8 @@ class Pictures:
         self._images.clear()
 
     def hear(self, event: Rendered | NotRendered) -> None:
+        if isinstance(event, NotRendered) and event.view not in self._asked:
+            return  # It may date from before she gave the password.
         self._asked = [view for view in self._asked if view != event.view]
         if isinstance(event, NotRendered):
             self.problems[event.view.document] = event
