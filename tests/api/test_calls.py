@@ -68,12 +68,29 @@ def test_the_manuals_examples_run_as_written(examples, capsys):
     assert "invoice-5.pdf 305.50" in capsys.readouterr().out
 
 
-@pytest.mark.parametrize("started", [["march.py"], ["-m", "march"], ["-"]], ids=["file", "module", "input"])
-def test_the_five_lines_need_no_guard_print_nothing_and_leave_the_process_as_it_was(examples, started):
-    script = CALLER + examples[0] + AFTERWARDS
+OTHER_CALLS = """
+with fieldmark.open("march.fieldmark") as project:
+    project.import_values("keyed.csv")
+    project.models(), project.train(), project.labels("labels"), project.clauses("clauses.csv", marked="marked")
+    project.export("march.csv"), project.batches(), fieldmark.read("invoice.pdf")
+"""
+
+
+def run_unguarded(started, calls):
+    script = CALLER + calls + AFTERWARDS
     Path("march.py").write_text(script)
-    done = subprocess.run([sys.executable, *started], input=script, capture_output=True, text=True, timeout=300)
-    assert (done.stderr, done.stdout, Path("runs").read_text()) == ("", "6 157.50\n", "once")
+    command = [sys.executable, started, *[script] * (started == "-c")]
+    done = subprocess.run(command, input=script, capture_output=True, text=True, timeout=300)
+    return done.stderr, done.stdout, Path("runs").read_text()
+
+
+@pytest.mark.parametrize("started", ["march.py", "-mmarch", "-"])
+def test_the_five_lines_need_no_guard_print_nothing_and_leave_the_process_as_it_was(examples, started):
+    assert run_unguarded(started, examples[0]) == ("", "6 157.50\n", "once")
+
+
+def test_the_other_calls_leave_the_process_as_it_was_too(examples):
+    assert run_unguarded("-c", examples[0] + OTHER_CALLS) == ("", "6 157.50\n", "once")
 
 
 def test_a_daemon_process_may_read_and_its_start_up_code_may_print(invoices, monkeypatch, tmp_path):
