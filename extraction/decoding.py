@@ -1,5 +1,7 @@
 """Turns the bytes of a text file that a person saved into text."""
 
+import re
+
 UNICODE = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le")
 CODE_PAGES = {
     language: page
@@ -21,24 +23,23 @@ CODE_PAGES = {
     for language in languages.split()
 }
 """What Excel saves a plain CSV in, for each language that does not use cp1252."""
-_LATIN = {"cp1250", "cp1252", "cp1254", "cp1257", "cp1258"}
+
+_NOT_WESTERN = re.compile(rb"[^\x00-\x7f\x85\x96\x97\xa0]{6}|\xc3[\xa1-\xbf]")
+"""A word in another alphabet, or rows in UTF-8 among the others. cp1252 would turn either into nonsense."""
 
 
 def decoded(data: bytes, locale: str = "en") -> str:
-    """A few names tell one alphabet from another, but not two code pages of one. The locale settles that.
+    """Unicode, or else the locale's code page: a few names are too little to tell other pages apart.
 
-    Raises `UnicodeError` for bytes that fit none.
+    Raises `UnicodeError` for anything else.
     """
     import chardet
 
     parts = locale.split("_")
     own = CODE_PAGES.get("_".join(parts[:2])) or CODE_PAGES.get(parts[0], "cp1252")
-    others = set(CODE_PAGES.values()) - _LATIN if own in _LATIN else {"cp1252"}
     found = chardet.detect(
-        data,
-        include_encodings=[*UNICODE, own, *others],
-        no_match_encoding=own,
-        max_bytes=len(data) + 1,
-        compat_names=False,
+        data, include_encodings=[*UNICODE, own], no_match_encoding=own, max_bytes=len(data) + 1, compat_names=False
     )
+    if found["encoding"] == "cp1252" and _NOT_WESTERN.search(data):
+        raise UnicodeError("not Western European text")
     return data.decode(found["encoding"] or "utf-8")

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.decoding import decoded
 from fieldmark.review.spreadsheets.exporting import export_values
+from fieldmark.review.spreadsheets.grids import grids
 from fieldmark.review.spreadsheets.importing import import_values
 from fieldmark.review.spreadsheets.notation import SpreadsheetError
 from tests.spreadsheets.files import HEADINGS, ITEMS, A, B, imported, record, settled
@@ -80,9 +81,6 @@ def test_a_file_as_people_save_it_gives_the_same_values(bills, text, encoding):
         ("zh_CN", "gbk", "北京贸易公司"),
         ("zh_TW", "cp950", "台灣貿易公司"),
         ("en_US", "cp1252", "Café Müller – €"),
-        ("en_US", "cp1251", "ООО Ромашка"),
-        ("en_US", "cp932", "株式会社さくら"),
-        ("ru_RU", "cp1252", "Müller & Söhne"),
         ("cs_CZ", "cp1250", "Kč"),
         ("fr_FR", "cp1252", "à payer ——————"),
         ("en_US", "cp1252", "© Acme™"),
@@ -93,6 +91,17 @@ def test_a_file_as_people_save_it_gives_the_same_values(bills, text, encoding):
 def test_text_comes_through_the_locales_windows_code_page(locale, encoding, name):
     text = f"file;seller\r\na.pdf;{name}\r\n"
     assert decoded(text.encode(encoding), locale) == decoded(text.encode(), locale) == text
+
+
+@pytest.mark.parametrize(
+    "names",
+    ["ООО Ромашка".encode("cp1251"), "株式会社さくら".encode("cp932"), "Müller, ".encode() + "Söhne".encode("cp1252")],
+)
+def test_letters_that_would_come_out_wrong_are_refused(tmp_path, names):
+    path = tmp_path / "other.csv"
+    path.write_bytes(b"file;seller\r\na.pdf;" + names)
+    with pytest.raises(SpreadsheetError, match=r"other\.csv .* encoding of another language .* CSV UTF-8"):
+        grids(path, "en_US")
 
 
 @settings(derandomize=True, deadline=None)
