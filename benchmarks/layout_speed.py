@@ -24,9 +24,9 @@ from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.devices import available
 from fieldmark.extraction.neural.loading import pretrained, tokenizer_of
 from fieldmark.review.documents.lessons import example
+from fieldmark.review.learning.model_choices import Choices
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.project import Project
-from fieldmark.review.training.choices import Choices
-from fieldmark.review.training.in_use import in_use
 
 
 def plain(folder: Path, device: str) -> Callable[[Document], object]:

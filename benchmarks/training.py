@@ -20,8 +20,8 @@ from corpus import figures, score, truths
 from timing.piles import FIELDMARK
 from timing.processes import run
 
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.project import Project
-from fieldmark.review.training.in_use import in_use
 
 
 def write_known(corpus: Path, folder: Path, names: Collection[str]) -> Path:

@@ -10,11 +10,11 @@ from fieldmark.app.api.job import Job
 from fieldmark.extraction.errors import WrongCallError
 from fieldmark.extraction.neural.hub import Found, OfflineError, RefusedError
 from fieldmark.extraction.neural.kinds import DEVICES, FEWEST, KINDS, ROLES, ModelError, kinds_with
+from fieldmark.review.documents.models_folder import ModelsFolder
+from fieldmark.review.learning.model_choices import Choices, understood
 from fieldmark.review.spreadsheets.notation import counted
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import Choices, understood
 from fieldmark.review.training.coach import Coach, Step
-from fieldmark.review.training.folder import ModelsFolder
 from fieldmark.review.training.pile import Pile
 
 

@@ -1,1 +1,1 @@
-"""What a project holds of its documents: original files, words, the queue, and the search index."""
+"""What a project holds of its documents: files, words, the queue, the search index, and trained models."""

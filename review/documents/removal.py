@@ -3,10 +3,10 @@
 from fieldmark.review.documents import search
 from fieldmark.review.documents.files import Files
 from fieldmark.review.documents.lessons import Lessons
+from fieldmark.review.documents.models_folder import ModelsFolder
 from fieldmark.review.documents.queue import gone
 from fieldmark.review.storage import backups
 from fieldmark.review.storage.store import Settings, Store
-from fieldmark.review.training.folder import ModelsFolder
 
 _TO_SCRUB = "to scrub"
 _FILED = "FROM documents JOIN files ON files.id = file_id"

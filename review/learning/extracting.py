@@ -10,8 +10,8 @@ from fieldmark.review.events import Learned, Learning, Predicted, Report
 from fieldmark.review.learning.course import Course, teach
 from fieldmark.review.learning.material import gather, learn_from, papers, predict_from
 from fieldmark.review.learning.mishaps import Mishaps
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.project import Project
-from fieldmark.review.training.in_use import in_use
 from fieldmark.review.workers.cluster.connecting import connect
 from fieldmark.review.workers.processes import Pool, WorkerError, room_for
 

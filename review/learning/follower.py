@@ -13,12 +13,12 @@ from pathlib import Path
 from fieldmark.extraction.answers import Extraction, TablePrediction
 from fieldmark.extraction.document import Document
 from fieldmark.review.learning.course import Course
+from fieldmark.review.learning.model_choices import Choices
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.learning.pupil import Pupil
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
 from fieldmark.review.storage.store import ConflictError, Store
-from fieldmark.review.training.choices import Choices
-from fieldmark.review.training.in_use import in_use
 
 
 class _Follower:

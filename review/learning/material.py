@@ -10,13 +10,13 @@ from fieldmark.extraction.document import Document
 from fieldmark.extraction.fields import Schema
 from fieldmark.review.documents.documents import Packed
 from fieldmark.review.learning.course import Course
+from fieldmark.review.learning.model_choices import Choices
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.learning.pupil import Pupil
 from fieldmark.review.lists.catalogue import Lists
 from fieldmark.review.project import Project
 from fieldmark.review.records import Record
 from fieldmark.review.storage.store import ConflictError
-from fieldmark.review.training.choices import Choices
-from fieldmark.review.training.in_use import in_use
 from fieldmark.review.workers.processes import Parcel
 
 Papers = list[tuple[Record, Packed]]

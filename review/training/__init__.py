@@ -1,1 +1,1 @@
-"""Pretrained models, training them on the confirmed documents, and which of them a project uses."""
+"""Downloading pretrained models and training them on the confirmed documents, for the window and the commands."""

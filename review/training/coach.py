@@ -11,12 +11,12 @@ from typing import Literal
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, ROLES, ModelError, NoMemoryError, kinds_with
+from fieldmark.review.documents.models_folder import ModelsFolder, Shelf, Unfinished, Verdict, Version, new_version
+from fieldmark.review.learning.model_choices import DEFAULT, Choices, check
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import StorageError, now
-from fieldmark.review.training import exercises
-from fieldmark.review.training.choices import DEFAULT, Choices, check
-from fieldmark.review.training.exercises import Gone
-from fieldmark.review.training.folder import ModelsFolder, Shelf, Unfinished, Verdict, Version, new_version
+from fieldmark.review.training import jobs
+from fieldmark.review.training.jobs import Gone
 from fieldmark.review.workers.processes import Worker, WorkerDiedError, WorkerError
 
 ROOM = 3
@@ -68,11 +68,11 @@ class Coach:
     def teachers(self) -> dict[str, list[int]]:
         self._show(Step("preparing"))
         self._lesson = self._project.lessons.latest
-        return self._worker.call(exercises.teachers, self._project.path, self._lesson)
+        return self._worker.call(jobs.teachers, self._project.path, self._lesson)
 
     def devices(self) -> dict[str, str]:
         """The titles of this computer's devices, and under `auto` that of the best."""
-        return self._worker.call(exercises.devices)
+        return self._worker.call(jobs.devices)
 
     def here(self, name: str) -> hub.Found | None:
         return self._worker.call(hub.here, name)
@@ -113,7 +113,7 @@ class Coach:
         for role, one in found.items():
             if not one.folder:
                 self._show(Step("downloading", 0.0))
-                fetched[role] = self._worker.call(exercises.fetch, one)
+                fetched[role] = self._worker.call(jobs.fetch, one)
                 check(role, fetched[role])
         return fetched
 
@@ -183,12 +183,12 @@ class Coach:
             self._check_room(ROOM * max(one.size for one in sources))
         if not (unfinished.trained and folder.exists()):
             folders = [one.folder for one in sources if one.folder]
-            self._worker.call(exercises.train, path, self._lesson, kind, ids, folders, folder, device)
+            self._worker.call(jobs.train, path, self._lesson, kind, ids, folders, folder, device)
             with self.folder.changing(kind) as shelf:
                 if shelf.unfinished:
                     shelf.unfinished.trained = True
         self._show(Step("comparing"))
-        counts = self._worker.call(exercises.compare, path, self._lesson, kind, folder, device)
+        counts = self._worker.call(jobs.compare, path, self._lesson, kind, folder, device)
         version.verdict = Verdict(now(), len(ids), version.fields, *counts)
         with self.folder.changing(kind) as shelf:
             if not shelf.unfinished:

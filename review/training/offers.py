@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from fieldmark.extraction.neural.kinds import ENOUGH, KINDS
+from fieldmark.review.documents.models_folder import ModelsFolder, Shelf
 from fieldmark.review.project import Project
 from fieldmark.review.records import READ
 from fieldmark.review.training.coach import fields_of
-from fieldmark.review.training.folder import ModelsFolder, Shelf
 from fieldmark.review.training.pile import Pile
 
 MUCH_MORE = 2

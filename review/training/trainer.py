@@ -11,10 +11,10 @@ from fieldmark.extraction.neural.hub import Found
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS, ROLES, ModelError
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.notice import Notice
+from fieldmark.review.documents.models_folder import BusyError, ModelsFolder, Shelf
+from fieldmark.review.learning.model_choices import Choices
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import Choices
 from fieldmark.review.training.coach import Coach, Step
-from fieldmark.review.training.folder import BusyError, ModelsFolder, Shelf
 from fieldmark.review.training.offers import Offers
 from fieldmark.review.training.pile import Pile
 from fieldmark.review.translation import _

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from fieldmark.extraction.neural.hub import Found
 from fieldmark.extraction.neural.kinds import FEWEST, KINDS
+from fieldmark.review.documents.models_folder import Shelf, Verdict
 from fieldmark.review.training.coach import Step
-from fieldmark.review.training.folder import Shelf, Verdict
 from fieldmark.review.translation import _, ngettext
 
 

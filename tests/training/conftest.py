@@ -5,10 +5,10 @@ import pytest
 from fieldmark.extraction.fields import load_schema
 from fieldmark.extraction.neural.kinds import FEWEST, ROLES
 from fieldmark.review.adding.adding import add_files
+from fieldmark.review.documents.models_folder import ModelsFolder
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.importing import import_values
-from fieldmark.review.training import exercises
-from fieldmark.review.training.folder import ModelsFolder
+from fieldmark.review.training import jobs
 from tests.cli.conftest import fieldmark
 from tests.samples import invoice_lines, invoice_values, make_pdf
 from tests.training import stand_ins
@@ -47,7 +47,7 @@ def no_network(monkeypatch):
 @pytest.fixture
 def without_torch(monkeypatch):
     for name in ("train", "compare", "devices"):
-        monkeypatch.setattr(exercises, name, getattr(stand_ins, name))
+        monkeypatch.setattr(jobs, name, getattr(stand_ins, name))
 
 
 @pytest.fixture(scope="session")

@@ -7,7 +7,7 @@ import os
 import time
 
 from fieldmark.extraction.neural.kinds import NoMemoryError
-from fieldmark.review.training.exercises import Gone
+from fieldmark.review.training.jobs import Gone
 from fieldmark.review.workers.processes import tell
 
 

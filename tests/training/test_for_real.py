@@ -9,11 +9,11 @@ from dataclasses import replace
 import psutil
 import pytest
 
+from fieldmark.review.documents.models_folder import ModelsFolder, Version
 from fieldmark.review.planning.changing import change_fields
 from fieldmark.review.planning.from_project import plan_of
 from fieldmark.review.project import Project
-from fieldmark.review.training import exercises
-from fieldmark.review.training.folder import ModelsFolder, Version
+from fieldmark.review.training import jobs
 from tests.samples import invoice_lines, invoice_values
 from tests.training.conftest import CONFIRMED, LAYOUT, shelf, trained
 
@@ -48,7 +48,7 @@ def train_briefly(path, *rest):
     supplier.field = replace(supplier.field, name="seller")
     change_fields(path, plan)
     task._MOST_EPOCHS = 2
-    exercises.train(path, *rest)
+    jobs.train(path, *rest)
 
 
 def test_a_killed_training_goes_on_and_its_model_outlives_a_change_of_fields(fieldmark, keyed, tiny_hub, monkeypatch):
@@ -58,7 +58,7 @@ def test_a_killed_training_goes_on_and_its_model_outlives_a_change_of_fields(fie
 
     with monkeypatch.context() as patch:
         patch.setattr(shutil, "rmtree", lambda *_, **__: None)  # Whether so small a model helps is a matter of luck.
-        patch.setattr(exercises, "train", train_briefly)
+        patch.setattr(jobs, "train", train_briefly)
         said = fieldmark("train", keyed).stderr
     verdict = shelf(keyed).latest
     assert "Going on with training" in said

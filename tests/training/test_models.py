@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from fieldmark.review.learning.model_choices import Choices
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.project import Project
-from fieldmark.review.training.choices import Choices
-from fieldmark.review.training.in_use import in_use
 from tests.training.conftest import LAYOUT, QUESTION, SEQ2SEQ, lesson, shelf
 from tests.training.hub import COMMIT, repository
 

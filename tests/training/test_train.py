@@ -6,10 +6,10 @@ from types import SimpleNamespace
 import pytest
 
 from fieldmark.review.adding.adding import add_files
+from fieldmark.review.documents.models_folder import ModelsFolder
+from fieldmark.review.learning.model_choices import Choices
 from fieldmark.review.project import Project
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import Choices
-from fieldmark.review.training.folder import ModelsFolder
 from tests.samples import invoice_lines, make_pdf
 from tests.training.conftest import CONFIRMED, LAYOUT, lesson, shelf, trained
 

@@ -10,9 +10,9 @@ from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.extraction.errors import FieldmarkError
 from fieldmark.extraction.neural.kinds import ENOUGH, FEWEST, KINDS, ROLES
 from fieldmark.review.desk.desk import Desk
+from fieldmark.review.documents.models_folder import Shelf
+from fieldmark.review.learning.model_choices import understood
 from fieldmark.review.training import wording
-from fieldmark.review.training.choices import understood
-from fieldmark.review.training.folder import Shelf
 from fieldmark.review.training.trainer import Survey, Trainer
 from fieldmark.review.translation import _, ngettext
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS, ModelError
+from fieldmark.review.documents.models_folder import ModelsFolder, Version
+from fieldmark.review.learning.model_choices import Choices
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import StorageError
-from fieldmark.review.training.choices import Choices
-from fieldmark.review.training.folder import ModelsFolder, Version
 
 
 class InUse(NamedTuple):

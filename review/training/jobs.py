@@ -11,9 +11,9 @@ from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.neural import hub
 from fieldmark.extraction.neural.kinds import KINDS
 from fieldmark.review.documents.lessons import example
+from fieldmark.review.learning.models_in_use import in_use
 from fieldmark.review.project import Project
 from fieldmark.review.storage.store import ConflictError, Store
-from fieldmark.review.training.in_use import in_use
 from fieldmark.review.workers.processes import tell
 
 MOST_TEACHERS = 2000

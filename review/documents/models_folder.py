@@ -1,4 +1,4 @@
-"""The folder of models beside the project file, and its index of which are in use."""
+"""The folder of models beside the project file: which are in use, and which documents each has learned from."""
 
 import os
 import re
