@@ -74,14 +74,20 @@ class Workbench(QWidget):
         self.blank = Blank(desk, self.pictures, link)
         self.sent_note = SentNote(desk, link)
 
+        self._lay_out()
+        self._look_ahead = LookAhead(desk, self.pictures, self.pages, self.fields.card.crop)
+        desk.changed.listen(self._show_view)
+        desk.queue_changed.listen(parts.soon(self, self._refresh_blank, 100))
+        self.pictures.arrived.listen(lambda document: self._show_view() if self.blank.locked else None)
+
+    def _lay_out(self) -> None:
         middle, beside = QWidget(), QWidget()
         beside.setLayout(parts.column(self.fields, self.findings))
-        tall = max(190, self.screen().availableSize().height() // 4)
-        upright = _splitter(
-            "grid", Qt.Orientation.Vertical, {self.pages: 0, **({self.grid: tall} if self.grid else {})}
-        )
+        screen = self.screen().availableSize()
+        below: dict[QWidget, int] = {self.grid: max(190, screen.height() // 4)} if self.grid else {}
+        upright = _splitter("grid", Qt.Orientation.Vertical, {self.pages: 0, **below})
         middle.setLayout(parts.column(self.heading, self.duplicate_note, self.sent_note, upright))
-        wide = max(370, min(470, self.screen().availableSize().width() // 4))
+        wide = max(370, min(470, screen.width() // 4))
         self.work = _splitter("fields", Qt.Orientation.Horizontal, {middle: 0, beside: wide})
         """Keys such as Enter, Tab and the arrows are the desk's only while the focus is in here."""
         self.views = QStackedWidget()
@@ -92,11 +98,6 @@ class Workbench(QWidget):
         layout = parts.column(self.trouble, whole, self.training_note, self.status)
         layout.setStretchFactor(whole, 1)
         self.setLayout(layout)
-
-        self._look_ahead = LookAhead(desk, self.pictures, self.pages, self.fields.card.crop)
-        desk.changed.listen(self._show_view)
-        desk.queue_changed.listen(parts.soon(self, self._refresh_blank, 100))
-        self.pictures.arrived.listen(lambda document: self._show_view() if self.blank.locked else None)
 
     def shut(self) -> None:
         self.desk.keep_draft()

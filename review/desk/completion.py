@@ -140,7 +140,7 @@ def _phrases(printed: Print, field: Field, typed: str, level: Place | None) -> I
         if len(typed) >= WHOLE_WORD and not printed.folded[end : end + 1].isalnum():
             ranked.append((-1, Span(start, end)))
         inside = words[0] != printed.line(words[0])[0] and not document.words[words[0] - 1].text.endswith(":")
-        if sentence := printed.sentence(words[-1]):
+        if sentence := printed.prose.sentence(words[-1]):
             name = name_around(document, words[-1], sentence)
             ranked.append((1 if document.text[start].isupper() else 4, Span(start, max(end, name.end))))
             continue

@@ -51,7 +51,8 @@ def words_between(printed: Print, one: int, other: int) -> list[int]:
     first, last = sorted((one, other))
     page = document.page_of[first]
     if page != document.page_of[last]:
-        skipped = printed.running.furniture if printed.running.furniture.isdisjoint((first, last)) else ()
+        furniture = printed.prose.running.furniture
+        skipped = furniture if furniture.isdisjoint((first, last)) else ()
         return [index for index in range(first, last + 1) if index not in skipped]
     if last in printed.block(first):
         return list(range(first, last + 1))
@@ -93,7 +94,7 @@ def _known_name(printed: Print, word: int, earlier: Sequence[str]) -> Value | No
 def _phrase(printed: Print, word: int) -> Span:
     """A line less its label or, in running text, the run of capitalised words."""
     document = printed.document
-    if sentence := printed.sentence(word):
+    if sentence := printed.prose.sentence(word):
         return name_around(document, word, sentence)
     line = printed.line(word)
     labels = [index for index in line if document.words[index].text.endswith((":", "："))]

@@ -30,7 +30,7 @@ def pick_word(desk: Desk, word: int) -> Pick | None:
     if not (typing := desk.typing):
         return None
     sheet = typing.sheet
-    if typing.nearby and typing.field.type == "text" and sheet.printed.sentence(word):
+    if typing.nearby and typing.field.type == "text" and sheet.printed.prose.sentence(word):
         # A long description passes for prose, of which a click would take only a name.
         value = typing.nearby.line_at(word)
     else:

@@ -1,7 +1,6 @@
 """A document's print, as the desk looks things up in it."""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
@@ -14,20 +13,15 @@ from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.geometry import Box, Place, around, upright
-from fieldmark.extraction.reading.running_text import RunningText, is_ended
+from fieldmark.review.desk.prose import Prose, words_around
 
 LIKE = 85
 """How alike, of 100, a text and a stretch of print must be to count as the same but for slips."""
 SHORTEST_LIKE = 6
-SHORTEST_SENTENCE, FULL_LINE, PROSE_WORDS = 4, 11, 12
-"""In words."""
 LONGEST_LABEL, QUOTED = 4, 5
 """So many words before a value are shown with it: of its label, or of its sentence."""
 SHORTEST_LABEL = 4
 """In letters."""
-TOP_LINES = 6
-STRETCH, OVERLAP = 12, 2
-"""In pages."""
 SNUG = 1.55
 """A word that is more than this many times as large as the value in it holds something else too."""
 
@@ -42,8 +36,8 @@ class Print:
         self.document = document
         self.shown = document
         """The same, with its pages the way up that she wants to see them."""
+        self.prose = Prose(document)
         self._locale = locale
-        self._stretches: dict[int, tuple[int, RunningText]] = {}
         self._under: dict[Place, list[int]] = {}
         self._tinted: dict[tuple[Place, ...], tuple[Place, ...]] = {}
         self._lines: dict[int, list[tuple[Box, list[int]]]] = {}
@@ -65,21 +59,6 @@ class Print:
     @cached_property
     def folded(self) -> str:
         return fold(self.document.text)
-
-    @cached_property
-    def running(self) -> RunningText:
-        return RunningText(self.document)
-
-    def _running_around(self, page: int) -> tuple[int, RunningText]:
-        """Of a long document only a stretch of pages, with the number of its first word."""
-        document, start = self.document, page - page % STRETCH
-        if len(document.pages) <= 2 * STRETCH:
-            return 0, self.running
-        if start not in self._stretches:
-            low = max(0, start - OVERLAP)
-            stretch = Document(document.key, document.pages[low : start + STRETCH + OVERLAP])
-            self._stretches[start] = bisect_left(document.page_of, low), RunningText(stretch)
-        return self._stretches[start]
 
     def found(self, field: Field) -> list[tuple[Span, str]]:
         """Every stretch that reads as the field's type, with its canonical value."""
@@ -159,54 +138,17 @@ class Print:
         return self._lines[page]
 
     def line(self, word: int) -> range:
-        return self._run(word, "line")
+        return words_around(self.document, word, "line")
 
     def block(self, word: int) -> range:
-        return self._run(word, "block")
-
-    def _run(self, word: int, unit: str) -> range:
-        words, pages = self.document.words, self.document.page_of
-        mine = (pages[word], getattr(words[word], unit))
-        first = end = word
-        while first and (pages[first - 1], getattr(words[first - 1], unit)) == mine:
-            first -= 1
-        while end < len(words) and (pages[end], getattr(words[end], unit)) == mine:
-            end += 1
-        return range(first, end)
-
-    def sentence(self, word: int) -> list[int]:
-        """The words of the sentence around a word, if the word stands in running text."""
-        # Most words of a long statement or order are ruled out here, before its sentences have to be found.
-        carried_over = self.document.page_of[word] and self.document.words[word].line < TOP_LINES
-        if len(self.block(word)) < FULL_LINE and not carried_over:
-            return []
-        first, running = self._running_around(self.document.page_of[word])
-        sentence = [first + one for one in running.sentence(word - first)]
-        return sentence if self._is_prose(sentence) else []
-
-    def _is_prose(self, sentence: list[int]) -> bool:
-        """Small words tell. A sentence that is all names or capitals is told by its full lines, or its paragraph."""
-        if len(sentence) < SHORTEST_SENTENCE:
-            return False
-        words, pages = self.document.words, self.document.page_of
-        paragraph = max(self.block(sentence[0]), self.block(sentence[-1]), key=len)
-        ended = is_ended(words[sentence[-1]].text)
-        longest_line = max(Counter((pages[word], words[word].line) for word in sentence).values())
-
-        def worded(stretch: Sequence[int]) -> bool:
-            plain = sum(words[word].text[0].isalpha() and not words[word].text[0].isupper() for word in stretch)
-            return len(stretch) >= PROSE_WORDS and plain > len(stretch) / 3
-
-        if ended and len(sentence) > longest_line >= FULL_LINE:
-            return True
-        return len(paragraph) >= PROSE_WORDS and (worded(sentence) or (ended and worded(paragraph)))
+        return words_around(self.document, word, "block")
 
     def sentence_places(self, value: Value) -> tuple[Place, ...]:
         """Of all the sentences that a value stands in."""
         if value.places not in self._tinted:
             words: set[int] = set()
             for word in (word for place in value.places for word in self.words_under(place)):
-                words.update(() if word in words else self.sentence(word))
+                words.update(() if word in words else self.prose.sentence(word))
             self._tinted[value.places] = self.document.places(self.document.spans(sorted(words)))
         return self._tinted[value.places]
 
@@ -237,7 +179,7 @@ class Print:
     def label_of(self, place: Place) -> str:
         """The words before a value, by which she can tell two amounts or dates apart."""
         words, under = self.document.words, self.words_under(place)
-        if under and (sentence := self.sentence(under[0])):
+        if under and (sentence := self.prose.sentence(under[0])):
             return " ".join([words[word].text for word in sentence if word < under[0]][-QUOTED:])
         worded = [words[word].text for word in self.label_words(place) if _is_worded(words[word].text)]
         return " ".join(worded[-LONGEST_LABEL:]).rstrip(":")

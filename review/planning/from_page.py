@@ -46,7 +46,7 @@ def spans_at(printed: Print, word: int) -> list[Span]:
         glued = field.type == "amount" and re.search(r"[^\W\d]-?\d+\Z", text)
         if span and whole and not glued and (field.type in ("date", "measure") or not leads):
             return [span]
-    sentence = printed.sentence(word)
+    sentence = printed.prose.sentence(word)
     return [name_around(document, word, sentence)] if sentence else document.spans(words)
 
 
@@ -78,7 +78,7 @@ def _captions(printed: Print, spans: Sequence[Span]) -> Iterator[str]:
         after = document.text[spans[-1].end : document.span(last[-1], last[-1]).end]
         right = min(((box.x0, text) for text, box in level if box.x0 > own.x0), default=(0, ""))[1]
         yield " ".join((re.split(f"[{TICKED}{UNTICKED}]", after)[0].strip() or right).split()[:LONGEST_LABEL])
-    if printed.sentence(words[0]):
+    if printed.prose.sentence(words[0]):
         yield from (term[1] for term in [_DEFINED.match(document.text, spans[-1].end)] if term)
         yield " ".join(before.split()[-3:]) if before.rstrip().endswith(":") else ""
         return

@@ -4,7 +4,7 @@ import pytest
 
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.reading.running_text import RunningText
-from fieldmark.review.desk.printed import Print
+from fieldmark.review.desk.prose import Prose
 from tests.engines.pages import typeset
 
 BREAKS_OFF = "The buyer shall pay the whole of the price within thirty days to the"
@@ -51,7 +51,7 @@ def test_a_new_sentence_a_new_clause_or_a_signature_is_not_joined(end, beginning
 )
 def test_a_short_sentence_or_one_in_capitals_is_prose_and_an_address_is_not(text, is_prose):
     document = pages(text)
-    assert bool(sentence_of(document, "Wales", Print(document, "en_GB").sentence)) == is_prose
+    assert bool(sentence_of(document, "Wales", Prose(document).sentence)) == is_prose
 
 
 @pytest.mark.parametrize("short", ["Ph.D. (the “Executive”)", "Esq. (“Counsel”)", "under Treas. Reg. 1.409A-1"])

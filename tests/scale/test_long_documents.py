@@ -62,7 +62,7 @@ def test_a_sentence_is_found_across_any_page_break_of_a_long_document():
     printed = Print(to_look_at(packed(pages)), "en_GB")
     for page in (1, 11, 12, 13, 24, 39):
         first = printed.document.page_of.index(page)
-        assert printed.sentence(first) == list(range(first - 13, first + 13))
+        assert printed.prose.sentence(first) == list(range(first - 13, first + 13))
 
 
 def test_the_window_unpacks_and_draws_only_the_pages_near_those_in_view(sit, tmp_path, monkeypatch):

@@ -91,7 +91,7 @@ class SentNote(Banner):
     def _refresh(self) -> None:
         project, entry, sent = self._desk.project, self._desk.entry, None
         with self._desk.attempt():
-            sent = project.batches.sent(entry.id) if entry else None
+            sent = project.batches.sent(entry.id) if entry and not self._desk.on_clauses else None
         self._say(exported.in_full(project.schema, sent) if sent else "")
         if sent:
             self._mark.show_mark("failing" if sent.flagged else "confirmed")

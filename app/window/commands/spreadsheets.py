@@ -95,7 +95,10 @@ def _send(window: "MainWindow", dialog: "ExportDialog") -> None:
 
     def written(report: "ExportReport") -> None:
         done = ngettext("Exported {n} document to {name}.", "Exported {n} documents to {name}.", report.documents)
-        lines = [done.format(name=path.name), exported.left_out(report.left) if report.left else ""]
+        lines = [
+            done.format(name=", ".join(one.name for one in report.paths)),
+            exported.left_out(report.left) if report.left else "",
+        ]
         if held_back:
             lines.append(
                 ngettext("{n} likely duplicate is held back.", "{n} likely duplicates are held back.", len(held_back))

@@ -56,7 +56,8 @@ class PileView(QWidget):
         with desk.attempt():
             entries = desk.project.queue.entries([self._left[0]] if self._left else [])
             if self._left and entries and entries[0].state == "to review":
-                desk.open(*self._left)
+                document, name = self._left
+                desk.open(document, None if name in desk.project.record(document).fields else name)
             else:
                 desk.open_next()
 

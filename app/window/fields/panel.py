@@ -43,7 +43,9 @@ class FieldLine(QAbstractButton):
         if self.name in sheet.grids:
             found = {sheet.mark(spot) for spot in sheet.spots if spot.name == self.name}
             self.mark = next(mark for mark in WORST_FIRST if mark in found)
-            self.value, self._note = ngettext("{n} row", "{n} rows", len(sheet.grids[self.name])), ""
+            rows = len(sheet.grids[self.name])
+            known = rows or sheet.record.prediction or self.name in sheet.record.tables
+            self.value, self._note = (ngettext("{n} row", "{n} rows", rows), "") if known else ("", "…")
             account = [self.label, reasons.mark_name(self.mark)]
         else:
             spot = Spot(self.name)
