@@ -3,17 +3,16 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE, Item
 from fieldmark.extraction.engines.tables.sheet import Reading, is_free
+from fieldmark.extraction.engines.tables.survey import Survey
 from fieldmark.extraction.engines.tables.tagger import Weights
-from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats, Ints
 
 LEAST_GAIN = -3.5
@@ -28,6 +27,7 @@ GLUE = 0.5
 FURTHER_LINE = 0.5
 """The share of its gain that a text's next printed row brings."""
 HABIT = 0.4
+"""The weight of how confirmed rows are made up."""
 APART = 0.25
 """For each text height between the printed rows of one row."""
 LINKED = 0.5
@@ -49,15 +49,15 @@ class Cell(NamedTuple):
 class Habits:
     """How confirmed rows are made up."""
 
-    filled: Counter[Columns]
+    filled: Counter[Columns] = field(default_factory=Counter)
     """How often just these columns had a value."""
-    openers: Counter[Columns]
+    openers: Counter[Columns] = field(default_factory=Counter)
     """How often a printed row with just these columns began a row of the table."""
-    followers: Counter[Columns]
+    followers: Counter[Columns] = field(default_factory=Counter)
 
     @classmethod
     def of(cls, home: Ints, items: Iterable[Item]) -> "Habits":
-        habits = cls(Counter(), Counter(), Counter())
+        habits = cls()
         for item in filter(None, items):
             habits.filled[frozenset(item)] += 1
             cells = sorted((home[token], column) for column, tokens in item.items() for token in tokens)
@@ -68,7 +68,7 @@ class Habits:
 
     @classmethod
     def joined(cls, several: Iterable["Habits"]) -> "Habits":
-        habits = cls(Counter(), Counter(), Counter())
+        habits = cls()
         for one in several:
             habits.filled.update(one.filled)
             habits.openers.update(one.openers)
@@ -110,21 +110,13 @@ def _take(cells: dict[int, Cell], index: int, cell: Cell, share: float = 0.1) ->
 
 
 class Assembly:
-    def __init__(
-        self, clues: Clues, columns: Sequence[Field], habits: Habits, gain: Floats, together: Together | None
-    ) -> None:
-        self._together = together
-        self._sheet, self._home, self._columns, self._habits, self._gain = (
-            clues.sheet,
-            clues.home,
-            columns,
-            habits,
-            gain,
-        )
+    def __init__(self, survey: Survey, habits: Habits, gain: Floats, together: Together | None) -> None:
+        self._sheet, self._home, self._columns = survey.sheet, survey.home, survey.columns
+        self._habits, self._gain, self._together = habits, gain, together
         self._filling: dict[Columns, float] = {}
         self._lines: dict[int, dict[int, Cell]] = {}
         """The best cell that each printed row offers for each column, with the lines that wrap out of it."""
-        for index, column in enumerate(columns):
+        for index, column in enumerate(self._columns):
             for cell in self._runs(index) if is_free(column) else self._readings(index):
                 line = self._lines.setdefault(int(self._home[cell.tokens[0]]), {})
                 if not cell.reading or index not in line:
@@ -160,6 +152,10 @@ class Assembly:
         return rows
 
     def _parted(self, below: int) -> list[dict[int, Cell]]:
+        """The best way to part the printed rows, by dynamic programming.
+
+        `best[n]` is for the first n lines: its score, where its last row begins, and that row's cells.
+        """
         lines = sorted(line for line in self._lines if line > below)
         offers = [self._lines[line] for line in lines]
         sure = [frozenset(index for index, cell in offer.items() if cell.gain > 0) for offer in offers]

@@ -1,7 +1,6 @@
 """Describes each token of a document by a fixed number of hashed clues, for the tagger to weigh."""
 
 import re
-import zlib
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -9,22 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fieldmark.extraction.document import Document
-from fieldmark.extraction.engines.tables.arithmetic import TOTAL, Arithmetic
+from fieldmark.extraction.engines.tables.arithmetic import TOTAL
 from fieldmark.extraction.engines.tables.first_guess import FirstGuess
-from fieldmark.extraction.engines.tables.outline import DECIMAL, WHOLE, WORD, Outline
-from fieldmark.extraction.engines.tables.sheet import Sheet
-from fieldmark.extraction.engines.tables.wrapping import Wrapping
+from fieldmark.extraction.engines.tables.outline import DECIMAL, WHOLE, WORD
+from fieldmark.extraction.engines.tables.survey import Survey
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.study.tokens import hashed
 from fieldmark.extraction.values.characters import bare
 
 BITS = 20
 Hashes = NDArray[np.int64]
-TOTALS = (Field("total", "amount"), Field("subtotal", "amount"))
 
 
 def _hash(text: str) -> int:
-    return zlib.crc32(text.encode(errors="replace")) + 1
+    return hashed(text) + 1
 
 
 @lru_cache(maxsize=10_000)
@@ -45,31 +43,24 @@ def _mixed(parts: Iterable[Hashes | Ints | int]) -> Hashes:
 
 
 def _at(values: Hashes | Ints, where: Ints) -> Hashes:
+    """The value of another token, phrase or row, where -1 stands for none."""
     return np.where(where >= 0, values[where], -1)
 
 
 def _steps(values: Floats | Ints, *bounds: float) -> Ints:
+    """How many of the bounds each value has reached."""
     return np.searchsorted(bounds, values, "right")
 
 
-class Clues:
-    """All that is worked out about a document for one table before anything is learned."""
+class Clues(Survey):
+    """The survey, the first guess, and each token's clues. The order of the clues is part of their hashes."""
 
     def __init__(self, document: Document, schema: Schema, columns: Sequence[Field]) -> None:
-        self.sheet = sheet = Sheet(document, schema.locale)
-        self.outline = outline = Outline(sheet)
-        self.arithmetic = Arithmetic(outline)
-        self.wrapping = Wrapping(outline)
-        self.home: Ints = outline.row[self.wrapping.home][sheet.phrase]
-        """The printed row of each token, or the full row that its line has wrapped out of."""
-        self.possible = np.stack([sheet.could_be(column) for column in columns], 1)
-        totals = [*TOTALS, *(field for field in schema.fields.values() if field.type == "amount")]
-        self._footed = np.maximum.reduceat(outline.keyed(totals).max(1)[sheet.phrase], sheet.row_starts)
-        guess = FirstGuess(self.arithmetic, self.wrapping, outline, columns, self._footed)
+        super().__init__(document, schema, columns)
+        guess = FirstGuess(self)
         self.guess, self.backing = guess.tags, guess.backing
-        self.named = outline.named(columns)
         self._word, self._shape, self._rough, self._start, self._end, self._case = np.array(
-            [_spelling(text) for text in sheet.texts], dtype=np.int64
+            [_spelling(text) for text in self.sheet.texts], dtype=np.int64
         ).T
         self._clues: list[tuple[float, Hashes]] = []
         self._token_clues()
@@ -83,6 +74,7 @@ class Clues:
         del self._clues
 
     def _add(self, strength: float, *parts: Hashes | Ints) -> None:
+        """One clue for every token: the combination of the parts."""
         self._clues.append((strength, _mixed([len(self._clues), *parts])))
 
     def _add_bag(self, strength: float, several: list[Hashes]) -> None:
@@ -119,7 +111,8 @@ class Clues:
         add(0.8, kind, _steps(closer - opener, 1, 2, 4, 7))
         add(0.6, self.guess, np.full(len(own), self.backing))
         add(0.5, self.guess, kind)
-        add(1.7, np.where(self.named.max(1) > 0.3, self.named.argmax(1), -1), kind)
+        named = self.outline.named(self.columns)
+        add(1.7, np.where(named.max(1) > 0.3, named.argmax(1), -1), kind)
 
     def _row_clues(self) -> None:
         sheet, kind, add, row = self.sheet, self.outline.kind, self._add, self.home
@@ -245,7 +238,7 @@ class Clues:
             np.maximum.reduceat(part, sheet.row_starts)
             for part in (sums.proof, sums.summed, sums.addends, sums.running, np.sign(self.guess + 1))
         )
-        footed = (self._footed > 0.5).astype(np.intp)
+        footed = (self.footed > 0.5).astype(np.intp)
         totals, feet = np.minimum(np.cumsum(summed == TOTAL), 2), np.minimum(np.cumsum(footed), 1)
         add(2.0, sums.factor, sums.proof)
         add(0.6, proof[row], kind, sums.factor)

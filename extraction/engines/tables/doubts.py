@@ -1,59 +1,88 @@
 """The evidence by which a table's cells, and its set of rows, are trusted or doubted."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy.special import logit
 
-from fieldmark.extraction.answers import Answer, Row
-from fieldmark.extraction.engines.calibration import Calibration
 from fieldmark.extraction.engines.tables.arithmetic import ADDEND
-from fieldmark.extraction.engines.tables.marks import BEFORE, Item
+from fieldmark.extraction.engines.tables.marks import BEFORE
 from fieldmark.extraction.engines.tables.model import Finding
-from fieldmark.extraction.engines.tables.sheet import Flags
-from fieldmark.extraction.fields import Field
 from fieldmark.extraction.layout import Floats
-from fieldmark.extraction.values import same
-from fieldmark.extraction.values.characters import bare
 
-CELL_PRIOR, CELL_SPREAD = np.array(
-    [
-        (-0.3, 1.0),  # Any cell.
-        (0.3, 0.7),  # It is absent.
-        (-0.3, 0.7),  # It is text.
-        (0.25, 0.15),  # Its least sure token.
-        (0.2, 0.15),  # The likeliest token near it that was left out.
-        (0.15, 0.15),  # The surest cell in its row.
-        (0.1, 0.15),  # The least sure cell in its row.
-        (0.05, 0.1),  # The least sure token on the document.
-        (0.4, 0.5),  # Its row multiplies out.
-        (0.4, 0.5),  # Its row is in a sum.
-        (0.5, 0.7),  # The table adds up to a printed amount.
-        (-3.0, 2.0),  # It is hard to read.
-        (-0.5, 0.7),  # It takes several printed rows.
-        (-1.5, 1.0),  # The layout is unfamiliar.
-    ]
-).T
-TABLE_PRIOR, TABLE_SPREAD = np.array(
-    [
-        (-1.0, 1.0),  # Any table.
-        (0.3, 0.2),  # Its weakest row.
-        (0.3, 0.2),  # The likeliest token outside its rows.
-        (0.1, 0.2),  # The least sure token on the document.
-        (-0.2, 0.3),  # The log of its length.
-        (0.7, 0.6),  # It adds up to a printed amount.
-        (-1.0, 1.0),  # It is empty.
-        (-1.5, 1.0),  # The layout is unfamiliar.
-    ]
-).T
+
+class CellSigns(NamedTuple):
+    """The evidence on a cell. Sureness is in log odds."""
+
+    always: float
+    absent: float
+    is_text: float
+    sure: float
+    """Of its least sure token."""
+    unrivalled: float
+    """That the likeliest token near it was rightly left out."""
+    surest_in_row: float
+    least_sure_in_row: float
+    least_sure_on_document: float
+    multiplies: float
+    in_sum: float
+    adds_up: float
+    """The table adds up to a printed amount."""
+    illegible: float
+    wraps: float
+    strangeness: float
+
+
+class TableSigns(NamedTuple):
+    """The evidence that no row is missing, and none too many."""
+
+    always: float
+    weakest_row: float
+    unrivalled: float
+    """That the likeliest token outside its rows was rightly left out."""
+    least_sure_on_document: float
+    log_length: float
+    adds_up: float
+    empty: float
+    strangeness: float
+
+
+# The weight of each sign before any table has been checked, and how far it may be expected to move.
+_CELL_WEIGHTS = {
+    "always": (-0.3, 1.0),
+    "absent": (0.3, 0.7),
+    "is_text": (-0.3, 0.7),
+    "sure": (0.25, 0.15),
+    "unrivalled": (0.2, 0.15),
+    "surest_in_row": (0.15, 0.15),
+    "least_sure_in_row": (0.1, 0.15),
+    "least_sure_on_document": (0.05, 0.1),
+    "multiplies": (0.4, 0.5),
+    "in_sum": (0.4, 0.5),
+    "adds_up": (0.5, 0.7),
+    "illegible": (-3.0, 2.0),
+    "wraps": (-0.5, 0.7),
+    "strangeness": (-1.5, 1.0),
+}
+_TABLE_WEIGHTS = {
+    "always": (-1.0, 1.0),
+    "weakest_row": (0.3, 0.2),
+    "unrivalled": (0.3, 0.2),
+    "least_sure_on_document": (0.1, 0.2),
+    "log_length": (-0.2, 0.3),
+    "adds_up": (0.7, 0.6),
+    "empty": (-1.0, 1.0),
+    "strangeness": (-1.5, 1.0),
+}
+CELL_PRIOR, CELL_SPREAD = np.array([_CELL_WEIGHTS[name] for name in CellSigns._fields]).T
+TABLE_PRIOR, TABLE_SPREAD = np.array([_TABLE_WEIGHTS[name] for name in TableSigns._fields]).T
 
 
 def _sureness(chance: float) -> float:
     return float(logit(min(max(chance, 0.02), 0.9995)))
 
 
-def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, below: int = -1) -> tuple[Floats, Floats]:
+def evidence(finding: Finding, strangeness: float, below: int = -1) -> tuple[Floats, Floats]:
     """A row of evidence for each cell, row by row, and one for the table."""
     sheet, sums, odds = finding.clues.sheet, finding.clues.arithmetic, finding.odds[:, :BEFORE]
     unused = odds * (sheet.row > below)[:, None]
@@ -73,116 +102,48 @@ def evidence(finding: Finding, columns: Sequence[Field], strangeness: float, bel
         own = {index: float(odds[cell.tokens, index].min()) for index, cell in row.items()}
         in_sum = bool((sums.summed[tokens] == ADDEND).any() or sums.running[tokens].any())
         weakest = min(weakest, sum(own.values()) / len(own))
-        shared = [_sureness(max(own.values())), _sureness(min(own.values())), overall, sums.proof[tokens].max() / 2]
-        for index, column in enumerate(columns):
+        for index, column in enumerate(finding.clues.columns):
             mine = row[index].tokens if index in row else []
             legible = min((sheet.document.words[sheet.word[token]].confidence for token in mine), default=1.0)
-            wraps = bool(mine) and sheet.row[mine[0]] != sheet.row[mine[-1]]
-            sure, alone = _sureness(own.get(index, 1 - near[index])), _sureness(1 - near[index])
-            cells.append(
-                [
-                    1,
-                    not mine,
-                    column.type == "text",
-                    sure,
-                    alone,
-                    *shared,
-                    in_sum,
-                    finding.adds_up,
-                    1 - legible,
-                    wraps,
-                    strangeness,
-                ]
+            signs = CellSigns(
+                always=1,
+                absent=not mine,
+                is_text=column.type == "text",
+                sure=_sureness(own.get(index, 1 - near[index])),
+                unrivalled=_sureness(1 - near[index]),
+                surest_in_row=_sureness(max(own.values())),
+                least_sure_in_row=_sureness(min(own.values())),
+                least_sure_on_document=overall,
+                multiplies=sums.proof[tokens].max() / 2,
+                in_sum=in_sum,
+                adds_up=finding.adds_up,
+                illegible=1 - legible,
+                wraps=bool(mine) and sheet.row[mine[0]] != sheet.row[mine[-1]],
+                strangeness=strangeness,
             )
-    missed = _sureness(1 - rivals[outside].max(initial=0))
-    count = len(finding.cells)
-    table = [
-        1,
-        _sureness(weakest) if count else 0,
-        missed,
-        overall,
-        np.log1p(count),
-        finding.adds_up,
-        not count,
-        strangeness,
-    ]
+            cells.append(signs)
+    table = TableSigns(
+        always=1,
+        weakest_row=_sureness(weakest) if finding.cells else 0,
+        unrivalled=_sureness(1 - rivals[outside].max(initial=0)),
+        least_sure_on_document=overall,
+        log_length=np.log1p(len(finding.cells)),
+        adds_up=finding.adds_up,
+        empty=not finding.cells,
+        strangeness=strangeness,
+    )
     return np.array(cells, dtype=np.float64).reshape(-1, len(CELL_PRIOR)), np.array(table, dtype=np.float64)
 
 
 def reasons(cell: Floats) -> tuple[str, ...]:
     """A cell's evidence in a clerk's words."""
-    _, _, _, own, alone, _, _, _, multiplies, _, adds_up, illegible, wraps, strange = cell.tolist()
+    signs = CellSigns(*cell.tolist())
     said = (
-        (multiplies > 0.5, "The figures of its row multiply out."),
-        (adds_up > 0.5, "The rows add up to an amount on the document."),
-        (min(own, alone) < 1, "Another reading is possible."),
-        (illegible > 0.15, "The print is hard to read here."),
-        (wraps > 0, "It runs over several lines."),
-        (strange > 0.5, "No confirmed table looks like this one."),
+        (signs.multiplies > 0.5, "The figures of its row multiply out."),
+        (signs.adds_up > 0.5, "The rows add up to an amount on the document."),
+        (min(signs.sure, signs.unrivalled) < 1, "Another reading is possible."),
+        (signs.illegible > 0.15, "The print is hard to read here."),
+        (signs.wraps > 0, "It runs over several lines."),
+        (signs.strangeness > 0.5, "No confirmed table looks like this one."),
     )
     return tuple(reason for holds, reason in said if holds)
-
-
-@dataclass(frozen=True)
-class Outcome:
-    """How the prediction fared for a document that had not been learned from."""
-
-    cells: Floats
-    cells_right: Flags
-    table: Floats
-    table_right: bool
-    missed: int
-    """The cells of true rows that were not found."""
-
-    @property
-    def wrong(self) -> int:
-        return int((~self.cells_right).sum()) + self.missed
-
-    @classmethod
-    def of(
-        cls, finding: Finding, columns: Sequence[Field], strangeness: float, rows: Sequence[Row], items: Sequence[Item]
-    ) -> "Outcome":
-        """`items` holds the tokens of each true row."""
-        owners = {token: number for number, item in enumerate(items) for cell in item.values() for token in cell}
-        verdicts: list[bool | None] = []
-        met: set[int] = set()
-        for row, found in zip(finding.cells, finding.rows, strict=True):
-            votes = [owners[token] for cell in row.values() for token in cell.tokens if token in owners]
-            number = max(set(votes) - met, key=votes.count, default=None)
-            if number is None:
-                verdicts += [False] * len(columns)
-            else:
-                met.add(number)
-                verdicts += [_agrees(column, found[column.name], rows[number].get(column.name)) for column in columns]
-        cells, table = evidence(finding, columns, strangeness)
-        known = [index for index, verdict in enumerate(verdicts) if verdict is not None]
-        right = np.array([verdicts[index] for index in known], dtype=bool)
-        missed = sum(map(bool, (cell for number, row in enumerate(rows) if number not in met for cell in row.values())))
-        return cls(cells[known], right, table, len(met) == len(rows) == len(finding.rows), missed)
-
-
-def _agrees(column: Field, found: Answer, true: Answer | None) -> bool | None:
-    if true is None or column.keyed:
-        return None
-    if column.type == "text":
-        return [bare(value.canonical) for value in found] == [bare(value.canonical) for value in true]
-    return len(found) == len(true) and all(
-        same(column, one.canonical, other.canonical) for one, other in zip(found, true, strict=True)
-    )
-
-
-@dataclass(frozen=True)
-class Trust:
-    cells: Calibration
-    table: Calibration
-
-    @classmethod
-    def fit(cls, outcomes: Sequence[Outcome]) -> "Trust":
-        cells = np.concatenate([np.empty((0, len(CELL_PRIOR))), *(one.cells for one in outcomes)])
-        right = np.concatenate([np.empty(0, dtype=bool), *(one.cells_right for one in outcomes)])
-        tables = np.array([one.table for one in outcomes]).reshape(-1, len(TABLE_PRIOR))
-        whole = np.array([one.table_right for one in outcomes], dtype=bool)
-        return cls(
-            Calibration.fit(cells, right, CELL_PRIOR, CELL_SPREAD),
-            Calibration.fit(tables, whole, TABLE_PRIOR, TABLE_SPREAD),
-        )

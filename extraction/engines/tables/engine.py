@@ -9,13 +9,14 @@ from fieldmark.extraction.answers import SURE, Answer, Example, Prediction, Row,
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.engines.advisers import Adviser
 from fieldmark.extraction.engines.grade import Grade
-from fieldmark.extraction.engines.tables.advised import Advised
+from fieldmark.extraction.engines.tables.advice import Advised
 from fieldmark.extraction.engines.tables.clues import Clues
-from fieldmark.extraction.engines.tables.doubts import Trust, evidence, reasons
+from fieldmark.extraction.engines.tables.doubts import evidence, reasons
 from fieldmark.extraction.engines.tables.following import follow
-from fieldmark.extraction.engines.tables.learning import Learning, Sat
-from fieldmark.extraction.engines.tables.model import in_company
+from fieldmark.extraction.engines.tables.learning import Learning
+from fieldmark.extraction.engines.tables.model import Scored, in_company
 from fieldmark.extraction.engines.tables.reconciling import Reconciling
+from fieldmark.extraction.engines.tables.trust import Trust
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
 
@@ -55,13 +56,12 @@ class TableEngine:
         ]
         if not document.words:
             return TablePrediction(tuple(given), 0.0)
-        clues, model = Clues(document, self._schema, self._columns), self._learning.model
+        clues = Clues(document, self._schema, self._columns)
         reconciling = Reconciling(self._schema, self._table, fields, settled)
-        quick = Sat(model, *model.scores(clues))
+        quick = self._learning.model.score(clues)
         table = self._read(clues, quick, reconciling, self._learning.trust)
         if (blend := self._advised.blend) and not self._sure(table) and (advice := self._advised.advice(clues)):
-            blended = Sat(*blend.of(model, quick.scores, advice), quick.strangeness)
-            table = self._read(clues, blended, reconciling, self._advised.trust)
+            table = self._read(clues, blend.of(quick, advice), reconciling, self._advised.trust)
         return replace(table, rows=(*given, *table.rows))
 
     def _sure(self, table: TablePrediction) -> bool:
@@ -70,15 +70,15 @@ class TableEngine:
         )
         return table.confidence >= SURE and all(cells)
 
-    def _read(self, clues: Clues, sat: Sat, reconciling: Reconciling, trust: Trust) -> TablePrediction:
+    def _read(self, clues: Clues, scored: Scored, reconciling: Reconciling, trust: Trust) -> TablePrediction:
         """The rows below those that are settled."""
         settled = reconciling.settled
-        model, taught, below = follow(sat.model, clues, sat.scores, settled)
+        model, taught, below = follow(scored.model, clues, scored.scores, settled)
         finding = reconciling.best(model, clues, taught, below)
         if settled:
             # Only the model as it was has been checked, so a cell is no surer than it was before her rows.
-            finding = replace(finding, odds=in_company(clues, sat.scores))
-        cells, table = evidence(finding, self._columns, sat.strangeness, below)
+            finding = replace(finding, odds=in_company(clues, scored.scores))
+        cells, table = evidence(finding, scored.strangeness, below)
         by_row = cells.reshape(-1, len(self._columns), cells.shape[1])
         confidences = trust.cells.confidence(by_row).tolist()
         complaints: dict[tuple[int, str], list[str]] = defaultdict(list)

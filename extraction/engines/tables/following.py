@@ -10,9 +10,9 @@ from fieldmark.extraction.engines.tables.assembly import Habits
 from fieldmark.extraction.engines.tables.clues import Clues
 from fieldmark.extraction.engines.tables.marks import BEFORE, marks_of
 from fieldmark.extraction.engines.tables.model import IMPOSSIBLE, Model
-from fieldmark.extraction.engines.tables.sheet import Flags
 from fieldmark.extraction.engines.tables.tagger import Sample, Tagger, Weights, chances
 from fieldmark.extraction.layout import Ints
+from fieldmark.extraction.study.tokens import Flags
 from fieldmark.extraction.values.characters import bare
 
 PENALTIES = (3.0, 0.5, 0.05)
@@ -28,7 +28,7 @@ def follow(model: Model, clues: Clues, scores: Weights, settled: Sequence[Row]) 
     """The model for this document, the scores of each token's tags, and the last printed row that is settled."""
     if not settled:
         return model, scores, -1
-    marks = marks_of(clues, model.columns, settled)
+    marks = marks_of(clues, settled)
     marked = np.array([token for item in marks.items for cell in item.values() for token in cell], dtype=np.intp)
     if not len(marked):
         return model, scores, -1

@@ -1,21 +1,20 @@
 """Fits the model to confirmed documents, and tries it on each of them as if it had not seen that one."""
 
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import numpy as np
 
 from fieldmark.extraction.answers import Example, Row
 from fieldmark.extraction.engines.tables.assembly import Habits
 from fieldmark.extraction.engines.tables.clues import Clues
-from fieldmark.extraction.engines.tables.doubts import Outcome, Trust
 from fieldmark.extraction.engines.tables.marks import BEFORE, marks_of
-from fieldmark.extraction.engines.tables.model import Model, untaught
+from fieldmark.extraction.engines.tables.model import Model, Scored, untaught
 from fieldmark.extraction.engines.tables.reconciling import Reconciling
-from fieldmark.extraction.engines.tables.tagger import Sample, Tagger, Weights
-from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.engines.tables.tagger import Sample, Tagger
+from fieldmark.extraction.engines.tables.trust import Outcome, Trust
+from fieldmark.extraction.fields import Schema
+from fieldmark.extraction.study.tokens import hashed
 
 FOLDS = 4
 MOST_LESSONS, MOST_WORDS = 400, 200_000
@@ -30,33 +29,24 @@ RETRIED = 12
 """How many of a fold's earlier lessons are graded again then."""
 
 
-class Sat(NamedTuple):
-    """What a model that had not learned from a lesson made of it."""
-
-    model: Model
-    scores: Weights
-    strangeness: float
-
-
 class Lesson:
     """One confirmed table."""
 
-    def __init__(self, clues: Clues, columns: Sequence[Field], rows: Sequence[Row], fold: int) -> None:
+    def __init__(self, clues: Clues, rows: Sequence[Row], fold: int) -> None:
         self.clues, self.rows, self.fold = clues, rows, fold
-        self.marks = marks_of(clues, columns, rows)
+        self.marks = marks_of(clues, rows)
         self.habits = Habits.of(clues.home, self.marks.items)
         self._base = untaught(clues)
         sheet, in_cell = clues.sheet, self.marks.allowed[:, :BEFORE].any(1)
         marked = sheet.row[in_cell]
         near = (sheet.row >= marked.min(initial=len(sheet)) - 3) & (sheet.row <= marked.max(initial=-9) + 4)
-        amounts = [column.name for column in columns if column.type == "amount"]
+        amounts = [column.name for column in clues.columns if column.type == "amount"]
         self.adds_up = clues.arithmetic.prints_sum(rows, amounts, int(np.flatnonzero(in_cell).max(initial=0)))
         self._need = 1.0 + 2 * near + 3 * in_cell + 3 * (in_cell != (clues.guess >= 0))
-        self._priority = self._need / np.random.default_rng(zlib.crc32(sheet.text.encode(errors="replace"))).random(
-            len(sheet)
-        )
+        self._priority = self._need / np.random.default_rng(hashed(sheet.text)).random(len(sheet))
         self._order = np.argsort(-self._priority)
-        self.sat: Sat | None = None
+        self.scored: Scored | None = None
+        """By a model that had not learned from this lesson, as is the outcome."""
         self.outcome: Outcome | None = None
 
     def sample(self, most: int) -> Sample:
@@ -66,15 +56,15 @@ class Lesson:
         weight = np.clip(bar / self._need[tokens], 1, 4).astype(np.float32)
         return Sample(self.clues.ids[tokens], self._base[tokens], self.marks.allowed[tokens], weight)
 
-    def sit(self, model: Model, reconciling: Reconciling) -> None:
+    def try_out(self, model: Model, reconciling: Reconciling) -> None:
         """Grades a model that has not learned from this lesson."""
         # Without its tagger, since the lessons would otherwise keep hundreds of those alive.
-        self.sat = Sat(replace(model, tagger=Tagger()), *model.scores(self.clues))
-        self.outcome = self.graded(self.sat, reconciling)
+        self.scored = model.score(self.clues)._replace(model=replace(model, tagger=Tagger()))
+        self.outcome = self.graded(self.scored, reconciling)
 
-    def graded(self, sat: Sat, reconciling: Reconciling) -> Outcome:
-        finding = reconciling.best(sat.model, self.clues, sat.scores)
-        return Outcome.of(finding, sat.model.columns, sat.strangeness, self.rows, self.marks.items)
+    def graded(self, scored: Scored, reconciling: Reconciling) -> Outcome:
+        finding = reconciling.best(scored.model, self.clues, scored.scores)
+        return Outcome.of(finding, scored.strangeness, self.rows, self.marks.items)
 
 
 def _quota(lessons: Sequence[Lesson]) -> int:
@@ -93,7 +83,7 @@ def _fitted(model: Model, lessons: Sequence[Lesson], steps: int) -> Model:
     sample = Sample.joined([lesson.sample(quota) for lesson in lessons])
     tagger = model.tagger.refitted(sample, lessons[0].clues.strengths, PENALTY, steps)
     adds_up = 2 * sum(lesson.adds_up for lesson in lessons) >= len(lessons)
-    return Model(model.columns, Habits.joined(lesson.habits for lesson in lessons), tagger, adds_up)
+    return Model(Habits.joined(lesson.habits for lesson in lessons), tagger, adds_up)
 
 
 @dataclass
@@ -110,11 +100,10 @@ class Learning:
     def __init__(self, schema: Schema, table: str) -> None:
         self._schema, self._table = schema, table
         self._columns = list(schema.tables[table].values())
-        self._blank = Model(self._columns, Habits.joined([]))
-        self.model, self.trust = self._blank, Trust.fit([])
+        self.model, self.trust = Model(), Trust.fit([])
         self._lessons: dict[str, Lesson] = {}
         self._passed: set[str] = set()
-        self._folds = [_Fold(self._blank) for _ in range(FOLDS)]
+        self._folds = [_Fold(Model()) for _ in range(FOLDS)]
         self._reconciling = Reconciling(schema, table)
         self._taken = 0
 
@@ -129,12 +118,13 @@ class Learning:
         self._passed = passed
         lessons = list(self._lessons.values())
         if not lessons:
-            self.model, self.trust = self._blank, Trust.fit([])
+            self.model, self.trust = Model(), Trust.fit([])
             return
         new = [lesson for key, lesson in self._lessons.items() if key not in earlier]
+        # A few new lessons among many are graded by the model as it stands, which spares fitting their folds.
         few = sum(lesson.outcome is None for lesson in lessons) * 8 < len(lessons)
         for lesson in new if few else ():
-            lesson.sit(self.model, self._reconciling)
+            lesson.try_out(self.model, self._reconciling)
         self._cross_validate(lessons)
         self.model = _fitted(self.model, lessons, WARM_STEPS if few else COLD_STEPS)
         self.trust = Trust.fit([one.outcome for key, one in self._lessons.items() if one.outcome and key not in passed])
@@ -147,9 +137,9 @@ class Learning:
     def _lesson(self, example: Example) -> Lesson:
         rows = example.tables[self._table]
         if earlier := self._lessons.get(example.document.key):
-            return earlier if earlier.rows == rows else Lesson(earlier.clues, self._columns, rows, earlier.fold)
+            return earlier if earlier.rows == rows else Lesson(earlier.clues, rows, earlier.fold)
         self._taken += 1
-        return Lesson(Clues(example.document, self._schema, self._columns), self._columns, rows, self._taken % FOLDS)
+        return Lesson(Clues(example.document, self._schema, self._columns), rows, self._taken % FOLDS)
 
     def _cross_validate(self, lessons: list[Lesson]) -> None:
         """Tries the folds that hold an untried lesson, and the one that is most out of date."""
@@ -165,5 +155,5 @@ class Learning:
                 )
                 for index, lesson in enumerate(held):
                     if lesson.outcome is None or index < RETRIED:
-                        lesson.sit(fold.model, self._reconciling)
+                        lesson.try_out(fold.model, self._reconciling)
             fold.tried_at = len(lessons)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from fieldmark.extraction.answers import Row
-from fieldmark.extraction.engines.tables.clues import Clues
-from fieldmark.extraction.engines.tables.sheet import Flags
-from fieldmark.extraction.fields import Field
+from fieldmark.extraction.engines.tables.survey import Survey
+from fieldmark.extraction.study.tokens import Flags
 
 BEFORE, BETWEEN, AFTER = -3, -2, -1
 """The tags after the columns' own, for tokens in no cell: above the table, within it and below it."""
@@ -25,8 +24,8 @@ class Marks:
     """One for each row. It is empty if the row was not found on the page."""
 
 
-def marks_of(clues: Clues, columns: Sequence[Field], rows: Sequence[Row]) -> Marks:
-    sheet = clues.sheet
+def marks_of(survey: Survey, rows: Sequence[Row]) -> Marks:
+    sheet, columns = survey.sheet, survey.columns
     allowed = np.zeros((len(sheet), len(columns) + 3), dtype=bool)
     tags = np.full(len(sheet), -1)
     items, lost = [], False
@@ -34,7 +33,7 @@ def marks_of(clues: Clues, columns: Sequence[Field], rows: Sequence[Row]) -> Mar
         item, unknown = {}, []
         for index, column in enumerate(columns):
             tokens = sheet.tokens_at([place for value in row.get(column.name, ()) for place in value.places])
-            if tokens := [token for token in tokens if clues.possible[token, index]]:
+            if tokens := [token for token in tokens if survey.possible[token, index]]:
                 item[index], tags[tokens] = tokens, index
             elif row.get(column.name, True):
                 unknown.append(index)
@@ -51,7 +50,7 @@ def marks_of(clues: Clues, columns: Sequence[Field], rows: Sequence[Row]) -> Mar
     allowed[:, BETWEEN] = (sheet.row >= top) & (sheet.row <= bottom)
     allowed[:, AFTER] = sheet.row > bottom
     allowed[:, BETWEEN] |= lost
-    allowed[:, :BEFORE] &= clues.possible
+    allowed[:, :BEFORE] &= survey.possible
     allowed[marked] = False
     allowed[marked, tags[marked]] = True
     return Marks(allowed, items)

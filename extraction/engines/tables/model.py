@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,9 @@ from fieldmark.extraction.fields import Field
 from fieldmark.extraction.rules import Failure
 
 IMPOSSIBLE, UNGUESSED, GUESSED = -30.0, -1.0, 3.0
+"""The scores that a token starts with for a column."""
 YIELDS = 0.3
+"""The share of its score that the first guess gives up where learning is wholly trusted."""
 FAMILIARITY, TRUST = (0.62, 0.82), (0.15, 1.0)
 """From the share of a table's clues that have been met before, to how much of what was learned is applied."""
 
@@ -33,9 +36,9 @@ def untaught(clues: Clues, trust: float = 1.0) -> Weights:
     return scores
 
 
-def _one_lane_each(clues: Clues, columns: Sequence[Field], scores: Weights) -> Weights:
+def _one_lane_each(clues: Clues, scores: Weights) -> Weights:
     """Figures under two headings are not of one column, as credits might seem where only debits were confirmed."""
-    sheet, outline, tags = clues.sheet, clues.outline, scores.argmax(1)
+    sheet, outline, columns, tags = clues.sheet, clues.outline, clues.columns, scores.argmax(1)
     heading, header = outline.heading[sheet.phrase], outline.header[sheet.row]
     scores = scores.copy()
     for index, column in enumerate(columns):
@@ -78,37 +81,46 @@ class Finding:
 
 @dataclass(frozen=True)
 class Model:
-    columns: Sequence[Field]
-    habits: Habits
+    habits: Habits = field(default_factory=Habits)
     tagger: Tagger = field(default_factory=Tagger)
     adds_up: bool = True
     """Most confirmed tables have their sum printed below them."""
     together: Together | None = None
     """A slow engine's opinion on which tokens share a row, for one document."""
 
-    def scores(self, clues: Clues) -> tuple[Weights, float]:
-        """The scores, and how strange the layout is from 0 to 1. On a strange one, what was learned counts for less."""
+    def score(self, clues: Clues) -> "Scored":
+        """On a strange layout, what was learned counts for less."""
         learned, met = self.tagger.scores(clues.ids, clues.strengths)
         scores = untaught(clues) + learned
-        cells = [met[tagged] for tagged in (clues.guess >= 0, scores.argmax(1) < len(self.columns)) if tagged.any()]
+        cells = [met[tagged] for tagged in (clues.guess >= 0, scores.argmax(1) < len(clues.columns)) if tagged.any()]
         familiarity = max(float(some.mean()) for some in cells or [met])
         trust = float(np.interp(familiarity, FAMILIARITY, TRUST))
-        return untaught(clues, trust) + learned * trust, 1 - familiarity
+        return Scored(self, untaught(clues, trust) + learned * trust, 1 - familiarity)
 
     def find(self, clues: Clues, scores: Weights, below: int = -1, eagerness: float = 0.0) -> Finding:
         """Reads the rows below a printed row. `eagerness` is added to the log odds of every cell."""
-        odds = in_company(clues, _one_lane_each(clues, self.columns, scores))
-        cells = Assembly(clues, self.columns, self.habits, gains(odds) + eagerness, self.together).rows(below)
+        odds = in_company(clues, _one_lane_each(clues, scores))
+        cells = Assembly(clues, self.habits, gains(odds) + eagerness, self.together).rows(below)
         rows = [
-            {column.name: self.answer(clues, column, row.get(index)) for index, column in enumerate(self.columns)}
+            {column.name: _answer(clues, column, row.get(index)) for index, column in enumerate(clues.columns)}
             for row in cells
         ]
         kept = [index for index, row in enumerate(rows) if any(row.values())]
         return Finding(clues, odds, [cells[index] for index in kept], [rows[index] for index in kept])
 
-    @staticmethod
-    def answer(clues: Clues, column: Field, cell: Cell | None) -> Answer:
-        if cell is None:
-            return ()
-        value = clues.sheet.value_of(cell.reading) if cell.reading else clues.sheet.words_as_value(column, cell.tokens)
-        return (value,) if value else ()
+
+class Scored(NamedTuple):
+    """What a model makes of a document's tokens."""
+
+    model: Model
+    scores: Weights
+    """By token and tag."""
+    strangeness: float
+    """How unlike the confirmed ones the layout is, from 0 to 1."""
+
+
+def _answer(clues: Clues, column: Field, cell: Cell | None) -> Answer:
+    if cell is None:
+        return ()
+    value = clues.sheet.value_of(cell.reading) if cell.reading else clues.sheet.words_as_value(column, cell.tokens)
+    return (value,) if value else ()

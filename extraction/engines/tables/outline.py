@@ -14,8 +14,8 @@ from fieldmark.extraction.study.tokens import split
 from fieldmark.extraction.values.characters import fold
 from fieldmark.extraction.values.currencies import currency_words
 
-MARK, WORD, SMALL, WHOLE, DECIMAL, DAY, PERCENT, MIXED = range(8)
-"""The kinds of token."""
+MARK, WORD, SMALL, WHOLE, DECIMAL, DAY, PERCENT, MIXED = KINDS = range(8)
+"""The kinds of token, as in "-", "Oak", "12", "1200", "3.50", "1 May", "19%" and "M8"."""
 LONGEST_NAME = 5
 NARROW = 0.4
 """In text heights: the widest space within a figure."""
@@ -27,7 +27,7 @@ _FIGURE = re.compile(r"(?:\W|[^\W\d]{1,3}\W?){0,2}?(\d[\d.,'’  ]*?)[.,]?(?:\W{
 
 
 @lru_cache(maxsize=10_000)
-def kind_of(text: str) -> int:
+def _kind_of(text: str) -> int:
     if not re.search(r"\d", text):
         return WORD if re.search(r"[^\W_]", text) else MARK
     if "%" in text:
@@ -62,21 +62,11 @@ class Outline:
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
-        self.kind: Ints = np.array([kind_of(text) for text in sheet.texts], dtype=np.intp)
+        self.kind: Ints = np.array([_kind_of(text) for text in sheet.texts], dtype=np.intp)
         """By token."""
-        self.kind[[token for reading in sheet.readings(DATE) for token in reading.tokens]] = DAY
-        self.kind[:-1][np.array([text == "%" for text in sheet.texts[1:]], dtype=bool) & (self.kind[:-1] > WORD)] = (
-            PERCENT
-        )
-        currencies, figures = currency_words(sheet.conventions.locale), self.kind == DECIMAL
-        for token in np.flatnonzero((self.kind == WORD) & (np.roll(figures, 1) | np.roll(figures, -1))).tolist():
-            if len(sheet.texts[token]) <= 4 and sheet.texts[token].casefold().rstrip(".") in currencies:
-                self.kind[token] = MARK
         self.figure_end: Ints = np.arange(len(sheet))
         """By token: the last token of a figure that has spaces between its thousands."""
-        for tokens, span, _ in sheet.readings(AMOUNT):
-            if _SPACED.search(sheet.text, *span) and sheet.gap[tokens[1:]].max(initial=0) < NARROW:
-                self.kind[tokens], self.figure_end[tokens] = DECIMAL, np.maximum(self.figure_end[tokens], tokens[-1])
+        self._correct_kinds()
         firsts = sheet.phrase_starts
         self.x0, self.x1, self.row = sheet.x0[firsts], sheet.x1[sheet.phrase_ends], sheet.row[firsts]
         self.texts = [" ".join(sheet.texts[phrase.start : phrase.stop]) for phrase in sheet.phrases]
@@ -92,6 +82,20 @@ class Outline:
         self.heading_texts = list(self.texts)
         """With the further lines of a heading that wraps."""
         self._head_columns()
+
+    def _correct_kinds(self) -> None:
+        """For what takes several tokens: a date, "19 %", a currency beside its amount, and "1 200,00"."""
+        sheet, kind = self.sheet, self.kind
+        kind[[token for reading in sheet.readings(DATE) for token in reading.tokens]] = DAY
+        before_percent = np.array([text == "%" for text in sheet.texts[1:]], dtype=bool)
+        kind[:-1][before_percent & (kind[:-1] > WORD)] = PERCENT
+        currencies, figures = currency_words(sheet.conventions.locale), kind == DECIMAL
+        for token in np.flatnonzero((kind == WORD) & (np.roll(figures, 1) | np.roll(figures, -1))).tolist():
+            if len(sheet.texts[token]) <= 4 and sheet.texts[token].casefold().rstrip(".") in currencies:
+                kind[token] = MARK
+        for tokens, span, _ in sheet.readings(AMOUNT):
+            if _SPACED.search(sheet.text, *span) and sheet.gap[tokens[1:]].max(initial=0) < NARROW:
+                kind[tokens], self.figure_end[tokens] = DECIMAL, np.maximum(self.figure_end[tokens], tokens[-1])
 
     def _stacked(self, way: int) -> Ints:
         """The nearest phrase straight above or below."""

@@ -1,9 +1,9 @@
 """Groups a page's words into printed rows, also where the paper was photographed askew or curled."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fieldmark.extraction.layout import Floats, Ints
+from fieldmark.extraction.study.tokens import Flags
 
 SAME_STRIP = 0.25
 """In text heights, as are the next two: middles this near are on one baseline."""
@@ -43,7 +43,7 @@ def levelled(boxes: Floats, height: float) -> Floats:
     return middles
 
 
-def up_the_margin(boxes: Floats, lines: Ints, height: float) -> NDArray[np.bool_]:
+def up_the_margin(boxes: Floats, lines: Ints, height: float) -> Flags:
     """The words of lines that are printed sideways beside the text, such as a form's imprint."""
     if not len(boxes):
         return np.zeros(0, dtype=bool)

@@ -8,7 +8,6 @@ from itertools import accumulate, pairwise
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from fieldmark.extraction.answers import Value
 from fieldmark.extraction.document import Document, Span
@@ -16,10 +15,9 @@ from fieldmark.extraction.engines.tables.printed_rows import levelled, printed_r
 from fieldmark.extraction.fields import WORDED, Field
 from fieldmark.extraction.geometry import Place
 from fieldmark.extraction.layout import Floats, Ints, Layout
+from fieldmark.extraction.study.tokens import Flags
 from fieldmark.extraction.values import conventions, find, parse
 from fieldmark.extraction.values.characters import bare
-
-Flags = NDArray[np.bool_]
 
 PHRASE_GAP = 0.9
 """In text heights: a wider gap than this parts two phrases."""
@@ -50,7 +48,11 @@ def runs_leftward(text: str) -> bool:
 
 
 class Sheet:
-    """Tokens are numbered row by row, from left to right. A token is a word, or a part of one that glues two."""
+    """Tokens are numbered row by row, from left to right, and arrays are by token.
+
+    A token is a word, or a part of one that glues two. That is coarser than the tokens by which fields are found, since
+    a code such as "M8x40" must stay in one column. A phrase is a run of tokens with no wide gap or colon between them.
+    """
 
     def __init__(self, document: Document, locale: str) -> None:
         self.document = document
@@ -82,8 +84,6 @@ class Sheet:
         self.y: Floats = middles[self.word]
         self.size: Floats = (layout.y1 - layout.y0)[self.word]
         self.page: Ints = layout.page[self.word]
-        self.line: Ints = layout.line[self.word]
-        self.block: Ints = layout.block[self.word]
         self.rows = [range(*bounds) for bounds in pairwise(sizes)]
         self.row_starts: Ints = np.array(sizes[:-1], dtype=np.intp)
         self.row: Ints = np.repeat(np.arange(len(self.rows)), np.diff(sizes))
@@ -91,11 +91,12 @@ class Sheet:
         """To the token on the left, in text heights."""
         self.gap[self.row_starts] = np.inf
         self._readings: dict[Field, list[Reading]] = {}
-        self._part_phrases()
+        self._part_phrases(layout.line[self.word])
+        self._join_texts()
 
-    def _part_phrases(self) -> None:
+    def _part_phrases(self, line: Ints) -> None:
         after_key = np.roll([text.endswith((":", "：")) for text in self.texts], 1).astype(bool)
-        other_line = self.line != np.roll(self.line, 1)
+        other_line = line != np.roll(line, 1)
         letters = (self.x1 - self.x0) / [len(text) for text in self.texts] / self.height
         worded = np.array([text[-1].isalpha() for text in self.texts], dtype=bool)
         loose = np.minimum(letters, np.roll(letters, 1)) * LOOSE_SPACE * (worded & np.roll(worded, 1))
@@ -105,6 +106,10 @@ class Sheet:
         self.phrase_starts: Ints = np.flatnonzero(opens)
         self.phrases = [range(*bounds) for bounds in pairwise([*self.phrase_starts.tolist(), len(self)])]
         self.phrase_ends: Ints = np.array([phrase[-1] for phrase in self.phrases], dtype=np.intp)
+
+    def _join_texts(self) -> None:
+        """`text` is searched for typed values. An empty line between phrases keeps a value within one."""
+        opens = np.diff(self.phrase, prepend=-1) > 0
         joints = np.where(opens, "\n\n", np.where(self.gap < 0.05, "", " ")).tolist()
         # A gap of nothing between two words that the reader kept apart is still a space.
         joints = [

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from fieldmark.extraction.engines.tables.clues import BITS
-from fieldmark.extraction.engines.tables.sheet import Flags
+from fieldmark.extraction.study.tokens import Flags
 
 Weights = NDArray[np.float32]
 MEMORY = 6
