@@ -230,3 +230,9 @@ def test_fixes_in_one_column_teach_the_documents_that_follow(sit, slips):
 
     clerk.wait(learned)
     assert project.queue.counts() == {"to review": SLIPS}
+
+
+def test_leaving_a_column_returns_to_the_first_stop_and_not_to_the_value_that_was_checked(column):
+    column.press("Return")
+    column.clerk.press("Esc")
+    assert (column.clerk.desk.shown, column.clerk.at) == (1, "total")

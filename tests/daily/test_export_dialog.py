@@ -130,3 +130,9 @@ def test_a_batch_that_was_never_posted_is_taken_back(sit, bills, tmp_path):
 
     looking(clerk, take_back)
     assert clerk.desk.project.batches.all() == []
+
+
+def test_the_message_names_the_file_of_line_items_too(sit, orders, tmp_path):
+    clerk = sit(orders.path)
+    clerk.export(tmp_path / "out.csv")
+    assert "to out.csv, out.items.csv." in clerk.said
