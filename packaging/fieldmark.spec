@@ -26,12 +26,13 @@ UNUSED_MODULES = [
     *("onnxruntime", "pymupdf.layout", "pymupdf4llm"),  # PyMuPDF's layout analysis.
     *("openvino.tools", "openvino.torch", "openvino_telemetry"),  # Converting models, and reporting on it.
     *("hf_xet", "pip", "setuptools", "readline", "tkinter", "PySide6.QtNetwork"),
+    "__main__",  # PyInstaller would add it, and then take its analysis for outdated on every run.
 ]
 UNUSED_FILES = re.compile(
     r"""pymupdf/(layout|mupdf-devel)/ | (.*/)?(_tgif|_features)\.
     | torch/(include|test|share)/ | torch/bin/(?!torch_shm_manager) | torch/lib/.*(_test|_with_compiler|_custom_ops)\.
     | (.*/)?(lib)?openvino_(c|intel_npu_plugin|(gguf|jax|paddle|pytorch|tensorflow|tensorflow_lite)_frontend)\.
-    | cv2/data/.*\.xml | .*\.(pyi|pyc)$
+    | openvino/frontend/(jax|paddle|pytorch|tensorflow)/ | cv2/data/.*\.xml | .*\.(pyi|pyc)$
     # Qt's parts for embedded screens, the network, QML and kinds of picture that the window is never given.
     | (.*/)?(lib)?Qt6?(EglFS|EglFs|Network|Pdf|Qml|Quick|VirtualKeyboard)
     | PySide6/.*plugins/(egldeviceintegrations|generic|networkinformation|tls)/
@@ -42,10 +43,11 @@ UNUSED_FILES = re.compile(
 )
 # Of Linux's own libraries, only Python's and those that some desktops lack. A copy of any other would clash with the
 # fonts, themes and graphics drivers of a newer system.
-SYSTEM_LIBRARIES = [
-    *(f"lib{name}.so*" for name in ("bz2", "crypto", "expat", "ffi", "lzma", "sqlite3", "ssl", "uuid", "zstd")),
-    *(f"libxcb-{name}.so*" for name in ("cursor", "icccm", "image", "keysyms", "render-util", "shape", "util")),
-]
+SYSTEM_LIBRARIES = re.compile(
+    r"""lib(python[\d.]+ | bz2 | crypto | ffi | mpdec | sqlite3 | ssl
+    | xcb-(cursor|icccm|image|keysyms|render-util|shape|util))\.so""",
+    re.VERBOSE,
+)
 PROJECT_TYPE = "org.fieldmark.project"
 MAC_PROPERTIES = {
     "NSHighResolutionCapable": True,
@@ -84,8 +86,12 @@ def ocr_models():
     return [(str(rapidocr.locate_file(file)), str(file.parent)) for file in files]
 
 
-def without_unused(entries):
-    return [entry for entry in entries if not UNUSED_FILES.match(Path(entry[0]).as_posix())]
+def is_needed(name, source, kind):
+    # A link's source is its target's name in the build, which for a library of the system has no folder.
+    of_the_system = not Path(source).is_relative_to(sys.prefix) if kind == "BINARY" else "/" not in source
+    if sys.platform == "linux" and of_the_system:
+        return bool(SYSTEM_LIBRARIES.match(name))
+    return not UNUSED_FILES.match(Path(name).as_posix())
 
 
 def program(name, console):
@@ -102,6 +108,7 @@ found = Analysis(
     datas=[
         *copy_metadata("fieldmark"),
         *collect_data_files("fieldmark"),
+        *collect_data_files("kernels"),  # Transformers imports it.
         *collect_data_files("unicode_rbnf"),
         *collect_data_files("openvino", includes=["libs/cache.json"]),
         *ocr_models(),
@@ -111,10 +118,9 @@ found = Analysis(
 )
 scripts = found.scripts
 if sys.platform == "linux":
-    found.exclude_system_libraries(SYSTEM_LIBRARIES)
     # That hook would load Qt into every command and worker. PySide's wheel finds its plugins without it.
     scripts = [script for script in scripts if script[0] != "pyi_rth_pyside6"]
-files = without_unused(found.binaries + found.datas)
+files = [entry for entry in found.binaries + found.datas if is_needed(*entry)]
 archive = PYZ(found.pure)
 
 # Only Windows tells programs for the console from those for a window. The second is named as Python's is.

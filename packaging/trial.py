@@ -15,6 +15,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import pillow_heif
 import psutil
 from PIL import ImageGrab
 
@@ -35,7 +36,7 @@ WARY_OFFICE = '#!/bin/sh\n[ -z "$LD_LIBRARY_PATH$QT_PLUGIN_PATH" ] && exec {} "$
 class Computer:
     def __init__(self, folder):
         self.home, programs = folder / "Ana Ávila", folder / "programs"
-        self.desk = self.home / "My papers"
+        self.desk = self.home / "Documents"  # Where the file choosers start.
         self.desk.mkdir(parents=True)
         programs.mkdir()
         for program in Path("/usr/bin").iterdir():
@@ -86,7 +87,8 @@ class Computer:
 
     @contextmanager
     def screen(self):
-        xvfb = self.start("Xvfb", "-displayfd", "1", "-screen", "0", "1600x1000x24", stdout=subprocess.PIPE)
+        command = "Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24"
+        xvfb = self.start(*command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         self.environment["DISPLAY"] = f":{xvfb.stdout.readline().strip()}"
         try:
             yield
@@ -103,8 +105,9 @@ class Computer:
 
     def window(self, title):
         """Waits for it, and gives it the keyboard."""
-        search = "xdotool", "search", "--sync", "--onlyvisible", "--name", title
-        window = self.run("timeout", str(PATIENCE_SECONDS), *search).split()[0]
+        search = "xdotool", "search", "--onlyvisible", "--name", title  # It fails if a window closes meanwhile.
+        quietly = {"stdout": subprocess.PIPE, "stderr": subprocess.DEVNULL}
+        window = wait_for(lambda: self.start(*search, **quietly).communicate()[0]).split()[0]
         self.run("xdotool", "windowfocus", "--sync", window)
         return window
 
@@ -115,9 +118,10 @@ class Computer:
 
 def wait_for(condition):
     deadline = time.monotonic() + PATIENCE_SECONDS
-    while not condition():
+    while not (outcome := condition()):
         assert time.monotonic() < deadline, "It did not happen."
         time.sleep(1)
+    return outcome
 
 
 def is_right(row, number):
@@ -134,9 +138,20 @@ def run_the_demo_without_a_display(computer):
     assert "Northmoor" in computer.fieldmark("demo")
 
 
+def open_the_demo(computer):
+    with computer.screen():
+        demo = computer.start("fieldmark", "demo")
+        computer.window("Demo invoices")
+        time.sleep(5)
+        computer.photograph("demo")
+        computer.press("ctrl+q")
+        assert demo.wait(PATIENCE_SECONDS) == 0
+
+
 def do_the_main_job(computer):
     pile = computer.desk / "invoices"
     files = [make_pdf(pile / f"café {number}.pdf", invoice_lines(number)) for number in range(FEWEST + 2)]
+    pillow_heif.register_heif_opener()
     make_scan(pile / "photo.heic", invoice_lines(40))
     keyed = [{"file": file.name} | invoice_values(number) for number, file in enumerate(files[:-1])]
     computer.key_in("invoices.fieldmark", FIELDS, keyed)
@@ -176,7 +191,7 @@ def review_a_scan_in_the_window(computer):
         computer.run("xdotool", "search", "--class", "^Fieldmark$")
         computer.press("ctrl+i")
         computer.window("^Add")
-        computer.press("Return", str(scan))
+        computer.press("Return", scan.name)
         computer.window("March 2027")
         wait_for(lambda: computer.values(project).get(scan.name, {}).get("total") == invoice_values(1)["total"])
         time.sleep(3)  # Nothing outside the window tells when it has shown them.
@@ -194,7 +209,7 @@ def review_a_scan_in_the_window(computer):
         time.sleep(3)
         computer.window("^Export")
         computer.press("ctrl+a")
-        computer.press("Return", str(computer.desk / "March.csv"))
+        computer.press("Return", "March.csv")
         wait_for((computer.desk / "March.csv").exists)
         assert (
             invoice_values(1) | {"file": scan.name, "invoice_number": "INV-1"} == computer.rows("March.csv")[scan.name]
@@ -208,7 +223,7 @@ def review_a_scan_in_the_window(computer):
 def check_what_is_loaded(window):
     own, *workers = ([part.path for part in one.memory_maps()] for one in (window, *window.children()))
     assert not [path for path in own if re.search("torch|openvino|mupdf|scipy", path)]
-    assert any("openvino" in path for paths in workers for path in paths)
+    assert workers and any("fieldmark/_internal/PySide6" in path for path in own)
     assert not [
         path
         for paths in (own, *workers)
@@ -275,6 +290,7 @@ def main():
     options = parser.parse_args()
     steps = [
         run_the_demo_without_a_display,
+        open_the_demo,
         do_the_main_job,
         check_clauses,
         read_a_word_file,
