@@ -20,6 +20,7 @@ SPOT_CHECKS = 0.04
 MOST_PREPARED = 60
 
 Mark = Literal["doubtful", "sure", "confirmed", "accepted", "failing"]
+_WORST_FIRST: tuple[Mark, ...] = ("failing", "doubtful", "sure", "accepted", "confirmed")
 
 
 class Spot(NamedTuple):
@@ -176,6 +177,10 @@ class Sheet:
         known = isinstance(cell, Prediction) and (spot in self.implied or trusted(field, cell))
         sure = known and spot not in self.owed
         return "sure" if sure else "doubtful"
+
+    def table_mark(self, table: str) -> Mark:
+        """The worst of its cells'."""
+        return min((self.mark(spot) for spot in self.spots if spot.name == table), key=_WORST_FIRST.index)
 
     def spot_checked(self, spot: Spot) -> bool:
         """Drawn by a hash, so that leaving a document and coming back does not draw again."""

@@ -136,3 +136,12 @@ def test_the_message_names_the_file_of_line_items_too(sit, orders, tmp_path):
     clerk = sit(orders.path)
     clerk.export(tmp_path / "out.csv")
     assert "to out.csv, out.items.csv." in clerk.said
+
+
+def test_the_dialog_says_where_the_line_items_go(sit, orders):
+    def look(dialog):
+        assert dialog.columns.tables_note.text() == "Items: a row each, in a second file beside it."
+        QTest.keyClick(dialog.columns.format, Qt.Key.Key_Down)
+        assert dialog.columns.tables_note.text() == "Items: a row each, on a sheet of its own."
+
+    looking(sit(orders.path), look)

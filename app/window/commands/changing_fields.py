@@ -26,8 +26,14 @@ if TYPE_CHECKING:
 def edit(window: "MainWindow", plan: Plan | None = None, trouble: str = "") -> None:
     plan = plan or _plan(window)
     begun = None if trouble else plan.state()
-    words = (_("Fields and rules"), _("Nothing that you have confirmed is lost, whatever you change."), _("Save"))
-    editor = FieldEditor(window, plan, words, lambda editor: plan.state() == begun or _agreed(window, editor, plan))
+    editor = FieldEditor(
+        window,
+        plan,
+        lambda editor: plan.state() == begun or _agreed(window, editor, plan),
+        title=_("Fields and rules"),
+        advice=_("Nothing that you have confirmed is lost, whatever you change."),
+        agree=_("Save"),
+    )
     editor.problem.setText(trouble)
     saved = editor.asked()
     editor.deleteLater()

@@ -82,7 +82,9 @@ def _checked(parent: QWidget, plan: Plan) -> Path | None:
         return bool(made)
 
     advice = _("Remove what you do not need, and add what is missing. You can change all of this later.")
-    editor = FieldEditor(parent, plan, (_("Check the fields"), advice, _("Create the project…")), finish)
+    editor = FieldEditor(
+        parent, plan, finish, title=_("Check the fields"), advice=advice, agree=_("Create the project…")
+    )
     if not plan.slots:
         editor.outline.add_field()
     editor.asked()

@@ -8,7 +8,6 @@ from PySide6.QtGui import QColor, QPainter
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from fieldmark.app.window import marks, parts, theme
-from fieldmark.app.window.fields.panel import WORST_FIRST
 from fieldmark.app.window.parts import TOP, Index
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.fields import FIGURES
@@ -110,8 +109,7 @@ def _value(sheet: Sheet, name: str) -> Shown:
     if name in sheet.grids:
         if name not in sheet.record.tables and not sheet.record.predicted_table(name):
             return Shown()
-        found = {sheet.mark(spot) for spot in sheet.spots if spot.name == name}
-        mark = next(mark for mark in WORST_FIRST if mark in found)
+        mark = sheet.table_mark(name)
         return Shown(ngettext("{n} row", "{n} rows", len(sheet.grids[name])), mark, more=(reasons.mark_name(mark),))
     spot = Spot(name)
     if not sheet.cell(spot):

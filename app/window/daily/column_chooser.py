@@ -74,9 +74,9 @@ class ColumnChooser(QWidget):
             moves.append(move)
         boxes = [self.format, self.separator, self.decimal, *[self.sheet] * (len(sheets) > 1)]
         hint = parts.label(_("Space ticks a column. Type over a heading to change it."), scale=0.88, tone="faint")
-        self.setLayout(
-            parts.column(parts.row(*map(_titled, boxes)), table, hint, parts.row(*moves, parts.STRETCH), gap=6)
-        )
+        self.tables_note = parts.label(scale=0.88, tone="faint", wrap=True)
+        body = parts.row(*map(_titled, boxes)), table, hint, self.tables_note, parts.row(*moves, parts.STRETCH)
+        self.setLayout(parts.column(*body, gap=6))
         for box in (self.format, self.separator, self.decimal):
             box.currentIndexChanged.connect(self._take)
         self.sheet.currentIndexChanged.connect(self._fill)
@@ -121,6 +121,12 @@ class ColumnChooser(QWidget):
         self.arrangement = Arrangement({**self.arrangement.sheets, sheet: tuple(choices)}, marks, suffix)
         for box in (self.separator, self.decimal):
             box.setEnabled(FORMATS[suffix].uses_marks)
+        going = (name for name, some in self.arrangement.sheets.items() if name and any(one.included for one in some))
+        note = _("{table}: a row each, in a second file beside it.")
+        if not FORMATS[suffix].file_per_table:
+            note = _("{table}: a row each, on a sheet of its own.")
+        self.tables_note.setText(" ".join(note.format(table=table_label(name)) for name in going))
+        self.tables_note.setVisible(bool(self.tables_note.text()))
         self.changed.emit()
 
     def _move(self, step: int) -> None:

@@ -8,13 +8,11 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QDialog, QPlainTextEdit, QRa
 
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.daily.column_chooser import ColumnChooser
+from fieldmark.app.window.daily.export_notes import about_batch, about_export
 from fieldmark.review.batches import Batch, Kind
-from fieldmark.review.desk import exported
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.spreadsheets.exporting import Outlook
 from fieldmark.review.translation import _, ngettext
-
-MOST_NAMED = 30
 
 
 def _described(batch: Batch) -> str:
@@ -22,6 +20,10 @@ def _described(batch: Batch) -> str:
     when = QLocale.system().toString(at, QLocale.FormatType.ShortFormat)
     size = ngettext("{n} document", "{n} documents", batch.documents)
     return " · ".join([_("Batch {number}").format(number=batch.id), when, size])
+
+
+def _counts(ahead: Outlook) -> dict[Kind, int]:
+    return {"new": len(ahead.new), "changed": len(ahead.changed), "all": ahead.finished}
 
 
 class ExportDialog(QDialog):
@@ -89,8 +91,7 @@ class ExportDialog(QDialog):
         self.ahead, self._batches = ahead, self._project.batches.all()
         self.earlier.clear()
         self.earlier.addItems([_described(batch) for batch in self._batches])
-        counts: dict[Kind, int] = {"new": len(ahead.new), "changed": len(ahead.changed), "all": ahead.finished}
-        for kind, count in counts.items():
+        for kind, count in _counts(ahead).items():
             self.kinds[kind].setText(f"{self._titles[kind]} ({count})")
         self._refresh()
 
@@ -114,8 +115,7 @@ class ExportDialog(QDialog):
     def _count(self) -> int:
         if not (self.ahead and self.kind):
             return self.batch.documents - self.batch.removed if self.batch else 0
-        counts = {"new": len(self.ahead.new), "changed": len(self.ahead.changed), "all": self.ahead.finished}
-        return counts[self.kind] - len(self.held_back)
+        return _counts(self.ahead)[self.kind] - len(self.held_back)
 
     def _refresh(self) -> None:
         count, problem = self._count(), self.columns.problem if self.kind else ""
@@ -130,10 +130,15 @@ class ExportDialog(QDialog):
         self.hold_back.setText(words)
         self.hold_back.setVisible(bool(self._twins))
         with self._desk.attempt():
-            self._write(self._notes(self.ahead) if self.ahead else [_("Counting…")])
+            if not self.ahead:
+                self._write([_("Counting…")])
+            elif self.kind:
+                self._write(about_export(self._project, self.ahead, self.kind, self._batches, self._twins))
+            else:
+                self._write(about_batch(self.batch))
 
     def _write(self, notes: Iterable[str]) -> None:
-        """A note of several lines is a warning with its list, and its first line stands out."""
+        """The first line of a warning stands out."""
         self.notes.clear()
         cursor, plain, warning = self.notes.textCursor(), QTextCharFormat(), QTextCharFormat()
         warning.setFont(theme.font(0.95, bold=True))
@@ -150,72 +155,6 @@ class ExportDialog(QDialog):
         if not (result and self.kind and self.columns.problem):
             super().done(result)
 
-    def _notes(self, ahead: Outlook) -> Iterable[str]:
-        if not self.kind:
-            yield from self._about(self.batch) if self.batch else [_("Nothing has been exported yet.")]
-            return
-        if not ahead.finished:
-            yield _("There is nothing to export yet. Confirm a document first.")
-        elif self.kind == "new":
-            yield _("None of these has gone out before.") if ahead.new else _("Every confirmed document has gone out.")
-        elif self.kind == "changed":
-            corrections = _("These are in your books already. Use the file to correct them, and do not post it as new.")
-            yield corrections if ahead.changed else _("No confirmed document has changed since it went out.")
-        elif repeated := ahead.finished - len(ahead.new):
-            yield ngettext(
-                "{n} of these went out before. Do not post it again.",
-                "{n} of these went out before. Do not post them again.",
-                repeated,
-            )
-        if self.kind == "all" and ahead.new:
-            yield ngettext(
-                "{n} new document then counts as exported.", "{n} new documents then count as exported.", len(ahead.new)
-            )
-        if ahead.left:
-            yield exported.left_out(ahead.left)
-        for batch in self._batches:
-            if batch.interrupted:
-                yield _(
-                    "Batch {number} was interrupted, and its file is not there. Unless it was posted, write it again."
-                ).format(number=batch.id)
-        if self._twins:
-            pairs = list(self._twins.items())[:MOST_NAMED]
-            names = self._names([id for pair in pairs for id in pair])
-            lines = (
-                _("{name} looks like {other}.").format(name=names.get(id), other=names.get(twin)) for id, twin in pairs
-            )
-            yield _listed(_("Likely duplicates:"), lines, len(self._twins))
-        if ahead.flagged:
-            names = self._names(list(ahead.flagged)[:MOST_NAMED])
-            lines = (
-                " ".join(
-                    [
-                        _("{name}, batch {number}.").format(name=name, number=ahead.flagged[id].batch),
-                        *exported.differences(self._project.schema, ahead.flagged[id]),
-                    ]
-                )
-                for id, name in names.items()
-            )
-            title = (
-                _("Changed after they went out, and not in this file:")
-                if self.kind == "new"
-                else _("Changed after they went out:")
-            )
-            yield _listed(title, lines, len(ahead.flagged))
-
-    def _names(self, ids: list[int]) -> dict[int, str]:
-        return {entry.id: entry.name for entry in self._project.queue.entries(ids)}
-
-    def _about(self, batch: Batch) -> Iterable[str]:
-        yield _("It is written exactly as it went out, with the values and columns that it had then.")
-        yield _("{who} exported it to {path}").format(who=batch.who, path=batch.path)
-        if batch.removed:
-            yield ngettext(
-                "{n} of its documents was removed from the project, and is left out.",
-                "{n} of its documents were removed from the project, and are left out.",
-                batch.removed,
-            )
-
     def _take_back(self) -> None:
         detail = _(
             "Its documents are then offered again. Do this only if its file was never posted, and delete that file."
@@ -225,8 +164,3 @@ class ExportDialog(QDialog):
             self, _("Take batch {number} back?").format(number=batch.id), detail, go_on=_("Take it back")
         ):
             self.taking_back.emit(batch.id)
-
-
-def _listed(title: str, lines: Iterable[str], count: int) -> str:
-    more = [ngettext("{n} more…", "{n} more…", count - MOST_NAMED)] if count > MOST_NAMED else []
-    return "\n".join([title, *(f"• {line}" for line in (*lines, *more))])

@@ -77,10 +77,7 @@ class Tile(QWidget):
             head.adjust(0, 0, -marks.SIZE - 5, 0)
             small = theme.font(0.85)
             head.adjust(0, 0, -parts.write(painter, head, self._standing(), small, colours.faint, parts.RIGHT) - 12, 0)
-            name = QFontMetrics(small).elidedText(
-                sheet.record.entry.name, Qt.TextElideMode.ElideMiddle, int(head.width()) - 1
-            )
-            parts.write(painter, head, name, small, colours.faint)
+            parts.write(painter, head, sheet.record.entry.name, small, colours.faint, cut=parts.MIDDLE)
 
             painter.setOpacity(0.35 if skipped else 1)
             if not here:
@@ -106,7 +103,7 @@ class Tile(QWidget):
                 break
         else:
             room = area.height() // QFontMetrics(font).lineSpacing() * area.width() * 0.8
-            value = QFontMetrics(font).elidedText(value, Qt.TextElideMode.ElideRight, int(room))
+            value = QFontMetrics(font).elidedText(value, parts.MIDDLE, int(room))
         evidence, own = self._tiles.evidence(sheet)
         if own and needed.width() < area.width() / 2:
             # Right under the print, the two are compared in one look.
@@ -209,9 +206,10 @@ class Tiles(QWidget):
         field = screen.project.schema.fields.get(screen.name)
         line = QFontMetrics(theme.font(0.85)).lineSpacing()
         head = line + 10
-        value = QFontMetrics(theme.font(1.15)).height() + 14
+        typed = QFontMetrics(self.editor.font()).height()
+        value = typed + 14
         if field and (field.type == "text" or field.many):
-            value = max(value, VALUE_LINES * line)
+            value = max(value + typed, VALUE_LINES * line)
         width, height = self.width() - GAP, self.height() - GAP
         self.across = max(1, min(MOST_ACROSS, width // (NARROWEST + GAP)))
         down = max(1, min(MOST_DOWN, height // (head + LOWEST_CROP + value + PAD + GAP)))

@@ -13,7 +13,6 @@ from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
 from fieldmark.review.translation import _, ngettext
 
-WORST_FIRST: tuple[Mark, ...] = ("failing", "doubtful", "sure", "accepted", "confirmed")
 MOST_LINES = 5
 PAD = 7
 
@@ -41,8 +40,7 @@ class FieldLine(QAbstractButton):
     def refresh(self, sheet: Sheet) -> None:
         before = self.value
         if self.name in sheet.grids:
-            found = {sheet.mark(spot) for spot in sheet.spots if spot.name == self.name}
-            self.mark = next(mark for mark in WORST_FIRST if mark in found)
+            self.mark = sheet.table_mark(self.name)
             rows = len(sheet.grids[self.name])
             known = rows or sheet.record.prediction or self.name in sheet.record.tables
             self.value, self._note = (ngettext("{n} row", "{n} rows", rows), "") if known else ("", "…")

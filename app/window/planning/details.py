@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QCheckBox, QDoubleSpinBox, QPlainTextEdit, QWidget
 
 from fieldmark.app.window import parts
@@ -80,7 +81,10 @@ class Details(QWidget):
             (_("Standard heading"), self.heading),
         ]
         for caption, widget in rows:
-            form.addRow(widget) if widget in (self._checks, self._more) else form.add(caption, widget)
+            if widget in (self._checks, self._more):
+                form.addRow(widget)
+            else:
+                form.add(caption, widget)
         self.ticks["key"].setToolTip(
             parts.tip(_("Documents that agree in all fields with this tick are likely duplicates."))
         )
@@ -130,9 +134,8 @@ class Details(QWidget):
         self.fault.setVisible(bool(self.fault.text()))
         if not slot or slot.is_table:
             return
-        self.kind.blockSignals(True)
-        self.kind.setCurrentIndex(self.kind.findData(slot.field.type))
-        self.kind.blockSignals(False)
+        with QSignalBlocker(self.kind):
+            self.kind.setCurrentIndex(self.kind.findData(slot.field.type))
         self._kind_note.setText(keys.kinds()[slot.field.type][1])
         for key, tick in self.ticks.items():
             tick.setChecked(getattr(slot.field, key))
@@ -152,7 +155,8 @@ class Details(QWidget):
         by_key: dict[str, QWidget] = {"choices": self.choices, "units": self.units, "checksum": self.checksum}
         by_key |= {**self.limits, **self.ticks}
         hidden = [by_key[key] for key, kinds in ONLY_FOR.items() if field.type not in kinds]
-        hidden += [self.ticks["key"], self.ticks["many"]][: 2 - field.many] if slot.table else []
+        hidden += [self.ticks["key"]] if slot.table else []
+        hidden += [self.ticks["many"]] if slot.table and not field.many else []
         hidden += [] if slot.backing or (field.type in LISTABLE and not slot.table and not field.many) else [self._list]
         hidden += [] if field.type in LISTABLE or field.pattern else [self.shape]
         hidden += [self.threshold, self.question] if field.keyed else []

@@ -22,22 +22,23 @@ from fieldmark.review.translation import _
 
 class FieldEditor(Screen):
     def __init__(
-        self, parent: QWidget, plan: Plan, words: tuple[str, str, str], finish: Callable[[QWidget], bool]
+        self, parent: QWidget, plan: Plan, finish: Callable[[QWidget], bool], *, title: str, advice: str, agree: str
     ) -> None:
-        """`words` are the title, the advice and the main button's. It stays open unless `finish` goes through."""
-        super().__init__(parent, words[0], words[2])
+        """It stays open unless `finish` goes through."""
+        super().__init__(parent, title, agree)
         self.plan, self._finish, self._begun = plan, finish, plan.state()
         self.tabs, fields = QTabWidget(), QWidget()
-        self.tabs.setAccessibleName(words[0])
-        self.outline = Outline(plan, fields, self._chosen)
+        self.tabs.setAccessibleName(title)
+        self.outline = Outline(plan, fields, lambda slot, new: self.details.show_slot(slot, new))
         self.outline.setFixedWidth(420)
-        self.details, self.rules = Details(plan, self._edited), Rules(plan)
+        self.details: Details = Details(plan, self._edited)
+        self.rules = Rules(plan)
         parts.styled(fields, "panel", parts.row(self.outline, scrolling(parts.column(self.details)), margins=(12, 12)))
         self.tabs.addTab(fields, _("&Fields"))
         self.tabs.addTab(self.rules, _("&Rules"))
         self.tabs.addTab(self._about(), _("&Language"))
         self.tabs.currentChanged.connect(self._turned)
-        self.lay_out(words[1], self.tabs, parts.button(_("Save as a fields file…"), self._write), size=(1040, 700))
+        self.lay_out(advice, self.tabs, parts.button(_("Save as a fields file…"), self._write), size=(1040, 740))
         self.outline.rebuild(None)
         self.outline.tree.setFocus()
 
@@ -48,9 +49,6 @@ class FieldEditor(Screen):
         self.language = LanguageRows(form, self.plan.locale, lambda locale: setattr(self.plan, "locale", locale))
         form.addRow(parts.label(_("Values that you have confirmed stay as they are."), scale=0.9, tone="faint"))
         return parts.styled(QWidget(), "panel", parts.column(parts.row(form, 260), parts.STRETCH, margins=(16, 16)))
-
-    def _chosen(self, slot: Slot | None, new: bool) -> None:
-        self.details.show_slot(slot, new)
 
     def _edited(self) -> None:
         self.problem.clear()

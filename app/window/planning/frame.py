@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import TypeVar
 
-from PySide6.QtCore import QEvent, QEventLoop, QObject, Qt, QTimer
+from PySide6.QtCore import QEvent, QEventLoop, QObject, QSignalBlocker, Qt, QTimer
 from PySide6.QtGui import QAccessible, QAccessibleAnnouncementEvent, QKeySequence, QShortcut
 from PySide6.QtWidgets import (
     QComboBox,
@@ -139,12 +139,11 @@ def chooser(choices: Mapping[str, str], chosen: Callable[[str], object]) -> QCom
 
 
 def offer(box: QComboBox, choices: Mapping[str, str], current: str = "") -> None:
-    box.blockSignals(True)
-    box.clear()
-    for value, words in choices.items():
-        box.addItem(words, value)
-    box.setCurrentIndex(max(0, box.findData(current)))
-    box.blockSignals(False)
+    with QSignalBlocker(box):
+        box.clear()
+        for value, words in choices.items():
+            box.addItem(words, value)
+        box.setCurrentIndex(max(0, box.findData(current)))
 
 
 def scrolling(layout: QLayout) -> QScrollArea:

@@ -99,18 +99,26 @@ class ListScreen(Screen):
                 _("This list has no column for {fields}. Choose one, or it is no longer filled.").format(fields=lost)
             )
 
-    def hindrance(self) -> str:
+    def _chosen_fills(self) -> dict[str, str]:
+        return {heading: box.currentData() for heading, box in self.fills.items() if box.currentData()}
+
+    def accept(self) -> None:
         headed, heading = self.preview.headed, self.column.currentData()
-        chosen = {heading: box.currentData() for heading, box in self.fills.items() if box.currentData()}
-        named = [name for name in chosen.values() if name != NEW]
+        named = [name for name in self._chosen_fills().values() if name != NEW]
         if not headed or not heading:
-            return self.problem.text() or _("There is nothing in that row or below it. Choose another.")
-        if len(set(named)) < len(named):
-            return _("Two columns fill the same field. Choose only one for it.")
+            self.complain(self.problem.text() or _("There is nothing in that row or below it. Choose another."))
+        elif len(set(named)) < len(named):
+            self.complain(_("Two columns fill the same field. Choose only one for it."))
+        else:
+            self._use(headed, heading)
+
+    def _use(self, headed: Headed, heading: str) -> None:
         doing = _("Reading {file}…").format(file=self._file)
         listing = wait_for(self, doing, lambda progress: Listing.of(self._file, headed.headings, headed.rows, heading))
         if not listing.keys:
-            return _("The column {heading} is empty. Choose another.").format(heading=heading)
+            self.complain(_("The column {heading} is empty. Choose another.").format(heading=heading))
+            return
         slots = {slot.field.name: slot for slot in self._plan.fields()}
-        backing.back(self._plan, self._slot, listing, {heading: slots.get(name) for heading, name in chosen.items()})
-        return ""
+        fills = {heading: slots.get(name) for heading, name in self._chosen_fills().items()}
+        backing.back(self._plan, self._slot, listing, fills)
+        super().accept()

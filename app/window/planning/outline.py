@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
@@ -46,24 +46,23 @@ class Outline(QWidget):
         return next((slot for slot, item in self._items.items() if item is self.tree.currentItem()), None)
 
     def rebuild(self, current: Slot | None, *, new: bool = False) -> None:
-        self.tree.blockSignals(True)
-        self.tree.clear()
-        self._items = {}
-        for slot in kept(self._plan.slots):
-            self._items[slot] = QTreeWidgetItem(self.tree)
-            self._items.update((column, QTreeWidgetItem(self._items[slot])) for column in kept(slot.columns))
-        if removed := [
-            slot for slot in self._plan.everything() if slot.removed and not (slot.table and slot.table.removed)
-        ]:
-            heading = QTreeWidgetItem(self.tree, [_("Removed")])
-            heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
-            heading.setFont(0, theme.font(0.88, bold=True))
-            heading.setForeground(0, QColor(theme.colours().faint))
-            self._items.update((slot, QTreeWidgetItem(heading)) for slot in removed)
-        self.tree.expandAll()
-        if self._items:
-            self.tree.setCurrentItem(self._items[current if current in self._items else next(iter(self._items))])
-        self.tree.blockSignals(False)
+        with QSignalBlocker(self.tree):
+            self.tree.clear()
+            self._items = {}
+            for slot in kept(self._plan.slots):
+                self._items[slot] = QTreeWidgetItem(self.tree)
+                self._items.update((column, QTreeWidgetItem(self._items[slot])) for column in kept(slot.columns))
+            if removed := [
+                slot for slot in self._plan.everything() if slot.removed and not (slot.table and slot.table.removed)
+            ]:
+                heading = QTreeWidgetItem(self.tree, [_("Removed")])
+                heading.setFlags(Qt.ItemFlag.ItemIsEnabled)
+                heading.setFont(0, theme.font(0.88, bold=True))
+                heading.setForeground(0, QColor(theme.colours().faint))
+                self._items.update((slot, QTreeWidgetItem(heading)) for slot in removed)
+            self.tree.expandAll()
+            if self._items:
+                self.tree.setCurrentItem(self._items[current if current in self._items else next(iter(self._items))])
         self.refresh()
         self._choose(new=new)
 

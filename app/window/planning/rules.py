@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, QSignalBlocker, Qt
 from PySide6.QtGui import QColor, QKeyEvent
 from PySide6.QtWidgets import QListWidget, QWidget
 
@@ -59,11 +59,10 @@ class Rules(QWidget):
                 title = rule_wording.title(slot)
                 fields[f"sum([{title}])"] = _("The sum of {field}").format(field=title)
         offer(self.picker, {"": _("Put in a field…")} | fields)
-        self.list.blockSignals(True)
-        self.list.clear()
-        self.list.addItems([""] * len(self._plan.rules))
-        self.list.setCurrentRow(min(row, len(self._plan.rules) - 1))
-        self.list.blockSignals(False)
+        with QSignalBlocker(self.list):
+            self.list.clear()
+            self.list.addItems([""] * len(self._plan.rules))
+            self.list.setCurrentRow(min(row, len(self._plan.rules) - 1))
         for index in range(len(self._plan.rules)):
             self._show(index)
         self._load()
@@ -100,10 +99,9 @@ class Rules(QWidget):
     def _edited(self, text: str) -> None:
         if self.list.currentRow() < 0:
             self._plan.rules.append(())
-            self.list.blockSignals(True)
-            self.list.addItem("")
-            self.list.setCurrentRow(self.list.count() - 1)
-            self.list.blockSignals(False)
+            with QSignalBlocker(self.list):
+                self.list.addItem("")
+                self.list.setCurrentRow(self.list.count() - 1)
             self._remove.setEnabled(True)
         index = self.list.currentRow()
         self._plan.rules[index] = rule_wording.heard(self._plan, text)

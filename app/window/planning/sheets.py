@@ -1,8 +1,8 @@
 """Choosing a spreadsheet, and showing which of its rows is taken for the headings."""
 
 from collections.abc import Callable
-from pathlib import Path
 
+from PySide6.QtCore import QSignalBlocker
 from PySide6.QtWidgets import QAbstractItemView, QFileDialog, QSpinBox, QTableWidget, QTableWidgetItem, QWidget
 
 from fieldmark.app.window import parts
@@ -20,15 +20,11 @@ SHOWN_COLUMNS = 60
 def choose_sheets(parent: QWidget, title: str, locale: str, most: int | None = None) -> list[Cells]:
     """Empty when she cancels, or has been told why the file cannot be read."""
     kinds = _("Spreadsheets") + " (*.csv *.xlsx *.xlsm *.tsv *.txt);;" + _("All files") + " (*)"
-    for path in dialogs.choose_files(parent, title, kinds, QFileDialog.FileMode.ExistingFile):
-        return _read(parent, path, locale, most)
-    return []
-
-
-def _read(parent: QWidget, path: Path, locale: str, most: int | None) -> list[Cells]:
+    if not (paths := dialogs.choose_files(parent, title, kinds, QFileDialog.FileMode.ExistingFile)):
+        return []
     try:
-        doing = _("Reading {file}…").format(file=path.name)
-        return wait_for(parent, doing, lambda progress: read_sheets(path, locale, most))
+        doing = _("Reading {file}…").format(file=paths[0].name)
+        return wait_for(parent, doing, lambda progress: read_sheets(paths[0], locale, most))
     except FieldmarkError as error:
         parts.tell(parent, _("That file cannot be read."), str(error))
         return []
@@ -65,11 +61,10 @@ class Preview(QWidget):
     def show_sheets(self, sheets: list[Cells]) -> None:
         self._sheets = sheets
         fullest = max(range(len(sheets)), key=lambda index: min(len(sheets[index].lines), 5) * sheets[index].width)
-        self.sheet.blockSignals(True)
-        self.sheet.clear()
-        self.sheet.addItems([sheet.title for sheet in sheets])
-        self.sheet.setCurrentIndex(fullest)
-        self.sheet.blockSignals(False)
+        with QSignalBlocker(self.sheet):
+            self.sheet.clear()
+            self.sheet.addItems([sheet.title for sheet in sheets])
+            self.sheet.setCurrentIndex(fullest)
         for widget in (self._caption, self.sheet):
             widget.setVisible(len(sheets) > 1)
         self._choosing.show()
@@ -80,9 +75,8 @@ class Preview(QWidget):
         self._show(headed)
 
     def _take_sheet(self) -> None:
-        self.row.blockSignals(True)
-        self.row.setValue(self._sheets[self.sheet.currentIndex()].heading_row)
-        self.row.blockSignals(False)
+        with QSignalBlocker(self.row):
+            self.row.setValue(self._sheets[self.sheet.currentIndex()].heading_row)
         self._take_row()
 
     def _take_row(self) -> None:
