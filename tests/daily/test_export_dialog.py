@@ -140,8 +140,8 @@ def test_the_message_names_the_file_of_line_items_too(sit, orders, tmp_path):
 
 def test_the_dialog_says_where_the_line_items_go(sit, orders):
     def look(dialog):
-        assert dialog.columns.tables_note.text() == "Items: a row each, in a second file beside it."
+        assert dialog.columns.tables_note.text() == "The table Items goes into a file of its own, beside this one."
         QTest.keyClick(dialog.columns.format, Qt.Key.Key_Down)
-        assert dialog.columns.tables_note.text() == "Items: a row each, on a sheet of its own."
+        assert dialog.columns.tables_note.text() == "The table Items goes onto a sheet of its own."
 
     looking(sit(orders.path), look)

@@ -122,9 +122,9 @@ class ColumnChooser(QWidget):
         for box in (self.separator, self.decimal):
             box.setEnabled(FORMATS[suffix].uses_marks)
         going = (name for name, some in self.arrangement.sheets.items() if name and any(one.included for one in some))
-        note = _("{table}: a row each, in a second file beside it.")
+        note = _("The table {table} goes into a file of its own, beside this one.")
         if not FORMATS[suffix].file_per_table:
-            note = _("{table}: a row each, on a sheet of its own.")
+            note = _("The table {table} goes onto a sheet of its own.")
         self.tables_note.setText(" ".join(note.format(table=table_label(name)) for name in going))
         self.tables_note.setVisible(bool(self.tables_note.text()))
         self.changed.emit()

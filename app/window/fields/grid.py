@@ -71,21 +71,20 @@ class _Cells(QStyledItemDelegate):
         if here and here[:2] == spot[:2]:
             painter.fillRect(area, QColor(colours.wash))
         painter.fillRect(QRectF(area.left(), area.bottom() - 1, area.width(), 1), theme.thinned(colours.line, 0.6))
-        text, draft = reasons.shown(sheet.answer(spot)), sheet.drafts.get(spot.key)
-        if sheet.is_end(spot) and not draft:
+        text, note = reasons.shown(sheet.answer(spot)), sheet.drafts.get(spot.key)
+        if sheet.is_end(spot) and not note:
             if index.column():
                 return
-            draft = (
-                _("No more rows") if spot.row else _("No rows") if sheet.record.prediction else _("Looking for rows…")
-            )
+            none = _("No rows") if sheet.record.prediction else _("Looking for rows…")
+            note = _("No more rows") if spot.row else none
         figure = sheet.field(spot).type in FIGURES and not sheet.is_end(spot)
         sign = QPointF(
             area.right() - 6 - marks.SIZE / 2 if figure else area.left() + 6 + marks.SIZE / 2, area.center().y()
         )
         marks.paint_mark(painter, sign, sheet.mark(spot), colours, absent=not text and not sheet.is_end(spot))
         area.adjust(*((8, 0, -marks.SIZE - 12, 0) if figure else (marks.SIZE + 12, 0, -8, 0)))
-        font, colour = theme.font(italic=bool(draft)), colours.faint if draft else colours.text
-        parts.write(painter, area, draft or text, font, colour, parts.RIGHT if figure else parts.LEFT)
+        font, colour = theme.font(italic=bool(note)), colours.faint if note else colours.text
+        parts.write(painter, area, note or text, font, colour, parts.RIGHT if figure else parts.LEFT)
 
 
 class ItemGrid(QWidget):
