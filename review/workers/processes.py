@@ -66,8 +66,10 @@ class Parcel:
 
 
 def cores() -> int:
-    usable = len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count()
-    return min(usable or 1, MOST_WORKERS)
+    usable = os.cpu_count() or 1
+    if sys.platform == "linux":
+        usable = len(os.sched_getaffinity(0))
+    return min(usable, MOST_WORKERS)
 
 
 def readers() -> int:
