@@ -30,7 +30,7 @@ from fieldmark.extraction.clauses.contract import Contract
 from fieldmark.extraction.clauses.findings import Finding, Kind
 from fieldmark.extraction.clauses.papers import sketch
 from fieldmark.extraction.clauses.reference import Reference
-from fieldmark.extraction.clauses.structure import read_contract
+from fieldmark.extraction.clauses.structure.outline import read_contract
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.reading.files import read_file
 

@@ -153,6 +153,8 @@ class Ruling:
     reason: str = ""
     suggestion: str = ""
     note: str = ""
+    everywhere: bool = False
+    """No contract needs this missing clause. An accepted sentence holds everywhere in any case."""
 
 
 Decided = Settled | SettledTable | Standing

@@ -143,6 +143,9 @@ MENUS = {
             local=True,
             parted=True,
         ),
+        "accept_everywhere": Action(
+            _("Accept it on every contract"), "Shift+A", "clauses", at_clauses(checking.accept_everywhere), local=True
+        ),
         "flag": Action(_("Flag it"), "F", "clauses", at_clauses(checking.flag), _("Flag (F)"), local=True),
         "note": Action(_("Flag it with a note…"), "N", "clauses", clauses.flag_with_note, _("Note… (N)"), local=True),
         "withdraw": Action(

@@ -1,18 +1,20 @@
 """One contract against the reference: against its own paper if there is enough of that, or else against its kind."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
 from fieldmark.extraction.clauses.contract import Contract
-from fieldmark.extraction.clauses.departures import Departures
 from fieldmark.extraction.clauses.findings import SHOWN, Checked, Finding, Kind, Sentence
+from fieldmark.extraction.clauses.others_paper.omissions import Omissions
+from fieldmark.extraction.clauses.others_paper.strangers import Strangers
+from fieldmark.extraction.clauses.own_paper.departures import Departures
+from fieldmark.extraction.clauses.own_paper.template import Template
 from fieldmark.extraction.clauses.papers import likeness
+from fieldmark.extraction.clauses.peers import APPROVED, Peer
 from fieldmark.extraction.clauses.reference import FEWEST_SENTENCES, RELATED, ContractKind, Reference
-from fieldmark.extraction.clauses.strangers import Strangers
-from fieldmark.extraction.clauses.template import APPROVED, Peer, Template
-from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
+from fieldmark.extraction.clauses.wording import Count, Stretch, Wording, key_of
 
 FEWEST_ON_PAPER, FEWEST_PAPERS = APPROVED, 5
 REDRAFTED, REDRAFTED_SHARE = 10, 0.25
@@ -27,8 +29,8 @@ class _Compared(NamedTuple):
     found: list[tuple[Stretch | None, Finding]]
 
 
-def check(contract: Contract, reference: Reference, accepted: Collection[str] = ()) -> Checked:
-    """It may be in the reference or not. `accepted` are the keys of findings that are not to be raised again."""
+def check(contract: Contract, reference: Reference) -> Checked:
+    """It may be in the reference or not."""
     wording = Wording(contract)
     if len(wording.sentences) < FEWEST_SENTENCES:
         return Checked((), 0, True, "It has too few sentences to be checked as a contract.", (), ())
@@ -47,13 +49,12 @@ def check(contract: Contract, reference: Reference, accepted: Collection[str] = 
         f"others made from the same template, or {FEWEST_PAPERS} different ones of its kind."
     )
     compared = compared or _Compared(len(family), summary, wording.stretches, [])
-    findings = [finding for _, finding in compared.found if finding.key not in accepted]
-    findings.sort(key=lambda finding: -finding.score)
-    sentences = _sentences(wording, compared, count, accepted)
+    findings = sorted((finding for _, finding in compared.found), key=lambda finding: -finding.score)
+    sentences = _sentences(wording, compared, count)
     return Checked(keywords, compared.alike, too_few, compared.summary, sentences, tuple(findings))
 
 
-def _with_paper(wording: Wording, family: list[Peer], count: Callable[[str], int]) -> _Compared:
+def _with_paper(wording: Wording, family: list[Peer], count: Count) -> _Compared:
     departures = Departures(wording, Template(family), count)
     approved = sum(peer.approved for peer in family)
     others = f"{len(family)} other contract{'s' * (len(family) > 1)}"
@@ -67,15 +68,18 @@ def _is_redrafted(wording: Wording, compared: _Compared) -> bool:
     )
 
 
-def _with_kind(wording: Wording, kind: ContractKind, count: Callable[[str], int]) -> _Compared | None:
+def _with_kind(wording: Wording, kind: ContractKind, count: Count) -> _Compared | None:
     alikes = likeness(wording.contract.sketch, [peer.wording.contract.sketch for peer in kind.peers])
     apart = [index for index, alike in enumerate(alikes) if alike >= RELATED]
     weights = [peer.weight for index, peer in enumerate(kind.peers) if index not in apart]
     if len(weights) < 2 or sum(weights) < FEWEST_PAPERS:
         return None
-    strangers = Strangers(wording, kind.stock, kind.subjects, apart, count)
+    if not (strangers := Strangers(wording, kind.stock, apart, count)).fits:
+        return None
+    missing = Omissions(wording, kind.stock, apart, count).findings(kind.subjects)
     summary = f"Compared with {len(weights)} other contracts of its kind, each in its own words."
-    return _Compared(len(weights), summary, wording.stretches, list(strangers.findings())) if strangers.fits else None
+    found = [*strangers.findings(), *((None, finding) for finding in missing)]
+    return _Compared(len(weights), summary, wording.stretches, found)
 
 
 def _once(found: list[tuple[Stretch | None, Finding]]) -> list[tuple[Stretch | None, Finding]]:
@@ -92,15 +96,12 @@ def _once(found: list[tuple[Stretch | None, Finding]]) -> list[tuple[Stretch | N
     return found
 
 
-def _sentences(
-    wording: Wording, compared: _Compared, count: Callable[[str], int], accepted: Collection[str]
-) -> tuple[Sentence, ...]:
+def _sentences(wording: Wording, compared: _Compared, count: Count) -> tuple[Sentence, ...]:
     finding_of, sentences = dict(compared.found), []
     for stretch in compared.stretches:
         others = count(wording.said(stretch))
         if finding := finding_of.get(stretch):
-            score = 0 if finding.key in accepted else finding.score
-            sentences.append(Sentence(finding.text, finding.places, score, others, finding.key))
+            sentences.append(Sentence(finding.text, finding.places, finding.score, others, finding.key))
         elif wording.is_sentence(stretch):
             sentences.append(Sentence(*wording.shown(stretch), 0, others, key_of(wording.words_of(stretch))))
     return tuple(sentences)

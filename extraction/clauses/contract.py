@@ -95,9 +95,6 @@ class Contract:
     def heading_of(self, passage: Passage) -> str:
         return self.clauses[passage.clause].heading
 
-    def chapter_of(self, passage: Passage) -> Chapter:
-        return self.chapters[self.clauses[passage.clause].chapter]
-
     def to_bytes(self) -> bytes:
         return zlib.compress(json.dumps(vars(self), default=lambda data: b64encode(data).decode()).encode(), 1)
 

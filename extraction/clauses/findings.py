@@ -90,7 +90,7 @@ class Sentence:
     text: str
     places: tuple[Place, ...]
     score: float
-    """How unusual it is, from 0 to 1: that of its finding if it has one, and 0 if its wording was accepted."""
+    """How unusual it is, from 0 to 1: that of its finding if it has one."""
     count: int
     """How many other contracts word it this way."""
     key: str

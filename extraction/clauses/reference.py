@@ -3,18 +3,18 @@
 import heapq
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from functools import cached_property, lru_cache
 
 from rapidfuzz import fuzz, process
 
 from fieldmark.extraction.clauses.contract import Contract
 from fieldmark.extraction.clauses.kinds import Kinds, Vector, keywords, vector
+from fieldmark.extraction.clauses.others_paper.stock import Stock
+from fieldmark.extraction.clauses.others_paper.subjects import Subject, subjects
 from fieldmark.extraction.clauses.papers import Papers, likeness
-from fieldmark.extraction.clauses.stock import Stock
-from fieldmark.extraction.clauses.subjects import Subject, subjects
-from fieldmark.extraction.clauses.template import Peer
-from fieldmark.extraction.clauses.wording import Wording
+from fieldmark.extraction.clauses.peers import Peer
+from fieldmark.extraction.clauses.wording import Count, Wording
 
 FEWEST_SENTENCES = 3
 FAMILY, STOCK, DESCRIBED = 40, 256, 12
@@ -114,7 +114,7 @@ class Reference:
     def copies(self, peer: Peer) -> int:
         return len(self._copies[peer.wording.contract.digest])
 
-    def counter(self, twins: list[Peer]) -> Callable[[str], int]:
+    def counter(self, twins: list[Peer]) -> Count:
         """Tells how many contracts hold a wording, but for the twins."""
         own = Counter(each for twin in twins for each in _held(twin.wording))
         return lambda said: max(0, self._holding[hash(said)] - own[hash(said)])

@@ -4,7 +4,7 @@ import sys
 import zlib
 from bisect import bisect_right
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cached_property, lru_cache
 from hashlib import blake2b
 from itertools import accumulate, pairwise
@@ -15,6 +15,9 @@ from fieldmark.extraction.clauses.contract import Contract, Passage, Role
 from fieldmark.extraction.clauses.masking import BLANK, mask
 from fieldmark.extraction.clauses.terms import Terms, terms_of
 from fieldmark.extraction.geometry import Box, Place
+
+Count = Callable[[str], int]
+"""Tells how many other contracts of the pile hold a wording, given as `Wording.said` gives it."""
 
 
 class Stretch(NamedTuple):

@@ -51,7 +51,7 @@ class _Pile:
 
     def contract(self, id: int, read: list[Clauses]) -> Contract:
         """One that the project does not keep yet is added to `read`."""
-        from fieldmark.extraction.clauses.structure import read_contract
+        from fieldmark.extraction.clauses.structure.outline import read_contract
 
         if packed := self._contracts.kept(id):
             return Contract.from_bytes(packed)

@@ -91,7 +91,7 @@ class Rulings:
         if after:
             ruling = unpack(Ruling, after)
             # That one contract may do without a clause says nothing about the next.
-            key = None if ruling.kind == Kind.MISSING else ruling.key or None
+            key = None if ruling.kind == Kind.MISSING and not ruling.everywhere else ruling.key or None
             row = [document, name, step, ruling.places[0].page, key, ruling.verdict, after]
             self._store.write("INSERT INTO rulings VALUES (?, ?, ?, ?, ?, ?, ?)", row)
         return step

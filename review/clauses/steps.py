@@ -1,5 +1,7 @@
 """What her keys do in the Clauses view."""
 
+from dataclasses import replace
+
 from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk.desk import Desk
@@ -89,12 +91,17 @@ def _done(clauses: ClauseDesk) -> str:
     return _("Checked {name}.")
 
 
-def accept(clauses: ClauseDesk) -> None:
+def accept(clauses: ClauseDesk, *, everywhere: bool = False) -> None:
     if (point := clauses.point) and point in clauses.points:
-        _rule(clauses, point, point.ruled("accepted", ""))
+        _rule(clauses, point, replace(point.ruled("accepted", ""), everywhere=everywhere))
         _to_the_next_open(clauses)
     else:
         clauses.desk.say(_("This sentence is no finding, so there is nothing to accept."))
+
+
+def accept_everywhere(clauses: ClauseDesk) -> None:
+    """A missing clause is then asked of no contract."""
+    accept(clauses, everywhere=True)
 
 
 def flag(clauses: ClauseDesk, point: Point | None = None, note: str | None = None) -> None:

@@ -222,7 +222,8 @@ def told(sheet: Sheet, change: Change) -> list[str]:
 
 
 def verdict_name(ruling: Ruling) -> str:
-    name = _("Accepted") if ruling.verdict == "accepted" else _("Flagged")
+    accepted = _("Accepted on every contract") if ruling.everywhere else _("Accepted")
+    name = accepted if ruling.verdict == "accepted" else _("Flagged")
     return f"{name}: {ruling.note}" if ruling.note else name
 
 

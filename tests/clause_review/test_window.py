@@ -11,6 +11,7 @@ from fieldmark.app.window.clauses.tints import shade
 from fieldmark.extraction.clauses.findings import SHOWN, Change, Kind, Source, Usual
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.review.clauses import telling
+from fieldmark.review.clauses.points import points_of
 from fieldmark.review.project import Project
 from tests.clause_review.conftest import CONTRACTS
 from tests.clause_review.rulings import finding, rule
@@ -76,6 +77,19 @@ def test_she_settles_a_contract_from_the_keyboard_and_takes_the_findings_away(si
     clerk.press("Del")
     assert clauses.point.verdict is None
     clerk.through_dialogs("F3", pressing("Close"))
+
+
+def test_a_missing_clause_that_she_accepts_on_every_contract_is_asked_of_no_other_until_she_undoes_that(sit, contracts):
+    clerk = sit(contracts)
+    queue, rulings = clerk.desk.project.queue, clerk.desk.project.rulings
+    opened = (at(clerk, entry.name) for entry in queue.entries(queue.ids()))
+    clauses = next(one for one in opened if any(point.finding.kind == Kind.MISSING for point in one.points))
+    while (missing := clauses.point.finding).kind != Kind.MISSING:
+        clerk.press("Down")
+    clerk.press("Shift+A")
+    assert points_of([missing], {}, rulings.accepted()) == []
+    clerk.press("Ctrl+Z")
+    assert len(points_of([missing], {}, rulings.accepted())) == 1
 
 
 def test_she_visits_the_usual_wording_and_comes_back_and_can_flag_any_sentence(sit, contracts):

@@ -8,7 +8,7 @@ import pymupdf
 
 from fieldmark.extraction.clauses.checking import check
 from fieldmark.extraction.clauses.reference import Reference
-from fieldmark.extraction.clauses.structure import read_contract
+from fieldmark.extraction.clauses.structure.outline import read_contract
 from fieldmark.extraction.document import Document
 from fieldmark.extraction.reading.files import read_file
 
@@ -128,8 +128,8 @@ def reference(contracts, approved=()):
     return made
 
 
-def shown(checked_contract, others, accepted=(), approved=()):
+def shown(checked_contract, others, approved=()):
     """It is in the reference too, as it would be in a project."""
-    checked = check(checked_contract, reference([*others, checked_contract], approved), accepted)
+    checked = check(checked_contract, reference([*others, checked_contract], approved))
     assert not checked.too_few
     return [finding for finding in checked.findings if finding.shown]

@@ -1,3 +1,5 @@
+import re
+
 from fieldmark.extraction.clauses.checking import check
 from fieldmark.extraction.clauses.findings import Kind
 from tests.clauses.drafts import SUBJECTS, contract, lease, reference, sale, shown
@@ -24,7 +26,12 @@ def test_an_off_topic_sentence_is_unusual():
 def test_a_clause_that_all_have_in_some_wording_is_missing():
     [finding] = shown(sale(30, without=len(SUBJECTS) - 1), sales())
     assert finding.kind == Kind.MISSING
-    assert finding.suggestion in SUBJECTS[-1]
+    assert finding.suggestion in [re.sub(r"\w+\.$", "[…].", wording) for wording in SUBJECTS[-1]]
+
+
+def test_a_missing_clause_is_found_among_ten_contracts_of_which_another_lacks_it_too():
+    lacking = [sale(index, without=len(SUBJECTS) - 1) for index in (30, 31)]
+    assert any("governed" in finding.suggestion for finding in shown(lacking[0], [*sales()[:8], lacking[1]]))
 
 
 def test_a_definition_counts_as_one_whichever_way_it_begins():
@@ -41,14 +48,16 @@ def test_words_that_only_lead_in_to_the_terms_are_never_missing():
 
 
 def test_a_clause_under_its_usual_heading_is_not_missing_however_it_is_worded():
-    def headed(index, law):
-        texts = [each.text for each in sale(index, without=len(SUBJECTS) - 1).passages] + [f"Governing Law. {law}"]
+    def headed(index, law, heading="Governing Law"):
+        texts = [each.text for each in sale(index, without=len(SUBJECTS) - 1).passages] + [f"{heading}. {law}"]
         return contract("\n".join(f"{number}. {text}" for number, text in enumerate(texts, 1)))
 
     pile = [headed(index, SUBJECTS[-1][index % 4]) for index in range(24)]
     for law, missing in ("Whatever law Malta has enacted governs here.", 0), ("Any quarrel goes to Valletta first.", 1):
         found = [(each.kind, each.chapter) for each in shown(headed(30, law), pile)]
         assert found.count((Kind.MISSING, "Governing Law")) == missing
+    wider = headed(30, "Whatever law Malta has enacted governs here.", "Governing Law; Courts; Costs")
+    assert (Kind.MISSING, "Governing Law") not in [(each.kind, each.chapter) for each in shown(wider, pile)]
 
 
 def test_each_kind_has_keywords_of_its_own():

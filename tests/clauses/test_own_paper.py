@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from fieldmark.extraction.clauses.checking import check
 from fieldmark.extraction.clauses.findings import Kind
-from fieldmark.extraction.clauses.structure import read_contract
+from fieldmark.extraction.clauses.structure.outline import read_contract
 from fieldmark.extraction.document import Document
 from tests.clauses.drafts import MIETVERTRAG, contract, document, lease, lease_text, reference, shown
 
@@ -118,12 +118,13 @@ def test_a_term_changed_throughout_is_raised_once():
     assert finding.reason == "It adds “furnished”. So do 2 more sentences."
 
 
-def test_accepted_wording_is_not_raised_on_another_contract():
+def test_the_same_finding_has_the_same_key_on_another_contract():
     edits = ("{tenant} may use it", "{tenant} may also use it"), (SUBLET, PETS), (ROOF + " ", "")
     keys = {finding.key for finding in shown(lease(10, *edits), family())}
     assert len(keys) == 4
-    assert shown(lease(11, *edits), family(), keys) == []
-    assert len(shown(lease(11, ("{tenant} may use it", "{tenant} may not use it")), family(), keys)) == 1
+    assert {finding.key for finding in shown(lease(11, *edits), family())} == keys
+    [other] = shown(lease(11, ("{tenant} may use it", "{tenant} may not use it")), family())
+    assert other.key not in keys
 
 
 def test_slips_of_ocr_are_no_findings_but_an_edit_among_them_is():

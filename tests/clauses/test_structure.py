@@ -6,7 +6,7 @@ from fieldmark.extraction.clauses.chapters import ChapterGroups
 from fieldmark.extraction.clauses.checking import check
 from fieldmark.extraction.clauses.contract import Contract, Part, Role
 from fieldmark.extraction.clauses.masking import find_names, mask
-from fieldmark.extraction.clauses.structure import read_contract
+from fieldmark.extraction.clauses.structure.outline import read_contract
 from fieldmark.extraction.document import Document, Page, Word
 from fieldmark.extraction.geometry import Box
 from tests.clauses.drafts import contract, document, lease_text, reference
@@ -32,8 +32,9 @@ def sentences(read):
 def test_a_contract_falls_into_preamble_chapters_clauses_and_annexes():
     read = contract(SUPPLY)
     assert [
-        (read.chapter_of(each).part, read.chapter_of(each).heading, read.clauses[each.clause].number, each.text[:21])
+        (read.chapters[clause.chapter].part, read.chapters[clause.chapter].heading, clause.number, each.text[:21])
         for each in sentences(read)
+        for clause in [read.clauses[each.clause]]
     ] == [
         (Part.PREAMBLE, "", "", "This Agreement is mad"),
         (Part.BODY, "DELIVERY", "1.1", "The Seller shall deli"),

@@ -117,7 +117,7 @@ class ClausePanel(QWidget):
         if point and point.ruling:
             return _("Delete takes the decision back. Enter goes on.")
         if point in clauses.points and point.finding.kind == Kind.MISSING:
-            return _("Accepting lets this contract do without it.")
+            return _("Press A if this contract can do without it, or Shift+A if all can.")
         if point in clauses.points:
             return _("An accepted wording is not raised again, on any contract.")
         if left := len(clauses.open_points):

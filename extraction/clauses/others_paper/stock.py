@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from fieldmark.extraction.clauses.chapters import ChapterGroups
-from fieldmark.extraction.clauses.template import Holder, Peer
+from fieldmark.extraction.clauses.peers import Holder, Peer
 from fieldmark.extraction.clauses.terms import Terms
+from fieldmark.extraction.clauses.vocabulary import STOP_WORDS
 from fieldmark.extraction.clauses.wording import Wording
 from fieldmark.extraction.layout import Floats, Ints
 
@@ -29,6 +30,9 @@ WEIGHTS = {
 }
 """By logistic regression. Rare words alone are no sign: a list of trade secrets has many, in well-worn phrases."""
 SAME_WORDING = 0.9
+SELDOM = 0.3
+NOUNS = 0.25
+"""If more of the words than this look like names, the language gives every noun a capital."""
 OTHER_CHAPTER = 0.9
 """A sentence that the kind has held only in other chapters is so much less near."""
 SAMPLED = 24
@@ -53,8 +57,9 @@ class Stock:
         self.holders = [Holder(peer, stretch) for peer in peers for stretch in peer.wording.terms]
         self.starts = np.array([0, *accumulate(len(peer.wording.terms) for peer in peers)])
         self.peer_of: Ints = np.repeat(np.arange(len(peers)), np.diff(self.starts))
-        self._spread = Counter(term for peer in peers for term in peer.wording.term_counts)
-        self.names = [term for term, count in self._spread.items() if count > 1 or " " not in term]
+        self.spread = Counter(term for peer in peers for term in peer.wording.term_counts)
+        """How many contracts have each term."""
+        self.names = [term for term, count in self.spread.items() if count > 1 or " " not in term]
         self._columns = {term: column for column, term in enumerate(self.names)}
         self.matrix = self.rows([terms for peer in peers for terms in peer.wording.terms.values()])
         self.frequency: Floats = (np.bincount(self.matrix.indices, minlength=len(self.names)) + 1) / len(self.holders)
@@ -95,7 +100,7 @@ class Stock:
         nearness = np.take_along_axis(near, nearest, 1)
         others = len(self.peers) - len(apart)
         left_out = [self.peers[index].wording.term_counts for index in apart]
-        spread = {term: self._spread[term] - sum(term in each for each in left_out) for term in wording.term_counts}
+        spread = {term: self.spread[term] - sum(term in each for each in left_out) for term in wording.term_counts}
         scores = []
         for row, (stretch, terms) in enumerate(wording.terms.items()):
             same = nearness[row] >= SAME_WORDING
@@ -113,10 +118,26 @@ class Stock:
         return Foreignness(np.array(scores), nearest, nearness)
 
     @cached_property
+    def proper_names(self) -> frozenset[str]:
+        """Capitalised words that the kind seldom writes small, such as "Delaware", but not "State" or "Agreement"."""
+        used = Counter(word for peer in self.peers for word in _inner_words(peer.wording))
+        # A name may stand in a sentence that is all capitals, whose words count as small.
+        names = [word for word in used if word[0].isupper() and used[word.casefold()] <= max(1, SELDOM * used[word])]
+        # Where every noun has a capital, as in German, only its rarity tells a name.
+        nouns = sum(map(used.__getitem__, names)) > NOUNS * used.total()
+        rare = (word for word in names if not nouns or used[word] <= SELDOM * len(self.peers))
+        return frozenset(word for word in rare if word.casefold() not in STOP_WORDS)
+
+    @cached_property
     def ordinary(self) -> float:
         """Nine in ten of the kind's own sentences score less. It rises as the stock shrinks."""
         scores = [self.foreignness(peer.wording, [index]).scores for index, peer in enumerate(self.peers[:SAMPLED])]
         return float(np.quantile(np.concatenate(scores), 0.9))
+
+
+def _inner_words(wording: Wording) -> set[str]:
+    """A sentence's first word has a capital in any case."""
+    return {word for stretch in wording.sentences for word in wording.words_of(stretch)[1:]}
 
 
 def _signs(terms: Terms, rarity: dict[str, float], own: Counter[str], closest: float) -> dict[str, float]:

@@ -4,8 +4,8 @@ import re
 from collections.abc import Set
 
 from fieldmark.extraction.clauses import vocabulary
-from fieldmark.extraction.clauses.edits import Edit, is_particular
 from fieldmark.extraction.clauses.masking import BLANK
+from fieldmark.extraction.clauses.rewording.edits import Edit, is_particular
 
 _NUMBERING = re.compile(rf"_|[\d.]+|[ivxl]+|([b-z])\1?|{'|'.join(sorted(vocabulary.DIVISIONS))}")
 

@@ -2,26 +2,29 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from fieldmark.extraction.clauses.stock import Stock
+from fieldmark.extraction.clauses.others_paper.stock import Stock
 from fieldmark.extraction.layout import Floats, Ints
 
-SEED_CONTRACTS, SEEDS, ROUNDS = 6, 60, 4
+SEED_CONTRACTS, SEED_SENTENCES, SEEDS, ROUNDS = 6, 600, 60, 4
 PRESENT = 0.44
 """A sentence is on a subject if it scores this share of what the usual sentence on it does."""
 DOUBTFUL = 0.39
 """Where less is known of a subject, it is missing only from a contract that scores less than this."""
-DISTINCT, BLURRED = 0.335, 0.36
-"""What a contract's second best sentence scores: at most the first in three of four, or the second in one of two."""
-MOSTLY, NEARLY_ALWAYS = 0.72, 0.85
+DISTINCT, LEEWAY = 0.3, 0.6
+"""A subject is distinct if the second best sentence scores at most this in three contracts of four. The leeway is
+divided by the root of their number, since the fewer there are, the more that score wavers."""
+BLURRED = 0.36
+"""A subject that is not distinct still counts among `MANY`, if that sentence scores at most this in one of two."""
+MOSTLY, NEARLY_ALWAYS = 0.77, 0.85
 """The share of contracts that must have a distinct subject, and a blurred one."""
-MANY, PLENTY = 20, 100
-LEEWAY = 0.045
-"""For `DISTINCT`, between those two numbers of contracts, where it wavers from one pile to the next."""
+FEW, MANY = 15, 20
+"""Contracts. Among fewer than the first number, what those that lack a subject have in common is chance."""
 SAME_SUBJECT = 0.7
 
 
@@ -51,10 +54,17 @@ def scored(rows: sparse.csr_array, weights: Floats) -> Floats:
 
 
 def subjects(stock: Stock) -> Iterator[Subject]:
-    """Starts from sentences that have a near one in most contracts. Each round picks the best sentence of every
-    contract, and weighs a term by how much likelier it is in those than in any sentence."""
+    return filter(None, (_subject(stock, weights) for weights in _learned(stock)))
+
+
+def _learned(stock: Stock) -> Floats:
+    """A row of the terms' weights for each subject.
+
+    It starts from sentences that have a near one in most contracts. Each round picks the best sentence of every
+    contract, and weighs a term by how much likelier it is in those than in any sentence.
+    """
     starts = stock.starts[:-1]
-    seeds = stock.matrix[: min(stock.starts[min(SEED_CONTRACTS, len(starts))], 600)]
+    seeds = stock.matrix[: min(stock.starts[min(SEED_CONTRACTS, len(starts))], SEED_SENTENCES)]
     scores: Floats = stock.nearness(seeds).T.astype(np.float64)
     scores = scores[:, np.argsort(-np.median(np.maximum.reduceat(scores, starts), axis=0), kind="stable")[:SEEDS]]
     for _ in range(ROUNDS):
@@ -63,34 +73,40 @@ def subjects(stock: Stock) -> Iterator[Subject]:
         picked = (scores == best[stock.peer_of]) & (scores >= np.quantile(best, 0.25, axis=0)) & (scores > 0)
         counts = (sparse.csr_array(picked.T, dtype=np.float32) @ stock.matrix).toarray()
         shares = counts / picked.sum(axis=0).clip(min=1)[:, None] * (counts > 1)
-        weights = _distinct(shares * (shares > 0.1) * np.log((shares / stock.frequency).clip(min=1)))
+        weights = _each_once(shares * (shares > 0.1) * np.log((shares / stock.frequency).clip(min=1)))
         if not len(weights):
-            return
+            break
         scores = scored(stock.matrix, weights.T)
-    lengths = np.sqrt(np.diff(stock.matrix.indptr).clip(min=1))
-    for weight, column in zip(weights, scores.T, strict=True):
-        sentences = np.array(
-            [start + column[start:end].argmax() for start, end in zip(starts, stock.starts[1:], strict=True)]
-        )
-        if not (usual := np.median(column[sentences])):
-            continue
-        rest = column.copy()
-        rest[sentences] = 0
-        middle, high = np.quantile(np.maximum.reduceat(rest, starts) / usual, [0.5, 0.75])
-        many = len(starts) >= MANY
-        distinct = high <= DISTINCT + LEEWAY * (many and len(starts) < PLENTY)
-        # Where another sentence would stand in for it, a low score tells of other wording and not of a gap.
-        if distinct or (many and middle <= BLURRED):
-            typical = column[sentences].clip(max=1.15 * usual) / lengths[sentences] ** 0.7
-            needed, absent = MOSTLY if distinct else NEARLY_ALWAYS, PRESENT if distinct and many else DOUBTFUL
-            best = column[sentences] / usual
-            telltales = _telltales(stock, weight, sentences, best >= PRESENT)
-            yield Subject(weight / usual, best, sentences, typical, needed, absent, telltales)
+    return weights
+
+
+def _subject(stock: Stock, weights: Floats) -> Subject | None:
+    """None if other sentences would stand in for it. A low score then tells of other wording, and not of a gap."""
+    scores, contracts = scored(stock.matrix, weights), len(stock.peers)
+    sentences = np.array([start + scores[start:end].argmax() for start, end in pairwise(stock.starts)])
+    if not (usual := np.median(scores[sentences])):
+        return None
+    best = scores[sentences] / usual
+    scores[sentences] = 0
+    middle, high = np.quantile(np.maximum.reduceat(scores, stock.starts[:-1]) / usual, [0.5, 0.75])
+    distinct, many = high <= DISTINCT + LEEWAY / contracts**0.5, contracts >= MANY
+    if not distinct and not (many and middle <= BLURRED):
+        return None
+    lengths = np.diff(stock.matrix.indptr).clip(min=1)[sentences]
+    return Subject(
+        weights / usual,
+        best,
+        sentences,
+        typical=best.clip(max=1.15) / lengths**0.35,
+        needed=MOSTLY if distinct else NEARLY_ALWAYS,
+        absent=PRESENT if distinct and many else DOUBTFUL,
+        telltales=_telltales(stock, weights, sentences, best >= PRESENT),
+    )
 
 
 def _telltales(stock: Stock, weights: Floats, sentences: Ints, having: NDArray[np.bool_]) -> list[int]:
     """The subject's chief stems that nearly all who seem to lack it use somewhere, as the others seldom do."""
-    if (~having).sum() < 3:
+    if (~having).sum() < 3 or len(having) < FEW:
         return []
     stems = np.argsort(-weights * stock.is_stem)[:4]
     used = stock.matrix[:, stems].toarray()
@@ -100,7 +116,7 @@ def _telltales(stock: Stock, weights: Floats, sentences: Ints, having: NDArray[n
     return [int(stem) for stem in stems[(lacking >= 0.8) & (lacking - others >= 0.45)]]
 
 
-def _distinct(weights: Floats) -> Floats:
+def _each_once(weights: Floats) -> Floats:
     weights = weights[weights.any(axis=1)]
     weights = weights / np.linalg.norm(weights, axis=1)[:, None]
     alike = weights @ weights.T

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from fieldmark.extraction.clauses import vocabulary
-from fieldmark.extraction.clauses.lines import Line, printed
+from fieldmark.extraction.clauses.structure.lines import Line, printed
 from fieldmark.extraction.document import Word
 from fieldmark.extraction.reading.running_text import ends_sentence
 

@@ -1,18 +1,19 @@
 """Where a contract departs from the template of its own paper."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from itertools import groupby
 
 from rapidfuzz import process
 
-from fieldmark.extraction.clauses.blanks import Blanks
 from fieldmark.extraction.clauses.chapters import same_heading
-from fieldmark.extraction.clauses.edits import diff
-from fieldmark.extraction.clauses.fillings import Fillings
 from fieldmark.extraction.clauses.findings import Finding, Kind
-from fieldmark.extraction.clauses.rewording import SLIGHT, is_rare, reworded
-from fieldmark.extraction.clauses.template import SAME_SENTENCE, Slot, Template, alike, usual_of
-from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of
+from fieldmark.extraction.clauses.own_paper.template import SAME_SENTENCE, Template
+from fieldmark.extraction.clauses.peers import Slot, alike, usual_of
+from fieldmark.extraction.clauses.rewording.blanks import Blanks
+from fieldmark.extraction.clauses.rewording.edits import diff
+from fieldmark.extraction.clauses.rewording.fillings import Fillings
+from fieldmark.extraction.clauses.rewording.weighing import SLIGHT, is_rare, reworded
+from fieldmark.extraction.clauses.wording import Count, Stretch, Wording, key_of
 
 NEARLY_ALWAYS = 0.84
 CERTAIN = 0.85
@@ -24,8 +25,7 @@ REACH = 3
 
 
 class Departures:
-    def __init__(self, wording: Wording, template: Template, count: Callable[[str], int]) -> None:
-        """`count` tells how many other contracts of the pile hold a wording."""
+    def __init__(self, wording: Wording, template: Template, count: Count) -> None:
         self._wording, self._template, self._count = wording, template, count
         self.stretches = template.cut(wording)
         self._usual = [slot for slot in template.slots if not self._is_rare(slot)]

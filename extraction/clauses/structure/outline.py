@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from fieldmark.extraction.clauses import vocabulary
 from fieldmark.extraction.clauses.contract import Chapter, Clause, Contract, Part, Passage, Role, pack
-from fieldmark.extraction.clauses.lines import body_lines, printed
 from fieldmark.extraction.clauses.masking import find_names, mask
 from fieldmark.extraction.clauses.papers import sketch
-from fieldmark.extraction.clauses.paragraphs import LONGEST_HEADING, Paragraph, is_title, paragraphs
+from fieldmark.extraction.clauses.structure.lines import body_lines, printed
+from fieldmark.extraction.clauses.structure.paragraphs import LONGEST_HEADING, Paragraph, is_title, paragraphs
 from fieldmark.extraction.document import Document, Word
 from fieldmark.extraction.reading.running_text import ends_sentence
 

@@ -5,8 +5,8 @@ from collections.abc import Callable
 from functools import cached_property
 
 from fieldmark.extraction.clauses import vocabulary
-from fieldmark.extraction.clauses.edits import Edit, edits, is_particular
-from fieldmark.extraction.clauses.template import Holder, Slot, weight_of
+from fieldmark.extraction.clauses.peers import Holder, Slot, weight_of
+from fieldmark.extraction.clauses.rewording.edits import Edit, edits, is_particular
 
 VARIES = 0.15
 """Where this share of the contracts has another name or number, there is a blank."""

@@ -1,16 +1,16 @@
 """Which of a sentence's differences from its usual wording matter."""
 
-from collections.abc import Callable, Set
+from collections.abc import Set
 
 from fieldmark.extraction.clauses import vocabulary
-from fieldmark.extraction.clauses.blanks import Blanks
-from fieldmark.extraction.clauses.edits import Edit, described, diff, edits, restored
-from fieldmark.extraction.clauses.fillings import Fillings
 from fieldmark.extraction.clauses.findings import SHOWN, Finding, Kind
 from fieldmark.extraction.clauses.masking import BLANK
-from fieldmark.extraction.clauses.slips import is_immaterial, is_slip, is_speck
-from fieldmark.extraction.clauses.template import Holder, Slot, alike, usual_of, weight_of
-from fieldmark.extraction.clauses.wording import Stretch, Wording, key_of, spell
+from fieldmark.extraction.clauses.peers import Holder, Slot, alike, usual_of, weight_of
+from fieldmark.extraction.clauses.rewording.blanks import Blanks
+from fieldmark.extraction.clauses.rewording.edits import Edit, described, diff, edits, restored
+from fieldmark.extraction.clauses.rewording.fillings import Fillings
+from fieldmark.extraction.clauses.rewording.slips import is_immaterial, is_slip, is_speck
+from fieldmark.extraction.clauses.wording import Count, Stretch, Wording, key_of, spell
 
 RARE = 0.12
 """A wording that a smaller share of the others has is not usual."""
@@ -39,9 +39,9 @@ def usual_wording(slot: Slot, said: str) -> Holder:
 
 
 def reworded(
-    wording: Wording, stretch: Stretch, slot: Slot, known: Set[str], count: Callable[[str], int], fillings: Fillings
+    wording: Wording, stretch: Stretch, slot: Slot, known: Set[str], count: Count, fillings: Fillings
 ) -> Finding | None:
-    """`known` are the words of the paper, and `count` tells how many contracts of the pile hold a wording."""
+    """`known` are the words of the paper."""
     said = wording.said(stretch)
     if said == slot.said or (usual := usual_wording(slot, said)).said == said:
         return None

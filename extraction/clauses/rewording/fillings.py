@@ -1,10 +1,12 @@
 """A sentence of another contract, with this contract's own names and dates in its blanks."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence, Set
+from itertools import pairwise
 
-from fieldmark.extraction.clauses.edits import edits, is_particular
 from fieldmark.extraction.clauses.masking import BLANK
-from fieldmark.extraction.clauses.template import Holder, Peer, Slot
+from fieldmark.extraction.clauses.peers import Holder, Peer, Slot
+from fieldmark.extraction.clauses.rewording.edits import edits, is_particular
 from fieldmark.extraction.clauses.wording import Printed, Stretch, Wording
 
 UNKNOWN = "[…]"
@@ -55,6 +57,20 @@ class Fillings:
         return UNKNOWN
 
 
+def without_names(example: Holder, holders: Sequence[Holder], names: Set[str]) -> str:
+    """A sentence from other people's paper, with a blank for each of the `names` that not all `holders` have."""
+    words, (text, spans, _) = example.words, example.peer.wording.printed(example.stretch)
+    having = Counter(word for holder in holders for word in set(holder.words))
+    capitalised = [words[0].capitalize(), *words[1:]]
+    named = [word == BLANK or (word in names and having[word] < CONSTANT * len(holders)) for word in capitalised]
+    for index in reversed(range(len(words) - 1)):
+        # The "New" of "New York" is an everyday word.
+        named[index] |= named[index + 1] and words[index][0].isupper() and words[index + 1] != BLANK and index > 0
+    for first, end in reversed(list(_runs(named))):
+        text = text[: spans[first][0]] + UNKNOWN + text[spans[end - 1][1] :]
+    return text
+
+
 def _text(printed: Printed, at: int, count: int) -> str:
     return printed.text[printed.spans[at][0] : printed.spans[at + count - 1][1]]
 
@@ -67,10 +83,10 @@ def _blanks(words: list[str], others: Sequence[Holder]) -> Iterator[tuple[int, i
         or (is_particular(word) and sum(word.casefold() in each for each in theirs) < CONSTANT * len(theirs))
         for word in words
     ]
-    first = None
-    for index, is_filled in enumerate([*filled, False]):
-        if is_filled and first is None:
-            first = index
-        elif not is_filled and first is not None:
-            yield first, index
-            first = None
+    return _runs(filled)
+
+
+def _runs(flags: list[bool]) -> Iterator[tuple[int, int]]:
+    """Where each run of true ones begins and ends."""
+    edges = [index for index, (before, flag) in enumerate(pairwise([False, *flags, False])) if before != flag]
+    return zip(edges[::2], edges[1::2], strict=True)

@@ -1,0 +1,1 @@
+"""Checks a contract against others made from the same template, word by word."""

@@ -1,0 +1,1 @@
+"""How a sentence differs from its usual wording, and which of the differences matter."""
