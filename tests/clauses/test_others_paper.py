@@ -60,6 +60,14 @@ def test_a_clause_under_its_usual_heading_is_not_missing_however_it_is_worded():
     assert (Kind.MISSING, "Governing Law") not in [(each.kind, each.chapter) for each in shown(wider, pile)]
 
 
+def test_a_missing_clause_would_stand_between_chapters():
+    texts = [each.text for each in sale(30, without=len(SUBJECTS) - 1).passages]
+    lacking = contract("\n".join(f"{n}. {text}\n(a) It applies to all the goods." for n, text in enumerate(texts, 1)))
+    [gap] = [each.places[0] for each in shown(lacking, sales()) if "governed" in each.suggestion]
+    above = [each.text for each in lacking.passages if each.places()[0].box.y0 < gap.box.y0]
+    assert above[-1] == "It applies to all the goods."
+
+
 def test_each_kind_has_keywords_of_its_own():
     pile = reference([*sales(), *map(lease, range(4))])
     assert "seller" in check(sale(0), pile).keywords

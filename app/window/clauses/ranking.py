@@ -13,8 +13,8 @@ from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk import reasons
 from fieldmark.review.translation import _
 
-ROWS_IN_SIGHT = 4.5
-"""The half row shows that more follow."""
+TALLEST = 0.25
+"""As a share of the window's height. Half a row more shows that others follow."""
 
 
 def _gist(point: Point) -> str:
@@ -81,6 +81,7 @@ class Ranking(QListWidget):
             self.addItems([f"{telling.title(one.finding)}. {_gist(one)}" for one in points])
             self.doItemsLayout()
             self.verticalScrollBar().setValue(scrolled)
-        self.setFixedHeight(round(min(len(points), ROWS_IN_SIGHT) * _row_height()))
+        in_sight = TALLEST * self.window().height() // _row_height() + 0.5
+        self.setFixedHeight(round(min(len(points), in_sight) * _row_height()))
         self.setCurrentRow(points.index(point) if point in points else -1)
         self.viewport().update()

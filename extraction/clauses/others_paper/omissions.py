@@ -16,7 +16,7 @@ from fieldmark.extraction.clauses.rewording.fillings import UNKNOWN, without_nam
 from fieldmark.extraction.clauses.terms import terms_of
 from fieldmark.extraction.clauses.wording import Count, Wording, key_of
 
-FEWEST_HAVING, FEWEST_PARAGRAPHS = 5, 5
+FEWEST_HAVING, FEWEST_PARTS = 5, 5
 TYPICAL = 12
 """The suggested wording is one of so many that are most on the subject."""
 UNDER_ITS_HEADING = 0.32
@@ -89,17 +89,19 @@ class Omissions:
         return False
 
     def _spot(self, group: int, holders: list[Holder]) -> int:
-        """At the end of its chapter if the contract has that, or else between clauses, as far in as is usual."""
+        """At the end of its chapter if the contract has that, or else between others, as far in as is usual."""
         wording, chapters = self._wording, self._stock.chapters
         if group >= 0 and (
             under := [one for one in wording.stretches if chapters.group(wording.heading(one)) == group]
         ):
             return under[-1].end
         usual = float(np.median([stretch.start / len(peer.wording.words) for peer, stretch in holders]))
-        ends = {wording.passage_at(stretch).clause: stretch.end for stretch in wording.terms}
-        # Where all clauses run on in one paragraph, that ends only among the signatures.
-        spots = ends.values() if len(ends) >= FEWEST_PARAGRAPHS else [stretch.end for stretch in wording.terms]
-        return min(spots, key=lambda end: abs(end / len(wording.words) - usual))
+        sentence_ends = dict(wording.sentences)
+        clause_ends = {wording.passage_at(stretch).clause: stretch.end for stretch in wording.sentences}
+        chapter_ends = {wording.contract.clauses[clause].chapter: end for clause, end in clause_ends.items()}
+        # Where all clauses run on in one chapter or paragraph, that ends only among the signatures.
+        ends = next((ends for ends in (chapter_ends, clause_ends) if len(ends) >= FEWEST_PARTS), sentence_ends)
+        return min(ends.values(), key=lambda end: abs(end / len(wording.words) - usual))
 
 
 def _is_formula(holder: Holder) -> bool:
