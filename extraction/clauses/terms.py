@@ -28,9 +28,9 @@ def stem(word: str) -> tuple[str, bool]:
     word = word.casefold()
     if not word[0].isalpha():
         return "", False
-    return _ENDING.sub("", word)[:LONGEST_STEM], word not in vocabulary.STOP_WORDS and (
-        len(word) > 2 or word > "\u0e00"
-    )
+    # In Thai and the scripts after it, one or two characters are a whole word.
+    tells = word not in vocabulary.STOP_WORDS and (len(word) > 2 or word > "\u0e00")
+    return _ENDING.sub("", word)[:LONGEST_STEM], tells
 
 
 def terms_of(words: Sequence[str]) -> Terms:

@@ -1,9 +1,8 @@
 """The question engine: a model that has learned to point at answers gives the first ones, with nothing confirmed."""
 
 import math
-import re
 from collections import Counter, OrderedDict, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from types import MappingProxyType
@@ -16,19 +15,16 @@ from transformers import AutoModelForQuestionAnswering
 from fieldmark.extraction.document import Document, Span
 from fieldmark.extraction.engines.choice import softmax
 from fieldmark.extraction.engines.interface import ABSENT, Ballot, Lesson, Option
+from fieldmark.extraction.engines.passages.answers import is_all_of, meant
 from fieldmark.extraction.engines.passages.cutting import passages_of
 from fieldmark.extraction.engines.passages.ranking import Ranking, best_few
-from fieldmark.extraction.engines.ranker import vocabulary
 from fieldmark.extraction.engines.seq2seq.questions import predicted, wording
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.neural.devices import Device, Runner
 from fieldmark.extraction.neural.kinds import ModelError
 from fieldmark.extraction.neural.loading import configuration_of, pretrained, tokenizer_of
-from fieldmark.extraction.study.candidates import text_key
 from fieldmark.extraction.study.study import Studies, Study
-from fieldmark.extraction.study.tokens import split
-from fieldmark.extraction.values.characters import fold
 
 _WORDS = 220
 _TOKENS = 256
@@ -47,8 +43,6 @@ _OFFERED = 0.1
 _SURE_OF_THE_PLACE = 0.3
 _UNLISTED, _LISTED = -1.2, 7.8
 """The log odds for one of several values, from the answer not listing it to listing it for certain."""
-_BETWEEN_ITEMS = re.compile(r"\([^()]*[“\"a-z][^()]*\)?|;|,(?= [a-zà-ÿ])")
-_AND = re.compile(rf"\s(?:{'|'.join(sorted(vocabulary.AND))})\s")
 
 
 class _Reply(NamedTuple):
@@ -85,11 +79,11 @@ class QuestionEngine:
         for offsets, reply, share in zip(map(passages.offsets, shown), replies, shares[1:], strict=True):
             for start, end, chance in reply.answers:
                 answer = Span(offsets[start], offsets[end])
-                for key, candidate in {candidates.keys[one]: one for one in _meant(study, field, answer)}.items():
+                for key, candidate in {candidates.keys[one]: one for one in meant(study, field, answer)}.items():
                     chances[key] += share * chance
                     places[key][candidate] += share * chance
                     # Any part of a worded answer may be the value, and the quick engines know best which.
-                    if chances[key] > _OFFERED and (field.many or _is_all_of(study, field, candidate, answer)):
+                    if chances[key] > _OFFERED and (field.many or is_all_of(study, field, candidate, answer)):
                         ballot.setdefault(key, Option(candidate))
         _move(ballot, places)
         for key, option in ballot.items():
@@ -167,48 +161,6 @@ def _move(ballot: Ballot, places: Mapping[str, Counter[int]]) -> None:
         for candidate, chance in places[key].most_common(1):
             if chance > _SURE_OF_THE_PLACE and not option.guide:
                 option.candidate = candidate
-
-
-def _meant(study: Study, field: Field, answer: Span) -> Iterator[int]:
-    """The candidates that an answer may stand for."""
-    candidates = study.candidates(field)
-    touched = (candidates.start < answer.end) & (candidates.end > answer.start)
-    if field.type != "text":
-        return iter(np.flatnonzero(touched).tolist())
-    # The model may leave out the full stop of "Inc."
-    within = np.flatnonzero(touched & (candidates.start >= answer.start) & (candidates.end <= answer.end + 1)).tolist()
-    printed, label = study.document.printed([answer]), _gist(field.label)
-    # Asked for the landlord, it may well answer "the Landlord".
-    names = {text_key(one) for one in (_listed(printed) if field.many else [printed]) if _gist(one) != label} - {ABSENT}
-    return (one for one in within if (candidates.keys[one] in names if field.many else names))
-
-
-def _listed(answer: str) -> list[str]:
-    """The names in a list. "Acme, Inc., a Texas corporation (the “Seller”), and Ann Lee" has two, and describes one."""
-    names = []
-    for item in _BETWEEN_ITEMS.split(answer):
-        start = 0
-        for link in _AND.finditer(item):
-            if not _is_one_firm(item[start : link.start()], _AND.split(item[link.end() :])[0]):
-                names.append(item[start : link.start()])
-                start = link.end()
-        names.append(item[start:])
-    return [name for name in (one.strip(" ,") for one in names) if not name[:1].islower()]
-
-
-def _is_one_firm(before: str, after: str) -> bool:
-    """As are "Eli Gray and Company" and "Brandt and Keller LLP", whose first part is too short to be a name."""
-    first, forms = before.split(), [text_key(word) in vocabulary.ORGANISATION for word in after.split()]
-    return bool(first and forms) and first[-1][0].isupper() and (all(forms) or (len(first) == 1 and forms[-1]))
-
-
-def _gist(text: str) -> set[str]:
-    words = (word for word in map(fold, split(text)) if word.isalnum() and word not in vocabulary.FILLERS)
-    return {word.removesuffix("s") for word in words}
-
-
-def _is_all_of(study: Study, field: Field, candidate: int, answer: Span) -> bool:
-    return field.type != "text" or study.candidates(field).keys[candidate] == text_key(study.document.printed([answer]))
 
 
 def load(folder: Path, schema: Schema, studies: Studies, device: Device) -> QuestionEngine:

@@ -65,10 +65,10 @@ def check_all(project: Project, show: Show = lambda doing, done, total: None) ->
                 findings.points[wanted[id]] = standing(points)
                 if not checked:
                     findings.failed.append(wanted[id].name)
+                elif telling.is_no_contract(checked):
+                    findings.no_contracts.append(wanted[id].name)
                 elif checked.too_few:
-                    (findings.no_contracts if telling.is_no_contract(checked) else findings.too_few).append(
-                        wanted[id].name
-                    )
+                    findings.too_few.append(wanted[id].name)
             show("Comparing", len(findings.points), len(wanted))
     return findings
 

@@ -7,6 +7,7 @@ from transformers import AutoModelForQuestionAnswering
 from fieldmark.extraction.document import Span
 from fieldmark.extraction.engines import question
 from fieldmark.extraction.engines.interface import ABSENT, Option
+from fieldmark.extraction.engines.passages import answers
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.fields import Field
 from fieldmark.extraction.neural.devices import available, choose
@@ -34,12 +35,12 @@ def base(tmp_path_factory):
 
 @pytest.fixture(scope="module")
 def model(base, tmp_path_factory):
-    folder, answers = tmp_path_factory.mktemp("answering"), {("How long?", BINDS): "3 years", ("Who?", SIGNED): NAMES}
+    folder, taught = tmp_path_factory.mktemp("answering"), {("How long?", BINDS): "3 years", ("Who?", SIGNED): NAMES}
     network, tokenizer = pretrained(AutoModelForQuestionAnswering, base), tokenizer_of(base)
     pairs = [(asked, text) for asked in ("How long?", "Who?") for text in (*FILLER, BINDS, RIVAL, SIGNED)]
     encoded = tokenizer(*map(list, zip(*pairs, strict=True)), padding=True, return_tensors="pt")
     ends = torch.zeros(len(pairs), 2, dtype=torch.long)
-    for pair, answer in answers.items():
+    for pair, answer in taught.items():
         row, start = pairs.index(pair), pair[1].index(answer)
         ends[row] = torch.tensor([encoded.char_to_token(row, at, 1) for at in (start, start + len(answer) - 1)])
     optimiser = torch.optim.Adam(network.parameters(), 5e-3)
@@ -63,7 +64,7 @@ def proposed(model, field, document, device="cpu"):
 def meant(field, answer):
     study = Studies("en_GB")(prose(f"It is signed by {answer} on this day for all that follows."))
     start = study.document.text.index(answer)
-    return set(map(study.candidates(field).canonical, question._meant(study, field, Span(start, start + len(answer)))))
+    return set(map(study.candidates(field).canonical, answers.meant(study, field, Span(start, start + len(answer)))))
 
 
 def extractor(model, document):

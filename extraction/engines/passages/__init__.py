@@ -1,1 +1,1 @@
-"""Finds the few passages of a long document that a language model should read for a field."""
+"""Finds the few passages that a language model should read for a field, and the values that it points at."""

@@ -63,7 +63,8 @@ def date_signs(scene: Scene) -> Signs:
 def _in_prose_without(scene: Scene, words: frozenset[str]) -> Flags:
     """Whether a value stands in running text, with none of the words shortly before or after it."""
     around = (scene.candidates.first[:, None] + np.arange(-12, 10)).clip(-1, scene.study.tokens.count)
-    return ~scene.study.tokens.among(words)[around].any(axis=1) & is_prose(scene.study.document)
+    lacking: Flags = ~scene.study.tokens.among(words)[around].any(axis=1)
+    return lacking & is_prose(scene.study.document)
 
 
 def number_signs(scene: Scene) -> Signs:
@@ -98,7 +99,8 @@ def _lacks_a_currency_in_prose(scene: Scene) -> Flags:
     tokens, candidates = scene.study.tokens, scene.candidates
     currency = tokens.among(frozenset("$€£¥₹₽") | {"dollars", "euros", "euro", "pounds", "reais"})
     currency = currency | ((tokens.kind == UPPER) & (tokens.length == 3))
-    return ~currency[candidates.first - 1] & ~currency[candidates.last + 1] & is_prose(scene.study.document)
+    lacking: Flags = ~currency[candidates.first - 1] & ~currency[candidates.last + 1]
+    return lacking & is_prose(scene.study.document)
 
 
 def _in_an_item(scene: Scene) -> Flags:
