@@ -23,7 +23,10 @@ def reasons(
             (found["place is empty"] > 0.3, "Its place on this form is empty."),
             (found["key is missing"] > 0.3, "The part of the form that holds it is missing."),
             (found["guide has none"] > 0.5, "Confirmed documents like this one had none."),
-            (found["ranked first"] > 0 or not len(study.candidates(field)), "Nothing on the document looks like it."),
+            (
+                found["ranked first"] > 0 or not len(study.candidates(field)),
+                "Nothing on the document fits well enough.",
+            ),
         ]
     else:
         candidates = study.candidates(field)
