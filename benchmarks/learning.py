@@ -2,7 +2,7 @@
 
     OMP_NUM_THREADS=1 python benchmarks/learning.py CORPUS --after 0 1 10 50 --ablate 10
 
-corpus.py says what a corpus is, and what counts as right. For each of three shuffles, the first documents are
+corpus.py says what a corpus is, and what counts as right. For each of the shuffles, the first documents are
 confirmed and the last `--test` are scored. Each line printed is JSON, and benchmarks/curves.py draws them.
 """
 
@@ -19,15 +19,17 @@ from fieldmark.extraction.answers import Example
 from fieldmark.extraction.extractor import Extractor
 from fieldmark.extraction.fields import Schema
 
-SHUFFLES = (1, 2, 3)
 ENGINES = ("ranker", "template", "consensus", "conventions", "memory")
 
 
-def measure(schema: Schema, truths: list[Example], after: int, test: int, without: str = "") -> dict[str, object]:
+def measure(
+    schema: Schema, truths: list[Example], seeds: list[int], after: int, test: int, without: str = ""
+) -> dict[str, object]:
     tally: Counter[str] = Counter()
-    for seed in SHUFFLES:
+    for seed in seeds:
         order = truths.copy()
-        random.Random(seed).shuffle(order)
+        if seed:
+            random.Random(seed).shuffle(order)
         extractor = Extractor(schema, [without])
         extractor.learn(order[:after], [truth.document for truth in order[-test:]])
         tally += score(schema, ((extractor.predict(truth.document), truth) for truth in order[-test:]))
@@ -54,6 +56,7 @@ def main() -> None:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--after", type=int, nargs="*", default=[0, 1, 10, 50], help="numbers of confirmed documents")
     parser.add_argument("--test", type=int, default=100, help="how many documents to score")
+    parser.add_argument("--shuffles", type=int, nargs="+", default=[1, 2, 3], help="0 keeps the order of the names")
     parser.add_argument("--ablate", type=int, metavar="N", help="leave out each engine in turn, with N confirmed")
     parser.add_argument("--relearn", type=int, nargs="*", default=[], metavar="N", help="time it with N confirmed")
     options = parser.parse_args()
@@ -65,9 +68,9 @@ def main() -> None:
         print(json.dumps({"corpus": options.corpus.name} | result), flush=True)
 
     for after in options.after:
-        report(measure(schema, truths, after, options.test))
+        report(measure(schema, truths, options.shuffles, after, options.test))
     for engine in ENGINES if options.ablate else ():
-        report(measure(schema, truths, options.ablate, options.test, engine))
+        report(measure(schema, truths, options.shuffles, options.ablate, options.test, engine))
     for after in options.relearn:
         report(relearning(schema, truths, after))
 
