@@ -1,19 +1,19 @@
 """PyInstaller's recipe, for Linux, Windows and macOS. build.py runs it where the wheel is installed."""
 
-import io
 import re
 import shutil
 import sys
 from importlib.metadata import distribution, version
 from pathlib import Path
 
-import pymupdf
 from PIL import Image
 from PyInstaller.building.api import COLLECT, EXE, PYZ
 from PyInstaller.building.build_main import Analysis
 from PyInstaller.building.osx import BUNDLE
 from PyInstaller.config import CONF
 from PyInstaller.utils.hooks import collect_data_files, collect_dynamic_libs, collect_submodules, copy_metadata
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
 
 from fieldmark.resources import ICON
 
@@ -72,11 +72,11 @@ MAC_PROPERTIES = {
 
 
 def draw_icons():
-    [page] = pymupdf.open(ICON)
-    zoom = 1024 / page.rect.width
-    picture = Image.open(io.BytesIO(page.get_pixmap(matrix=pymupdf.Matrix(zoom, zoom), alpha=True).tobytes()))
-    for suffix in ("png", "ico", "icns"):
-        picture.save(WORK / f"fieldmark.{suffix}")
+    drawing = QImageReader(str(ICON))
+    drawing.setScaledSize(QSize(1024, 1024))
+    drawing.read().save(str(WORK / "fieldmark.png"))
+    for suffix in ("ico", "icns"):
+        Image.open(WORK / "fieldmark.png").save(WORK / f"fieldmark.{suffix}")
 
 
 def ocr_models():
