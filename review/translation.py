@@ -23,3 +23,8 @@ def _(text: str) -> str:
 def ngettext(one: str, several: str, count: int) -> str:
     """The wording that suits the count, with `{n}` filled in."""
     return _catalogue.ngettext(one, several, count).replace("{n}", str(count))
+
+
+def counted(count: int, noun: str) -> str:
+    """For the messages of commands, which are not translated."""
+    return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -14,7 +14,7 @@ from fieldmark.extraction.errors import FieldmarkError, WrongCallError
 from fieldmark.extraction.reading.refusals import PasswordError
 from fieldmark.review.clauses.copies import begin_copy, copy_names, save_copy
 from fieldmark.review.clauses.reporting import Findings, check_all, write_findings
-from fieldmark.review.spreadsheets.notation import counted
+from fieldmark.review.translation import counted
 from fieldmark.review.workers.processes import BYTES_A_READER, Pool, readers
 
 

@@ -11,7 +11,7 @@ from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.rules import check
 from fieldmark.extraction.values import split_measure
 from fieldmark.review.records import How, Record, Settled, State
-from fieldmark.review.spreadsheets.document_rows import TYPED, Line, lines_of
+from fieldmark.review.spreadsheets.document_rows import TYPED, ValueLine, lines_of
 from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, Column, joined
 
 
@@ -103,7 +103,7 @@ def _rows(record: Record, table: str | None, fields: Mapping[str, Field]) -> lis
     return None if lines is None else [{name: _value(one, line) for name, one in fields.items()} for line in lines]
 
 
-def _value(field: Field, line: Line) -> Value:
+def _value(field: Field, line: ValueLine) -> Value:
     if (cell := line.cells.get(field.name)) is None:
         return _NOT_KNOWN
     confidence = _confidence(field, line)
@@ -123,7 +123,7 @@ def _typed(field: Field, answer: Answer) -> list[Any]:
     return [_TYPED.get(field.type, str)(one.canonical) for one in answer]
 
 
-def _confidence(field: Field, line: Line) -> float | None:
+def _confidence(field: Field, line: ValueLine) -> float | None:
     confidence = line.confidence(field.name)
     return None if confidence is None else float(confidence)
 
@@ -134,7 +134,7 @@ def plain_rows(record: Record, table: str | None, columns: Sequence[Column]) -> 
         yield {column.heading: _plain(column, line) if column.field else own[column.heading] for column in columns}
 
 
-def _plain(column: Column, line: Line) -> Any:
+def _plain(column: Column, line: ValueLine) -> Any:
     assert column.field
     if column.part == "confidence":
         return _confidence(column.field, line)

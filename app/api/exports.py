@@ -10,7 +10,7 @@ from fieldmark.extraction.errors import WrongCallError
 from fieldmark.review.project import Project
 from fieldmark.review.spreadsheets.arrangement import remembered
 from fieldmark.review.spreadsheets.exporting import export_again, export_values
-from fieldmark.review.spreadsheets.notation import counted
+from fieldmark.review.translation import counted
 
 
 def export_from(

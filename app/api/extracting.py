@@ -11,7 +11,7 @@ from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.events import Added, Event, Learning, Predicted, Read, Refused, Warned
 from fieldmark.review.learning.extracting import extract
 from fieldmark.review.spreadsheets.importing import import_values
-from fieldmark.review.spreadsheets.notation import counted
+from fieldmark.review.translation import counted
 
 
 @dataclass

@@ -11,8 +11,8 @@ from fieldmark.extraction.fields_file import check_schema, read_fields_file
 from fieldmark.extraction.reading.refusals import SUFFIXES
 from fieldmark.resources.presets import PRESETS, load_preset, user_locale
 from fieldmark.review.project import Project
-from fieldmark.review.spreadsheets.notation import counted
 from fieldmark.review.storage.store import StorageError
+from fieldmark.review.translation import counted
 
 SUFFIX = ".fieldmark"
 

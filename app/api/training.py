@@ -8,14 +8,14 @@ from fieldmark.app.api.arguments import PathLike, one_of
 from fieldmark.app.api.extracting import finish_reading
 from fieldmark.app.api.job import Job
 from fieldmark.extraction.errors import WrongCallError
-from fieldmark.extraction.neural.hub import Found, OfflineError, RefusedError
+from fieldmark.extraction.neural.hub import DeniedError, Found, OfflineError
 from fieldmark.extraction.neural.kinds import DEVICES, FEWEST, KINDS, ROLES, ModelError, kinds_with
 from fieldmark.review.documents.models_folder import ModelsFolder
 from fieldmark.review.learning.model_choices import Choices, understood
-from fieldmark.review.spreadsheets.notation import counted
 from fieldmark.review.training import wording
 from fieldmark.review.training.coach import Coach, Step
 from fieldmark.review.training.pile import Pile
+from fieldmark.review.translation import counted
 
 
 @contextmanager
@@ -54,7 +54,7 @@ class _Fetching:
             job.say(str(error))
         except ModelError as error:
             # An office's proxy that bars the default models is one more way of having no network.
-            barred = isinstance(error, RefusedError) and all(ROLES[role].default == names[role] for role in names)
+            barred = isinstance(error, DeniedError) and all(ROLES[role].default == names[role] for role in names)
             (job.say if barred else job.refuse)(str(error))
         return None
 

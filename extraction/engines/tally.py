@@ -9,10 +9,10 @@ import numpy as np
 from scipy.special import expit
 
 from fieldmark.extraction.answers import Answer
-from fieldmark.extraction.engines import ruling
+from fieldmark.extraction.engines import rule_evidence
 from fieldmark.extraction.engines.choice import softmax
 from fieldmark.extraction.engines.interface import ABSENT, Ballot
-from fieldmark.extraction.engines.ruling import Standing
+from fieldmark.extraction.engines.rule_evidence import Contender
 from fieldmark.extraction.fields import Field, Schema
 from fieldmark.extraction.layout import Floats
 from fieldmark.extraction.rules.rule import Tables
@@ -57,18 +57,18 @@ class Case:
 
 class Tallies:
     def __init__(self, schema: Schema, fields: Sequence[Field], trust: Mapping[str, float]) -> None:
-        self.trust = {**trust, **_TRUST, **ruling.TRUST}
+        self.trust = {**trust, **_TRUST, **rule_evidence.TRUST}
         self._prior = np.array(list(self.trust.values()))
         self._columns = {name: column for column, name in enumerate(self.trust)}
-        self._fields, self._schema, self._ruling = fields, schema, ruling.Ruling(schema)
+        self._fields, self._schema, self._rules = fields, schema, rule_evidence.RuleEvidence(schema)
 
     def of(
         self, study: Study, ballots: Mapping[str, Ballot], settled: Mapping[str, Answer], tables: Tables
     ) -> dict[str, Tally]:
         evidence = {field.name: self._evidence(study, field, ballots[field.name]) for field in self._fields}
-        own = {f.name: self._standings(study, f, ballots[f.name], evidence[f.name]) for f in self._fields}
+        own = {f.name: self._contenders(study, f, ballots[f.name], evidence[f.name]) for f in self._fields}
         others = own | {
-            name: [Standing(key_of(self._schema.fields[name], one.canonical), one.canonical, 1.0) for one in answer]
+            name: [Contender(key_of(self._schema.fields[name], one.canonical), one.canonical, 1.0) for one in answer]
             for name, answer in settled.items()
         }
         likely = {name: [one for one in found if one.chance > 0.02] for name, found in others.items()}
@@ -84,7 +84,7 @@ class Tallies:
                             relations[row, column, order] += other.chance
                 for name, amount in self._claims(field, option, peers).items():
                     table[row, self._columns[name]] = amount
-            for name, amounts in self._ruling.evidence(field.name, own[field.name], others, tables).items():
+            for name, amounts in self._rules.evidence(field.name, own[field.name], others, tables).items():
                 table[1:, self._columns[name]] = amounts
             clashes = _clashes(study, field, ballot) if field.many else []
             tallies[field.name] = Tally(list(ballot), table, relations.reshape(len(ballot), -1), clashes)
@@ -106,10 +106,10 @@ class Tallies:
                 table[row, self._columns[name]] = amount
         return table
 
-    def _standings(self, study: Study, field: Field, ballot: Ballot, evidence: Floats) -> list[Standing]:
+    def _contenders(self, study: Study, field: Field, ballot: Ballot, evidence: Floats) -> list[Contender]:
         candidates = study.candidates(field)
         return [
-            Standing(
+            Contender(
                 key,
                 option.spelling or candidates.canonical(option.candidate),
                 chance,
@@ -123,7 +123,7 @@ class Tallies:
         ]
 
     @staticmethod
-    def _claims(field: Field, option: Standing, peers: list[list[Standing]]) -> dict[str, float]:
+    def _claims(field: Field, option: Contender, peers: list[list[Contender]]) -> dict[str, float]:
         """How far other fields want the same value, the very same words, or some of them."""
         rivals = [other for peer in peers for other in peer if other.key == option.key]
         taken = max((other.chance for other in rivals if field.type in ("text", "code")), default=0)
@@ -139,7 +139,7 @@ def chances(field: Field, scores: Floats) -> Floats:
     return np.asarray(expit(scores - scores[0])) if field.many else softmax(scores)
 
 
-def _order(field: Field, other: Standing, option: Standing) -> int | None:
+def _order(field: Field, other: Contender, option: Contender) -> int | None:
     if other.key == option.key:
         return 1
     if field.type not in _ORDERED:

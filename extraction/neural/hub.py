@@ -26,7 +26,7 @@ class OfflineError(FieldmarkError):
     """The hub does not answer."""
 
 
-class RefusedError(ModelError):
+class DeniedError(ModelError):
     """The hub, or something on the way to it, gives no model of that name."""
 
 
@@ -161,14 +161,14 @@ def _explained(name: str) -> Iterator[None]:
     except ModelError:
         raise
     except errors.GatedRepoError:
-        raise RefusedError(
+        raise DeniedError(
             f"{name} is given only to those who accept its terms. Do that on its page of the hub, and set HF_TOKEN."
         ) from None
     except (errors.RepositoryNotFoundError, errors.HFValidationError):
-        raise RefusedError(f"{name} is neither a folder nor a model on the Hugging Face hub. Check the name.") from None
+        raise DeniedError(f"{name} is neither a folder nor a model on the Hugging Face hub. Check the name.") from None
     except Exception as error:
         if isinstance(error, errors.HfHubHTTPError) and error.response.status_code in (401, 403, 404):
-            raise RefusedError(
+            raise DeniedError(
                 f"The Hugging Face hub, or a proxy before it, refuses to give {name}. Check the name, or name a folder."
             ) from None
         if isinstance(error, OSError) and error.errno and not isinstance(error, ConnectionError | TimeoutError):

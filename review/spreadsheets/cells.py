@@ -11,7 +11,7 @@ from fieldmark.extraction.answers import Answer, Value
 from fieldmark.extraction.fields import FIGURES, Field
 from fieldmark.extraction.values import Conventions, conventions, expected, find, identity, parse_typed
 from fieldmark.review.spreadsheets.notation import LOST, ROUNDED, UNKNOWN, Content, parted, restored
-from fieldmark.review.spreadsheets.sheets import Line, Sheet
+from fieldmark.review.spreadsheets.sheets import KeyedLine, KeyedSheet
 from fieldmark.review.spreadsheets.xlsx_writer import EXACT_DIGITS
 
 DAY_ZERO = datetime.date(1899, 12, 30)
@@ -26,7 +26,7 @@ class CellError(ValueError):
     """Says which column, what is wrong, and what to write."""
 
 
-class Page:
+class DocumentText:
     """The document that a line is about, for what the sheet leaves open. It is only read if it is asked."""
 
     def __init__(self, text: Callable[[], str], locale: str) -> None:
@@ -42,14 +42,14 @@ class Page:
 
 
 class CellReader:
-    def __init__(self, sheet: Sheet, fields: Mapping[str, Field], locale: str) -> None:
+    def __init__(self, sheet: KeyedSheet, fields: Mapping[str, Field], locale: str) -> None:
         self._sheet, self._fields, self._usual = sheet, fields, conventions(locale)
         self._point, self._comma = (replace(self._usual, decimal=mark) for mark in ".,")
         self._by_day, self._by_month = (replace(self._usual, day_first=first) for first in (True, False))
         self.by_locale: list[str] = []
         """Each cell that nothing but the locale could settle, and how it was read."""
 
-    def answers(self, line: Line, page: Page) -> dict[str, Answer]:
+    def answers(self, line: KeyedLine, page: DocumentText) -> dict[str, Answer]:
         """Leaves out the fields that are not known."""
         if line.fault:
             raise CellError(line.fault)
@@ -61,7 +61,7 @@ class CellReader:
                 answers[name] = tuple(Value(value, source="typed") for value in values)
         return answers
 
-    def _texts(self, field: Field, line: Line) -> list[tuple[str, bool]] | None:
+    def _texts(self, field: Field, line: KeyedLine) -> list[tuple[str, bool]] | None:
         """Each value of a cell, and whether the workbook held it as a number or a date."""
         content = line.cells.get(field.name, UNKNOWN)
         if content == UNKNOWN:
@@ -87,7 +87,7 @@ class CellReader:
     def _column(self, field: Field) -> str:
         return f'column "{self._sheet.headings[field.name]}"'
 
-    def _canonical(self, field: Field, text: str, exact: bool, line: Line, page: Page) -> str:
+    def _canonical(self, field: Field, text: str, exact: bool, line: KeyedLine, page: DocumentText) -> str:
         if field.type == "date" and (number := _DAY_NUMBER.fullmatch(text)):
             return (DAY_ZERO + datetime.timedelta(int(number[1]))).isoformat()
         readings = self._readings(field, text)

@@ -34,7 +34,7 @@ TYPED: dict[str, Callable[[str], Decimal | datetime.date]] = {
 """From the canonical form, for the field types that a spreadsheet holds as more than text."""
 
 
-class Line(NamedTuple):
+class ValueLine(NamedTuple):
     """A document's fields, or one row of a table. A name that is not among the cells is not known."""
 
     cells: Mapping[str, Cell]
@@ -51,15 +51,15 @@ class Line(NamedTuple):
         return Decimal(str(cell.confidence)).quantize(Decimal("0.0001"), ROUND_DOWN) if cell else None
 
 
-def lines_of(record: Record, table: str | None) -> list[Line] | None:
+def lines_of(record: Record, table: str | None) -> list[ValueLine] | None:
     """None for a table that is not known."""
     if table is None:
-        return [Line(record.cells(), record.prediction.fields if record.prediction else {})]
+        return [ValueLine(record.cells(), record.prediction.fields if record.prediction else {})]
     predicted = record.predicted_table(table)
     if not predicted and table not in record.tables:
         return None
     guesses = chain(predicted.rows if predicted else (), repeat({}))
-    return list(map(Line, record.grid(table), guesses))
+    return list(map(ValueLine, record.grid(table), guesses))
 
 
 def packed(rows: Rows) -> str:
@@ -82,11 +82,11 @@ def rows_of(record: Record, sheets: Sheets, marks: Marks) -> Iterator[tuple[str 
     for table, columns in sheets.items():
         lines = lines_of(record, table)
         # One row of question marks tells a table that is not known from one that is empty.
-        for number, line in enumerate([Line({}, {})] if lines is None else lines, 1):
+        for number, line in enumerate([ValueLine({}, {})] if lines is None else lines, 1):
             yield table, _row(columns, own | {ROW: Decimal(number)}, line, marks)
 
 
-def _row(columns: Sequence[Column], own: Mapping[str, Content], line: Line, marks: Marks) -> list[Content]:
+def _row(columns: Sequence[Column], own: Mapping[str, Content], line: ValueLine, marks: Marks) -> list[Content]:
     row = []
     for column in columns:
         if column.field is None:

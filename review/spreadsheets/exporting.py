@@ -12,9 +12,10 @@ from fieldmark.review.records import REVIEWED, Progress
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, Arrangement, has_status, standard_sheets
 from fieldmark.review.spreadsheets.document_rows import Rows, packed, rows_of, unpacked
 from fieldmark.review.spreadsheets.formats import Format, format_of
-from fieldmark.review.spreadsheets.notation import Column, Marks, Sheets, counted
+from fieldmark.review.spreadsheets.notation import Column, Marks, Sheets
 from fieldmark.review.spreadsheets.sending import Sending
 from fieldmark.review.storage.packing import pack, unpack
+from fieldmark.review.translation import counted
 
 MOST_NAMED = 5
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from fieldmark.review.project import Project
 from fieldmark.review.records import Imported, Progress
 from fieldmark.review.spreadsheets.keyed import Gathering, Keyed
-from fieldmark.review.spreadsheets.notation import counted
+from fieldmark.review.translation import counted
 
 BATCH = 25
 """Documents in one transaction: few enough that the window's own decisions never wait."""
@@ -17,11 +17,6 @@ EXAMPLES = 3
 @dataclass(frozen=True)
 class ImportReport:
     documents: int
-    confirmed: int
-    """The others still have values that are not known, and stay to review."""
-    values: int
-    not_found: int
-    """Values that are kept although they are not on the page."""
     messages: list[str]
     refusals: list[str]
     """One for each row that was refused, with its place and the remedy."""
@@ -55,7 +50,7 @@ def import_values(project: Project, path: Path, progress: Progress | None = None
             f"Did not replace {counted(len(disputed), 'value')} that a person settled otherwise in the window: "
             f"{_examples(disputed)}. Make such changes there."
         )
-    return ImportReport(len(documents), confirmed, values, len(lost), messages + gathered.notes, gathered.refusals)
+    return ImportReport(len(documents), messages + gathered.notes, gathered.refusals)
 
 
 def _located(project: Project, keyed: Keyed) -> Imported:

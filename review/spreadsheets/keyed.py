@@ -8,13 +8,14 @@ from pathlib import Path
 from fieldmark.extraction.answers import Answer, Row
 from fieldmark.review.project import Project
 from fieldmark.review.records import Entry
-from fieldmark.review.spreadsheets.cells import CellError, CellReader, Page
+from fieldmark.review.spreadsheets.cells import CellError, CellReader, DocumentText
 from fieldmark.review.spreadsheets.grids import grids, names_a_total
 from fieldmark.review.spreadsheets.names import Names
-from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, counted, restored, table_path
+from fieldmark.review.spreadsheets.notation import FILE, ROW, STATUS, SpreadsheetError, restored, table_path
 from fieldmark.review.spreadsheets.numbered_rows import NumberedRows
-from fieldmark.review.spreadsheets.sheets import Line, Sheet, best_sheet
+from fieldmark.review.spreadsheets.sheets import KeyedLine, KeyedSheet, best_sheet
 from fieldmark.review.spreadsheets.xlsx_writer import sheet_titles
+from fieldmark.review.translation import counted
 
 
 @dataclass
@@ -47,22 +48,22 @@ class Gathering:
         for table in self._schema.tables.keys() - tables.keys() if main else ():
             self.notes.append(f"There is no {table_path(path, table).name}, so the rows of {table} are not known.")
 
-    def _lines(self, sheet: Sheet) -> Iterator[Line]:
+    def _lines(self, sheet: KeyedSheet) -> Iterator[KeyedLine]:
         """Less the rows of totals, unless a document is really called so."""
         for line in sheet.lines:
             name = line.cells.get(FILE, "")
             if not names_a_total(name) or self._names.meant(str(name)):
                 yield line
 
-    def _page(self, entry: Entry) -> Page:
-        return Page(lambda: self._project.documents.words(entry.id).text, self._schema.locale)
+    def _page(self, entry: Entry) -> DocumentText:
+        return DocumentText(lambda: self._project.documents.words(entry.id).text, self._schema.locale)
 
-    def _refuse(self, sheet: Sheet, line: Line, cause: object) -> None:
+    def _refuse(self, sheet: KeyedSheet, line: KeyedLine, cause: object) -> None:
         name = str(line.cells.get(FILE, ""))
         about = f" ({name})" if name and 'column "file"' not in str(cause) else ""
         self.refusals.append(f"{sheet.place}, row {line.number}{about}: {cause}.")
 
-    def _read_documents(self, sheet: Sheet) -> None:
+    def _read_documents(self, sheet: KeyedSheet) -> None:
         reader, skipped = CellReader(sheet, self._schema.fields, self._schema.locale), 0
         first_rows: dict[int, int] = {}
         for line in self._lines(sheet):
@@ -87,11 +88,11 @@ class Gathering:
             self.notes.append(f'{sheet.place}: skipped {counted(skipped, "row")} whose status is not "confirmed".')
         self._note(sheet, reader, [name for name in self._schema.fields if name not in sheet.headings])
 
-    def _read_table(self, table: str, sheet: Sheet, listed: list[int]) -> None:
+    def _read_table(self, table: str, sheet: KeyedSheet, listed: list[int]) -> None:
         columns = self._schema.tables[table]
         reader = CellReader(sheet, columns, self._schema.locale)
         rows: dict[int, NumberedRows] = defaultdict(NumberedRows, {id: NumberedRows() for id in listed})
-        strays: list[Line] = []
+        strays: list[KeyedLine] = []
         for line in self._lines(sheet):
             try:
                 entry = self._names.entry(line.cells.get(FILE, ""))
@@ -118,7 +119,7 @@ class Gathering:
                 self.documents[id].tables[table] = known
         self._note(sheet, reader, [name for name in columns if name not in sheet.headings])
 
-    def _note(self, sheet: Sheet, reader: CellReader, missing: list[str]) -> None:
+    def _note(self, sheet: KeyedSheet, reader: CellReader, missing: list[str]) -> None:
         if sheet.ignored:
             self.notes.append(f"{sheet.place}: ignored columns that are not fields: {', '.join(sheet.ignored[:20])}.")
         if missing:
@@ -131,7 +132,7 @@ class Gathering:
             )
 
 
-def _sheets(project: Project, path: Path) -> tuple[Sheet | None, dict[str, Sheet]]:
+def _sheets(project: Project, path: Path) -> tuple[KeyedSheet | None, dict[str, KeyedSheet]]:
     """The documents' sheet, unless the path is a table's own file, and the sheets of the tables that have one."""
     schema = project.schema
     if path.exists() and path.samefile(project.path):
@@ -161,7 +162,7 @@ def _beside(path: Path, table: str) -> Path | None:
     return next((present[name.casefold()] for name in wanted if name.casefold() in present), None)
 
 
-def _usable(path: Path, sheet: Sheet | None, names: list[str]) -> Sheet:
+def _usable(path: Path, sheet: KeyedSheet | None, names: list[str]) -> KeyedSheet:
     if sheet is None or (names and not sheet.headings.keys() & set(names)):
         lacking = 'a column "file"' if sheet is None else "a column for any field"
         raise SpreadsheetError(

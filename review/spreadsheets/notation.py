@@ -86,7 +86,3 @@ def joined(values: Iterable[str]) -> str:
 
 def parted(text: str) -> list[str]:
     return [part.strip().replace(r"\|", "|") for part in re.split(r"(?<!\\)\|", text) if part.strip()]
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count:,} {noun}s"

@@ -5,7 +5,7 @@ import re
 from fieldmark.extraction.answers import Row
 from fieldmark.review.spreadsheets.cells import CellError
 from fieldmark.review.spreadsheets.notation import ROW
-from fieldmark.review.spreadsheets.sheets import Line
+from fieldmark.review.spreadsheets.sheets import KeyedLine
 
 
 class NumberedRows:
@@ -15,7 +15,7 @@ class NumberedRows:
         self._rows: list[tuple[int | None, Row]] = []
         self._numbers: set[int] = set()
 
-    def add(self, line: Line, row: Row, columns: int) -> None:
+    def add(self, line: KeyedLine, row: Row, columns: int) -> None:
         number = _number(line)
         if number is None and line.cells.get(ROW, "") != "":
             raise CellError(f'column "{ROW}" has "{line.cells[ROW]}". Count each document\'s rows from 1')
@@ -24,10 +24,10 @@ class NumberedRows:
         if any(row.values()) or len(row) < columns:
             self._append(number, row)
 
-    def add_unknown(self, line: Line) -> None:
+    def add_unknown(self, line: KeyedLine) -> None:
         self._append(_number(line), {})
 
-    def allow_for(self, line: Line) -> None:
+    def allow_for(self, line: KeyedLine) -> None:
         """A line whose file is misspelled or missing may be one of these rows, if its number would fit in."""
         number = _number(line)
         if number is None or (number not in self._numbers and (number == 1 or number - 1 in self._numbers)):
@@ -46,6 +46,6 @@ class NumberedRows:
         return tuple(row for _, row in sorted(self._rows, key=lambda pair: (pair[0] or 0) if numbered else 0))
 
 
-def _number(line: Line) -> int | None:
+def _number(line: KeyedLine) -> int | None:
     match = re.fullmatch(r"(\d{1,9})(?:[.,]0*)?", str(line.cells.get(ROW, "")))
     return int(match[1]) if match else None

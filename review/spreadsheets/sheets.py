@@ -18,7 +18,7 @@ TITLE_ROWS = 50
 FILE_HEADINGS = ("filename", "document", "documentname", "path", "filepath")
 
 
-class Line(NamedTuple):
+class KeyedLine(NamedTuple):
     number: int
     cells: dict[str, Content]
     """By the heading that an export would give the column. A column that the line lacks is left out."""
@@ -26,17 +26,17 @@ class Line(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Sheet:
+class KeyedSheet:
     place: str
     """The file's name, and in a workbook the sheet's."""
     separator: str
     headings: dict[str, str]
     """From each column's heading in an export to its heading here."""
     ignored: list[str]
-    lines: list[Line]
+    lines: list[KeyedLine]
 
 
-def best_sheet(path: Path, grids: Iterable[Grid], fields: Mapping[str, Field], own: Sequence[str]) -> Sheet | None:
+def best_sheet(path: Path, grids: Iterable[Grid], fields: Mapping[str, Field], own: Sequence[str]) -> KeyedSheet | None:
     """The grid in which the most columns are recognised, or None when none has a column of file names."""
     meanings = _meanings(fields, own)
     best, best_count = None, 0
@@ -62,7 +62,7 @@ def best_sheet(path: Path, grids: Iterable[Grid], fields: Mapping[str, Field], o
             headings[column] = str(heading)
     ignored = [str(heading) for column, heading in zip(columns, row, strict=True) if not column and heading != ""]
     lines = [_line(number, cells, columns, grid) for number, cells in below if cells != row and _says_anything(cells)]
-    return Sheet(place, grid.separator, headings, ignored, lines)
+    return KeyedSheet(place, grid.separator, headings, ignored, lines)
 
 
 def _meanings(fields: Mapping[str, Field], own: Sequence[str]) -> list[dict[str, str]]:
@@ -98,11 +98,11 @@ def _says_anything(cells: Sequence[Content]) -> bool:
     return any(cell == UNKNOWN or any(map(str.isalnum, str(cell))) for cell in cells)
 
 
-def _line(number: int, cells: list[Content], columns: Sequence[str | None], grid: Grid) -> Line:
+def _line(number: int, cells: list[Content], columns: Sequence[str | None], grid: Grid) -> KeyedLine:
     if not grid.separator:
         cells = cells + [""] * (len(columns) - len(cells))
     named = {column: cell for column, cell in zip(columns, cells, strict=False) if column}
     if grid.separator and any(cells[len(columns) :]):
         cause = f"it has {len(cells)} cells under {len(columns)} headings"
-        return Line(number, named, f'{cause}. Put quotes around a value that holds "{grid.separator}"')
-    return Line(number, named)
+        return KeyedLine(number, named, f'{cause}. Put quotes around a value that holds "{grid.separator}"')
+    return KeyedLine(number, named)

@@ -208,8 +208,9 @@ def test_an_export_of_parts_splits_the_whole_file_in_a_new_project(post, tmp_pat
     with Project.create(tmp_path / "new.fieldmark", post.schema) as new:
         add_files(new, [tmp_path / "post.pdf"])
         report = import_values(new, tmp_path / "out.csv")
+        assert (new.queue.count("confirmed"), report.refusals) == (3, [])
         export_values(new, tmp_path / "again.csv")
-    assert (report.confirmed, report.not_found, report.refusals) == (3, 0, [])
+    assert "not found" not in " ".join(report.messages)
     assert "post p1-2.pdf,INV-4700" in (tmp_path / "out.csv").read_text(encoding="utf-8")
     assert (tmp_path / "again.csv").read_bytes() == (tmp_path / "out.csv").read_bytes()
 

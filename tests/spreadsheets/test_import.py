@@ -31,7 +31,8 @@ CLEAN = [(HEADINGS + A + B).encode("utf-8-sig"), ITEMS.encode("utf-8-sig")]
 
 def test_imported_values_are_confirmed_and_found_on_their_pages(bills):
     report = imported(bills)
-    assert (report.documents, report.confirmed, report.not_found, report.refusals) == (2, 2, 0, [])
+    assert (report.documents, bills.queue.count("confirmed"), report.refusals) == (2, 2, [])
+    assert "not found" not in " ".join(report.messages)
     total = record(bills, "a.pdf").fields["total"]
     assert (total.how, total.answer[0].printed, len(total.answer[0].places)) == ("imported", "1.234,50", 1)
     assert exported(bills) == CLEAN
@@ -152,9 +153,11 @@ def test_a_missing_column_or_table_file_is_not_known_and_can_follow_later(bills)
     assert settled(bills, "a.pdf") == {"total": ["1234.50"]}
     assert not record(bills, "a.pdf").tables
     assert all(word in " ".join(report.messages) for word in ("remark", "seller", "keyed.items.csv"))
-    assert imported(bills, HEADINGS + A, items=None).confirmed == 0
+    imported(bills, HEADINGS + A, items=None)
+    assert bills.queue.count("confirmed") == 0
     bills.path.with_name("later.items.csv").write_text(ITEMS)
-    assert import_values(bills, bills.path.with_name("later.items.csv")).confirmed == 1
+    import_values(bills, bills.path.with_name("later.items.csv"))
+    assert bills.queue.count("confirmed") == 1
 
 
 def test_rows_that_are_not_confirmed_are_skipped_with_their_tables(bills):
@@ -165,7 +168,7 @@ def test_rows_that_are_not_confirmed_are_skipped_with_their_tables(bills):
 
 def test_a_value_that_is_not_on_the_page_is_kept_and_counted(bills):
     report = imported(bills, HEADINGS + A.replace("1234.50", "99.99"))
-    assert (report.not_found, report.confirmed, report.refusals) == (1, 1, [])
+    assert (bills.queue.count("confirmed"), report.refusals) == (1, [])
     assert "Kept 1 value not found on the page: total of a.pdf." in report.messages
     assert record(bills, "a.pdf").fields["total"].answer == (Value("99.99", source="typed"),)
 

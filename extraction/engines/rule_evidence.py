@@ -20,7 +20,7 @@ _COMBINATIONS = 200
 
 
 @dataclass(frozen=True)
-class Standing:
+class Contender:
     """A value's chance before the fields have heard of each other."""
 
     key: str
@@ -30,20 +30,22 @@ class Standing:
     end: int = -1
     """In the document's text."""
 
-    def overlaps(self, other: "Standing") -> bool:
+    def overlaps(self, other: "Contender") -> bool:
         return self.start < other.end and other.start < self.end
 
 
-Standings = Mapping[str, Sequence[Standing]]
+Contenders = Mapping[str, Sequence[Contender]]
 
 
-class Ruling:
+class RuleEvidence:
     def __init__(self, schema: Schema) -> None:
         # That a required field has a value says nothing for any one value.
         nothing = dict.fromkeys(schema.fields, ())
         self._rules = [rule for rule in parse_rules(schema) if not rule.each_row_of and rule.holds(nothing, {}) is None]
 
-    def evidence(self, name: str, options: Sequence[Standing], others: Standings, tables: Tables) -> dict[str, Floats]:
+    def evidence(
+        self, name: str, options: Sequence[Contender], others: Contenders, tables: Tables
+    ) -> dict[str, Floats]:
         found = {kind: np.zeros(len(options)) for kind in TRUST}
         for rule in self._rules:
             if name in rule.fields and options:
@@ -58,7 +60,7 @@ class Ruling:
         return found
 
 
-def _verdicts(rule: Rule, name: str, options: Sequence[Standing], others: Standings, tables: Tables) -> Floats:
+def _verdicts(rule: Rule, name: str, options: Sequence[Contender], others: Contenders, tables: Tables) -> Floats:
     """Two rows: for each option, the chances that the rule holds and that it fails."""
     names = [other for other in rule.fields if other != name]
     most = max(1, min(5, int(_COMBINATIONS ** (1 / max(len(names), 1)))))
