@@ -19,9 +19,9 @@ from fieldmark.app.window.commands import (
 )
 from fieldmark.app.window.menus import Action
 from fieldmark.app.window.pages.view import ZOOM_STEP
-from fieldmark.review.clauses import steps as checking
 from fieldmark.review.demo import DEMOS, make_demo
 from fieldmark.review.desk import document_steps, page_steps, steps, tables
+from fieldmark.review.desk.clauses import steps as checking
 from fieldmark.review.translation import _
 
 if TYPE_CHECKING:

@@ -28,8 +28,8 @@ from fieldmark.app.window.splitting.cuts import Cuts
 from fieldmark.app.window.training.strips import NoteStrip, Progress, Training
 from fieldmark.review import events
 from fieldmark.review.background.background import Background
-from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.desk.activity import Activity
+from fieldmark.review.desk.clauses.desk import ClauseDesk
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.project import Project
 

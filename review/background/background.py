@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING, ParamSpec, TypeVar
 from fieldmark.review.adding.adding import store_files
 from fieldmark.review.adding.reader import Reader
 from fieldmark.review.adding.reading_again import read_again
+from fieldmark.review.background.checker import Checker
 from fieldmark.review.background.learner import Learner
 from fieldmark.review.background.lister import Lister
 from fieldmark.review.background.pictures import Pictures
-from fieldmark.review.clauses.checker import Checker
 from fieldmark.review.documents.passwords import Passwords
 from fieldmark.review.documents.queue import Selection
 from fieldmark.review.events import Added, ChangedElsewhere, Event, Read, Report, View

@@ -1,1 +1,1 @@
-"""Checking the clauses of contracts against each other, and what people decide about the findings."""
+"""Checking a project's contracts against each other, and writing the findings as a spreadsheet or into copies."""

@@ -2,7 +2,7 @@ from queue import SimpleQueue
 
 import pytest
 
-from fieldmark.review.clauses.checker import Checker
+from fieldmark.review.background.checker import Checker
 from fieldmark.review.events import ClausesChecked
 from fieldmark.review.project import Project
 

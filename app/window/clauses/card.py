@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QWidget
 from fieldmark.app.window import parts, theme
 from fieldmark.extraction.clauses.findings import Change, Kind
 from fieldmark.review.clauses import telling
-from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk import reasons
+from fieldmark.review.desk.clauses.desk import ClauseDesk
 from fieldmark.review.translation import _
 
 

@@ -10,7 +10,7 @@ from fieldmark.app.window.clauses.ranking import Ranking
 from fieldmark.app.window.parts import Links
 from fieldmark.extraction.clauses.findings import Kind
 from fieldmark.review.clauses import telling
-from fieldmark.review.clauses.desk import ClauseDesk
+from fieldmark.review.desk.clauses.desk import ClauseDesk
 from fieldmark.review.translation import _, ngettext
 
 

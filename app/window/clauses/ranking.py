@@ -8,9 +8,9 @@ from fieldmark.app.window import parts, theme
 from fieldmark.app.window.clauses import badges
 from fieldmark.app.window.parts import Index
 from fieldmark.review.clauses import telling
-from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
 from fieldmark.review.desk import reasons
+from fieldmark.review.desk.clauses.desk import ClauseDesk
 from fieldmark.review.translation import _
 
 TALLEST = 0.25

@@ -14,8 +14,8 @@ from fieldmark.app.window.pages.view import PageView
 from fieldmark.extraction.clauses.findings import SHOWN, Finding, Kind
 from fieldmark.extraction.geometry import Box, Place
 from fieldmark.review.clauses import telling
-from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point, lies_on, standing
+from fieldmark.review.desk.clauses.desk import ClauseDesk
 
 PALEST = 0.15
 """A sentence that scores less is left white."""

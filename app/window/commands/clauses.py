@@ -9,8 +9,9 @@ from PySide6.QtWidgets import QLineEdit
 from fieldmark.app.window import parts
 from fieldmark.app.window.commands import dialogs
 from fieldmark.app.window.commands.documents import choose_documents
-from fieldmark.review.clauses import steps, telling
+from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.points import standing
+from fieldmark.review.desk.clauses import steps
 from fieldmark.review.translation import _, ngettext
 
 if TYPE_CHECKING:

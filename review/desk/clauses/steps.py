@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
-from fieldmark.review.clauses.desk import ClauseDesk
 from fieldmark.review.clauses.points import Point
+from fieldmark.review.desk.clauses.desk import ClauseDesk
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.records import Ruling
 from fieldmark.review.translation import _, ngettext

@@ -7,8 +7,8 @@ from fieldmark.extraction.clauses.findings import Checked, Finding, Kind, Senten
 from fieldmark.extraction.geometry import Place
 from fieldmark.review.clauses import telling
 from fieldmark.review.clauses.points import Point, as_ruled, lies_on, likeness, points_of, same_spot
-from fieldmark.review.clauses.results import Results
 from fieldmark.review.desk import reasons
+from fieldmark.review.desk.clauses.results import Results
 from fieldmark.review.desk.desk import AHEAD, Desk
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.events import ClausesChecked, Comparing
