@@ -103,8 +103,10 @@ def save_dialog(window: MainWindow, key: str, name: str, height: int, ready: Cal
     timer = QTimer(interval=300, timeout=inside)
     timer.start()
     press(key)
+    if timer.isActive():
+        sys.exit(f"{key} did not open the dialog for {name}.png.")
     window.activateWindow()
-    wait(lambda: window.isActiveWindow() and not timer.isActive())
+    wait(window.isActiveWindow)
 
 
 def beginning(window: MainWindow) -> None:
@@ -137,14 +139,14 @@ def reviewing(window: MainWindow) -> None:
     QTest.keyClicks(QApplication.focusWidget(), "1")
     shoot("typing", bench.fields.card)
     press("Esc")
-    window.resize(SIZE[0], 720)
+    window.resize(SIZE[0], 700)
     press("Ctrl+L")
     wait(lambda: bench.views.currentWidget().screenful.sheets and bench.pictures.has("screenful", "its page"))
     shoot("by-column")
     press("Esc")
     window.resize(*SIZE)
-    save_dialog(window, "Ctrl+E", "export", 540, lambda dialog: dialog.ahead)
-    save_dialog(window, "Ctrl+,", "field-editor", 730, lambda dialog: dialog.windowTitle() == "Fields and rules")
+    save_dialog(window, "Ctrl+E", "export", 560, lambda dialog: dialog.ahead)
+    save_dialog(window, "Ctrl+,", "field-editor", 740, lambda dialog: dialog.windowTitle() == "Fields and rules")
     go_to("items")
     press("Down")
     theme.choose_appearance("dark")
