@@ -21,8 +21,8 @@ from functools import cache
 from pathlib import Path
 from random import Random
 
-from contracts import families, real
-from paper import scan, scanned_file
+from anomalies import families, real
+from made_up.paper import scan, scanned_file
 from rapidfuzz import fuzz
 
 from fieldmark.extraction.clauses.checking import check

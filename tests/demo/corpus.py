@@ -12,5 +12,5 @@ def rows(path):
 
 
 def generate(script, folder, *options):
-    subprocess.run([sys.executable, ROOT / "benchmarks" / script, folder, *options], check=True)
+    subprocess.run([sys.executable, ROOT / "benchmarks" / "made_up" / script, folder, *options], check=True)
     return folder

@@ -1,4 +1,7 @@
-"""Make the demo's made-up invoices, with their true values: python benchmarks/invoices.py resources/samples/invoices"""
+"""Makes the demo's made-up invoices, with their true values.
+
+python benchmarks/made_up/invoices.py resources/samples/invoices
+"""
 
 import argparse
 from collections.abc import Iterator

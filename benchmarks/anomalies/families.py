@@ -7,7 +7,7 @@ from functools import cache
 from itertools import groupby
 from random import Random
 
-from paper import A4, GREY, LETTER, Paper, font
+from made_up.paper import A4, GREY, LETTER, Paper, font
 
 from fieldmark.extraction.document import Document
 

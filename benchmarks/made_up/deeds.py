@@ -1,4 +1,4 @@
-"""Make the demo's made-up property records and their true values: python benchmarks/deeds.py FOLDER
+"""Make the demo's made-up property records and their true values: python benchmarks/made_up/deeds.py FOLDER
 
 Every person, place and registry in them is invented. The demo's FOLDER is resources/samples/property.
 """

@@ -1,4 +1,7 @@
-"""Makes the demo's contracts: `python benchmarks/contracts.py resources/samples/contracts`. All of it is made up."""
+"""Makes the demo's made-up contracts.
+
+python benchmarks/made_up/contracts.py resources/samples/contracts
+"""
 
 import argparse
 from pathlib import Path
