@@ -159,6 +159,11 @@ def test_the_total_of_a_credit_note_is_its_most_negative_amount():
     assert read(taught(schema_of(total="amount")), page)["total"] == "-8.79"
 
 
+def test_reference_numbers_in_brackets_do_not_make_a_credit_note():
+    page = typeset("Client (1339413)\nBrand (117617)\nAgency (20144)\n\nSpots      400.00\n           1,910.00")
+    assert read(taught(schema_of(total="amount")), page)["total"] == "1910.00"
+
+
 def test_an_address_goes_on_after_a_line_that_ends_in_a_comma():
     page = typeset("Quince Bakery Ltd\n12 Harbour Road,\n40417 Portwick,\nmoorshire\n\n\nTotal    4.20")
     found = read(taught(schema_of(supplier="text", address="text")), page)

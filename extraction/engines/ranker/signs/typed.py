@@ -1,5 +1,7 @@
 """What tells the wanted code, date, number or tick from the others of its type."""
 
+import re
+
 import numpy as np
 
 from fieldmark.extraction.document import TICKED, UNTICKED
@@ -12,7 +14,8 @@ from fieldmark.extraction.study.tokens import UPPER, Flags
 
 _ENDING = vocabulary.END | {"expire", "terminate", "terminates", "termination", "valid", "endet", "termina"}
 _CREDITED = 3
-"""With so many negative amounts, the greatest of all among them, it is a credit note, where the signs are reversed."""
+_CENTS = re.compile(r"\d[.,]\d\d(?!\d)")
+"""Without them, what looks like a negative amount is often a reference number after a dash or in brackets."""
 
 
 def code_signs(scene: Scene) -> Signs:
@@ -74,8 +77,7 @@ def number_signs(scene: Scene) -> Signs:
     marked = np.array([not text[start:end].replace(" ", "").isdigit() for start, end in bounds], dtype=bool)
     money = scene.field.type == "amount"
     total = money and scene.label.means(vocabulary.TOTAL) and not scene.label.means(vocabulary.NET)
-    amounts = np.unique(sizes[marked])
-    if (amounts < 0).sum() >= _CREDITED and -amounts[0] > amounts[-1]:
+    if total and _is_a_credit_note(sizes[[bool(_CENTS.search(text[start:end])) for start, end in bounds]]):
         sizes = -sizes
     largest = np.unique(sizes[marked])[::-1]
     rank = np.searchsorted(-largest, -sizes)
@@ -93,6 +95,11 @@ def number_signs(scene: Scene) -> Signs:
         "bias": (-2.0 if total else -4.0 if money else -1.0, np.ones(len(sizes))),
         **_sums(sizes * marked, tokens.row[candidates.first], total),
     }
+
+
+def _is_a_credit_note(sizes: Floats) -> bool:
+    """Several amounts are negative, the greatest of all among them."""
+    return len(np.unique(sizes[sizes < 0])) >= _CREDITED and bool(-sizes.min() > sizes.max())
 
 
 def _lacks_a_currency_in_prose(scene: Scene) -> Flags:
