@@ -67,7 +67,7 @@ def keep_work(bench: Workbench, *, quitting: bool) -> None:
 def restore_shape(window: QWidget) -> None:
     if not window.restoreGeometry(_bytes("shape")):
         room = window.screen().availableSize()
-        if room.boundedTo(window.size()) != window.size():
+        if (room * 0.95).boundedTo(window.size()) != window.size():  # The title bar needs room too.
             window.resize(room * 0.9)
             window.setWindowState(Qt.WindowState.WindowMaximized)
 

@@ -5,6 +5,7 @@ from PySide6.QtTest import QTest
 
 from fieldmark.app.window.pages import pictures
 from fieldmark.app.window.pages.chips import place_chip
+from fieldmark.app.window.remembered import restore_shape
 from fieldmark.review.desk.sheet import Spot
 from tests.labels.settled import make_contract
 from tests.window.clerk import LEFT, PLAIN
@@ -189,3 +190,11 @@ def test_a_value_that_wraps_in_prose_is_cropped_in_two_and_readings_quote_their_
         assert area.contains(frame.rect_of(place.box)) and frame.rect_of(place.box).height() > 10
     clerk.press("Return")
     assert card.offers.lines[0].note == "binds both of them for"
+
+
+def test_a_first_window_as_large_as_the_screen_is_maximised_so_that_its_status_line_shows(sit):
+    window = sit().window
+    window.showNormal()
+    window.resize(window.screen().availableSize())
+    restore_shape(window)
+    assert window.isMaximized()
