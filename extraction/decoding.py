@@ -24,26 +24,22 @@ CODE_PAGES = {
 }
 """What Excel saves a plain CSV in, for each language that does not use cp1252."""
 
-_OTHER_ALPHABET = re.compile(rb"[^\x00-\x7f\x85\x96\x97\xa0]{6}")
-"""No Western European word has so many accents in a row."""
-_UTF_8_LETTER = re.compile(rb"\xc3[\xa1-\xbf]")
-"""From rows in UTF-8 among the others, which cp1252 would turn into nonsense."""
+_NOT_WESTERN = re.compile(rb"[^\x00-\x7f\x85\x96\x97\xa0]{6}|\xc3[\xa1-\xbf]")
+"""A word in another alphabet, or rows in UTF-8 among the others. cp1252 would turn either into nonsense."""
 
 
 def decoded(data: bytes, locale: str = "en") -> str:
-    """Unicode, or else the locale's code page. Raises `UnicodeError` where that would give nonsense.
+    """Unicode, or else the locale's code page: a few names are too little to tell other pages apart.
 
-    A few accents are too little to tell the pages apart, but a word in another alphabet is enough.
+    Raises `UnicodeError` for anything else.
     """
     import chardet
 
     parts = locale.split("_")
     own = CODE_PAGES.get("_".join(parts[:2])) or CODE_PAGES.get(parts[0], "cp1252")
-    others = sorted(set(CODE_PAGES.values())) if own == "cp1252" and _OTHER_ALPHABET.search(data) else []
-    allowed = [*UNICODE, own, *others]
     found = chardet.detect(
-        data, include_encodings=allowed, no_match_encoding=own, max_bytes=len(data) + 1, compat_names=False
+        data, include_encodings=[*UNICODE, own], no_match_encoding=own, max_bytes=len(data) + 1, compat_names=False
     )
-    if found["encoding"] == "cp1252" and (others or _UTF_8_LETTER.search(data)):
+    if found["encoding"] == "cp1252" and _NOT_WESTERN.search(data):
         raise UnicodeError("not Western European text")
     return data.decode(found["encoding"] or "utf-8")

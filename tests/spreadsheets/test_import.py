@@ -82,9 +82,6 @@ def test_a_file_as_people_save_it_gives_the_same_values(bills, text, encoding):
         ("zh_CN", "gbk", "北京贸易公司"),
         ("zh_TW", "cp950", "台灣貿易公司"),
         ("en_US", "cp1252", "Café Müller – €"),
-        ("en_US", "cp1251", "ООО Ромашка"),
-        ("en_US", "cp1253", "Παπαδόπουλος ΑΕ"),
-        ("de_DE", "cp932", "株式会社さくら"),
         ("cs_CZ", "cp1250", "Kč"),
         ("fr_FR", "cp1252", "à payer ——————"),
         ("en_US", "cp1252", "© Acme™"),
@@ -99,7 +96,7 @@ def test_text_comes_through_the_locales_windows_code_page(locale, encoding, name
 
 @pytest.mark.parametrize(
     "names",
-    ["Žluťoučký".encode("cp1250"), "Müller, ".encode() + "Söhne".encode("cp1252")],
+    ["ООО Ромашка".encode("cp1251"), "株式会社さくら".encode("cp932"), "Müller, ".encode() + "Söhne".encode("cp1252")],
 )
 def test_letters_that_would_come_out_wrong_are_refused(tmp_path, names):
     path = tmp_path / "other.csv"
