@@ -24,6 +24,8 @@ SHORTEST_LABEL = 4
 """In letters."""
 SNUG = 1.55
 """A word that is more than this many times as large as the value in it holds something else too."""
+CLEAR = 0.9
+"""On scanned receipts, OCR is less sure than this of four in five misread values, and of one in 16 right totals."""
 
 
 def fold(text: str) -> str:
@@ -82,6 +84,9 @@ class Print:
             span, canonical = max(fitting, key=lambda hit: hit[0].end - hit[0].start)
             return self.value(canonical, [span])
         return self.value(canonical, spans) if canonical else None
+
+    def hard_to_read(self, places: Sequence[Place]) -> bool:
+        return any(self.document.words[word].confidence < CLEAR for place in places for word in self.words_under(place))
 
     def like(self, text: str, within: Span | None = None) -> Span | None:
         """Where the text is printed, perhaps with slips."""

@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import replace
 
 from fieldmark.extraction.answers import Answer
-from fieldmark.review.desk import from_lists
+from fieldmark.review.desk import from_lists, reasons
 from fieldmark.review.desk.desk import Desk
 from fieldmark.review.desk.sheet import Sheet, Spot
 from fieldmark.review.documents.lessons import teaches
@@ -33,7 +33,12 @@ def store(
     after.drafts = {key: text for key, text in sheet.drafts.items() if not (spot and spot in seen and key == spot.key)}
     # A fix on a spot that she chose herself may be the first of several, so it does not end the document.
     last = not stay and not after.stops() and any(stop in seen for stop in sheet.stops())
-    confirm = confirm or (last and sheet.record.entry.state in ("to review", "set aside"))
+    last = last and sheet.record.entry.state in ("to review", "set aside")
+    pointed = spot if last and spot and _unseen(desk, after, spot) else None
+    if pointed and after.printed.hard_to_read(after.places(pointed)):
+        after.owed.add(pointed)
+        last, news = False, f"{_('This print is hard to read. Check the value, then press Enter.')} {news}".strip()
+    confirm = confirm or last
     record = desk.project.decisions.decide(sheet.record, fields=fields, tables=tables, confirm=confirm)
 
     desk.typing = None
@@ -43,7 +48,9 @@ def store(
     desk.stored(record)
     if confirm:
         desk.open_next()
-        news = f"{_('Confirmed {name}.').format(name=record.entry.name)} {news}".strip()
+        taken = f"{reasons.spot_label(after, pointed)}: {reasons.shown(after.answer(pointed))}" if pointed else ""
+        done = _("Confirmed {name}, with {taken}.") if taken else _("Confirmed {name}.")
+        news = f"{done.format(name=record.entry.name, taken=taken)} {news}".strip()
     else:
         desk.go_to(spot if stay else next_stop(sheet, spot))
     if news:
@@ -58,6 +65,12 @@ def next_stop(sheet: Sheet, spot: Spot | None) -> Spot | None:
     order = {other: index for index, other in enumerate(sheet.spots)}
     here = order.get(spot, -1) if spot else -1
     return next((stop for stop in stops if order[stop] >= here), stops[0] if stops else None)
+
+
+def _unseen(desk: Desk, after: Sheet, spot: Spot) -> bool:
+    """The value comes straight from the page: no editor has shown her how it was read."""
+    answer = after.answer(spot)
+    return bool(answer and desk.typing and reasons.shown(answer) != reasons.shown(desk.typing.answer or ()))
 
 
 def _foreseen(
