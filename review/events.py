@@ -69,7 +69,9 @@ class Learning:
 
 @dataclass(frozen=True)
 class Learned:
-    documents: int
+    confirmed: int
+    begun: int
+    """Documents that are still to review, and whose settled values were learned."""
 
 
 @dataclass(frozen=True)

@@ -107,7 +107,7 @@ class Learner:
 
         self._without = teach(self._project, Course(lesson, self._without), learn, self._report).without
         self._lesson, self._just_learned, self._renewed = lesson, True, 0
-        self._report(Learned(self._lessons.count_teachers()))
+        self._report(Learned(*self._lessons.count_confirmed_and_begun()))
         self._warn()
 
     def _warn(self) -> None:

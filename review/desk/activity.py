@@ -11,12 +11,21 @@ FEWEST_VALUES = 10
 """A share of fewer values says nothing."""
 
 
+def _learned_from(learned: events.Learned) -> str:
+    if not learned.confirmed:
+        text = ngettext("Learned from part of {n} document", "Learned from parts of {n} documents", learned.begun)
+        return text if learned.begun else ""
+    text = ngettext("Learned from {n} document", "Learned from {n} documents", learned.confirmed)
+    more = ngettext("and part of {n} more", "and parts of {n} more", learned.begun)
+    return f"{text} {more}" if learned.begun else text
+
+
 class Activity:
     def __init__(self, desk: Desk) -> None:
         self.desk = desk
         self.read, self.to_read = 0, 0
         self.learning = False
-        self.learned_from = 0
+        self.learned = events.Learned(0, 0)
 
     def hear(self, event: events.Event) -> None:
         """Call it on the window's thread."""
@@ -41,8 +50,8 @@ class Activity:
                 desk.say(message, trouble=True)
             case events.Learning():
                 self.learning = True
-            case events.Learned(documents):
-                self.learning, self.learned_from = False, documents
+            case events.Learned():
+                self.learning, self.learned = False, event
             case events.Predicted():
                 self._first_prediction()
             case events.RowsFollowed():
@@ -120,8 +129,9 @@ class Activity:
             parts.append(_("Reading {done} of {total}").format(done=total - unread + 1, total=total))
         if references := project.queue.count_references():
             parts.append(ngettext("{n} reference contract", "{n} reference contracts", references))
-        if self.learned_from:
-            parts.append(ngettext("Learned from {n} document", "Learned from {n} documents", self.learned_from))
+        # Learning rests while nothing is to review, so its count would lag behind that of the list.
+        if (learned := _learned_from(self.learned)) and project.queue.next_to_review(None):
+            parts.append(learned)
         elif self.learning and project.queue.count("confirmed"):
             parts.append(_("Learning"))
         figures = project.history.figures()

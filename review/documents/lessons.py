@@ -37,6 +37,12 @@ class Lessons:
     def count_teachers(self) -> int:
         return int(self._store.value("SELECT count(*) FROM documents WHERE taught IS NOT NULL"))
 
+    def count_confirmed_and_begun(self) -> tuple[int, int]:
+        """Every confirmed document is a teacher. The others are still to review."""
+        with self._store.reading():
+            confirmed = int(self._store.value("SELECT count(*) FROM documents WHERE state = 'confirmed'"))
+            return confirmed, self.count_teachers() - confirmed
+
     def pile(self, most: int) -> list[int]:
         """Other documents. It changes little from one lesson to the next, so that work on them can be kept."""
         sql = "SELECT id FROM documents WHERE state = ? AND taught IS NULL ORDER BY id LIMIT ?"

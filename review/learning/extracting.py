@@ -42,7 +42,7 @@ def _predict_all(project: Project, ids: list[int], pool: Executor, workers: int,
 
     report(Learning())
     course = teach(project, Course(lesson), learn, report)
-    report(Learned(project.lessons.count_teachers()))
+    report(Learned(*project.lessons.count_confirmed_and_begun()))
     waiting = deque((ids[start : start + BATCH], False) for start in range(0, len(ids), BATCH))
     under_way: dict[Future[tuple[dict[int, Extraction], list[str]]], tuple[list[int], bool]] = {}
     while waiting or under_way:

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+from PIL import ImageFilter
 from PySide6.QtGui import QDesktopServices
 from PySide6.QtTest import QTest
 
@@ -10,10 +11,11 @@ from fieldmark.app.window.planning.beginning import Beginning
 from fieldmark.app.window.planning.editor import FieldEditor
 from fieldmark.review.desk.reasons import shown
 from fieldmark.review.project import Project
+from tests.reading import paper
 from tests.samples import invoice_lines, invoice_values, make_pdf, make_scan
 from tests.starting.screens import file, keys, through
 from tests.window.clerk import LEFT, pressing, typing
-from tests.window.piles import UNSURE
+from tests.window.piles import SURE, UNSURE, make_pile, predict
 
 
 def test_a_pdf_and_a_scan_go_from_a_new_project_to_a_correct_csv(sit, tmp_path, fields_file, monkeypatch):
@@ -74,6 +76,35 @@ def test_a_correction_improves_waiting_documents_but_never_the_one_on_screen(sit
     assert clerk.bench.fields.card.editor.toPlainText() == "Birch Paper Company"
     clerk.press("Return")
     assert clerk.values("b.pdf")["supplier"] == ("Birch Paper Company", "checked")
+
+
+def test_a_document_that_is_only_begun_is_not_counted_with_the_confirmed_ones(sit, bills):
+    clerk = sit(bills(supplier=("Birch Paper Company", UNSURE), number=("INV-4711", UNSURE)))
+    summary = clerk.bench.status.summary
+    clerk.click("Timber")
+    clerk.wait(lambda: "Learned from part of 1 document" in summary.text())
+    clerk.press("Ctrl+PgDown", "Ctrl+Return")
+    clerk.wait(lambda: "Learned from 1 document and part of 1 more" in summary.text())
+
+
+def test_a_click_on_smudged_print_never_confirms_a_document_unseen(sit, tmp_path):
+    picture = paper.scan(paper.sheet(["Invoice 4711", "Alder Timber Ltd", "Birch Paper Company"]))
+    smudge = (120, 120, 200, 160)
+    picture.paste(picture.crop(smudge).filter(ImageFilter.GaussianBlur(3.5)), smudge)
+    picture.save(tmp_path / "a.png")
+    fields = '[fields]\nnumber = { type = "code" }\nsupplier = { type = "text" }'
+    pile = make_pile(tmp_path, fields, [tmp_path / "a.png"])
+    clerk = sit(predict(pile, {"number": ("4711", SURE)}))
+
+    clerk.click("Paper")
+    assert (clerk.name, clerk.said) == (None, "Confirmed a.png, with Supplier: Birch Paper Company.")
+    clerk.press("Ctrl+Z")
+    clerk.click("Ltd")
+    assert (clerk.at, clerk.stored().entry.state) == ("supplier", "to review")
+    assert clerk.said == "This print is hard to read. Check the value, then press Enter."
+    read = clerk.bench.fields.card.editor.toPlainText()
+    clerk.press("Return")
+    assert (clerk.stored("a.png").entry.state, clerk.values("a.png")["supplier"]) == ("confirmed", (read, "fixed"))
 
 
 def test_the_next_page_is_ready_before_she_confirms(sit, bills):
