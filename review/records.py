@@ -76,6 +76,20 @@ class SettledTable:
             for column, cell in row.items()
         )
 
+    def grid(self, predicted: TablePrediction | None) -> list[dict[str, Cell]]:
+        """What stands in the table: its settled rows, then the predicted ones below them."""
+        if predicted and self.agrees_with(predicted):
+            count = len(self.rows)
+            top: list[dict[str, Cell]] = [
+                {**guess, **row} for guess, row in zip(predicted.rows[:count], self.rows, strict=True)
+            ]
+            below = predicted.rows[count:]
+        else:
+            top, below = [dict(row) for row in self.rows], self.below
+        for row in () if self.whole else below:
+            top.append({**row})
+        return top
+
 
 @dataclass(frozen=True)
 class Record:
@@ -100,19 +114,7 @@ class Record:
         return self.prediction.tables.get(table) if self.prediction else None
 
     def grid(self, table: str) -> list[dict[str, Cell]]:
-        """What stands in a table: its settled rows, then the predicted ones below them."""
-        settled, predicted = self.tables.get(table, SettledTable(())), self.predicted_table(table)
-        if predicted and settled.agrees_with(predicted):
-            count = len(settled.rows)
-            top: list[dict[str, Cell]] = [
-                {**guess, **row} for guess, row in zip(predicted.rows[:count], settled.rows, strict=True)
-            ]
-            below = predicted.rows[count:]
-        else:
-            top, below = [dict(row) for row in settled.rows], settled.below
-        for row in () if settled.whole else below:
-            top.append({**row})
-        return top
+        return self.tables.get(table, SettledTable(())).grid(self.predicted_table(table))
 
     def rows(self) -> dict[str, tuple[Row, ...]]:
         """The answers in each table that is settled or predicted."""
@@ -183,6 +185,8 @@ class Change:
     after: Decided | Ruling | None
     predicted: Answer | None = None
     """For a field, the prediction that stood there at the time."""
+    predicted_table: TablePrediction | None = None
+    """The same for a table."""
 
 
 class Reversal(NamedTuple):

@@ -1,6 +1,6 @@
 """Looking back through the log: undo and redo, who changed what, and how well the predictions served."""
 
-from fieldmark.extraction.answers import Answer, Prediction
+from fieldmark.extraction.answers import Answer, Prediction, TablePrediction
 from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.decisions.log import KINDS, Log, standing_in
 from fieldmark.review.decisions.splitting.splitting import Splitting
@@ -20,8 +20,11 @@ def _logged(kind: str, text: str | None) -> Decided | Ruling | None:
     return unpack(Ruling, text) if text and kind == "clause" else _decided(kind, text)
 
 
-def _guess(kind: str, text: str | None) -> Answer | None:
-    return unpack(Prediction, text).answer if text and kind == "field" else None
+def _guesses(kind: str, text: str | None) -> tuple[Answer | None, TablePrediction | None]:
+    return (
+        unpack(Prediction, text).answer if text and kind == "field" else None,
+        unpack(TablePrediction, text) if text and kind == "table" else None,
+    )
 
 
 class History:
@@ -82,7 +85,7 @@ class History:
     def of(self, id: int) -> list[Change]:
         """A document's changes, oldest first."""
         return [
-            Change(at, who, action, name, _logged(kind, before), _logged(kind, after), _guess(kind, predicted))
+            Change(at, who, action, name, _logged(kind, before), _logged(kind, after), *_guesses(kind, predicted))
             for at, who, action, name, kind, before, after, predicted in self._store.rows(
                 """SELECT at, who, action, decisions.name, kind, before, after, predicted
                    FROM steps JOIN decisions ON step_id = steps.id WHERE document_id = ? ORDER BY decisions.id""",

@@ -1,4 +1,4 @@
-"""In a clerk's words: why a value was chosen or doubted, what a field expects, and who changed what."""
+"""In a clerk's words: why a value was chosen or doubted, what a field expects, and where a document stands."""
 
 from fieldmark.extraction import values
 from fieldmark.extraction.answers import Answer, Prediction
@@ -6,7 +6,7 @@ from fieldmark.extraction.fields import Field, Schema
 from fieldmark.review.desk.sheet import Mark, Sheet, Spot
 from fieldmark.review.desk.typing import Typing
 from fieldmark.review.project import Project
-from fieldmark.review.records import CLAUSE, Change, Decided, Entry, How, Ruling, Settled, SettledTable, State
+from fieldmark.review.records import CLAUSE, Entry, How, Ruling, Settled, State
 from fieldmark.review.translation import _, ngettext
 
 
@@ -208,30 +208,7 @@ def what_enter_does(sheet: Sheet, spot: Spot | None) -> str:
     return _("Nothing else needs a look.") if spot else _("Nothing needs a look. Enter confirms the document.")
 
 
-def told(sheet: Sheet, change: Change) -> list[str]:
-    """A line of a document's history: who, what, how, before and after."""
-    what = name_label(sheet.schema, change.name) if change.name else _("Document")
-    reversal = {"undo": _("Undone"), "redo": _("Redone"), "split": _("Split"), "join": _("Joined")}.get(change.action)
-    how = how_name(change.after.how) if isinstance(change.after, Settled | SettledTable) else ""
-    if isinstance(change.after, Ruling):
-        how = verdict_name(change.after)
-    before = _described(change.before)
-    if change.before is None and change.predicted is not None and not reversal:
-        before = shown(change.predicted) or _("Not on this document")
-    return [change.who, what, reversal or how, before, _described(change.after)]
-
-
 def verdict_name(ruling: Ruling) -> str:
     accepted = _("Accepted on every contract") if ruling.everywhere else _("Accepted")
     name = accepted if ruling.verdict == "accepted" else _("Flagged")
     return f"{name}: {ruling.note}" if ruling.note else name
-
-
-def _described(decided: Decided | Ruling | None) -> str:
-    if isinstance(decided, Ruling):
-        return f"{verdict_name(decided)} – {decided.text}"
-    if isinstance(decided, Settled):
-        return shown(decided.answer) or _("Not on this document")
-    if isinstance(decided, SettledTable):
-        return ngettext("{n} row", "{n} rows", len(decided.rows))
-    return ": ".join(filter(None, (state_name(decided.state), decided.note))) if decided else ""

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from fieldmark.app.window import parts, theme
 from fieldmark.app.window.commands import dialogs
-from fieldmark.review.desk import reasons
+from fieldmark.review.desk import changes, reasons
 from fieldmark.review.translation import _
 
 if TYPE_CHECKING:
@@ -30,11 +30,12 @@ def show(window: "MainWindow") -> None:
     table.setMinimumHeight(260)
     for change in reversed(desk.project.history.of(sheet.record.entry.id)):
         at = QDateTime.fromString(change.at, Qt.DateFormat.ISODate).toLocalTime()
-        cells = [QLocale.system().toString(at, QLocale.FormatType.ShortFormat), *reasons.told(sheet, change)]
-        item = QTreeWidgetItem(table, cells)
-        for column, text in enumerate(cells):
-            item.setToolTip(column, parts.tip(text))
-            item.setFont(column, theme.font(0.95, bold=bool(spot and change.name == spot.name)))
+        for line in changes.lines(sheet.schema, change):
+            cells = [QLocale.system().toString(at, QLocale.FormatType.ShortFormat), change.who, *line]
+            item = QTreeWidgetItem(table, cells)
+            for column, text in enumerate(cells):
+                item.setToolTip(column, parts.tip(text))
+                item.setFont(column, theme.font(0.95, bold=bool(spot and change.name == spot.name)))
     for column in range(table.columnCount() - 1):
         table.setColumnWidth(column, min(190, table.sizeHintForColumn(column) + 24))
     nothing = parts.label(_("Nobody has changed anything on this document yet."), tone="faint")
