@@ -2,9 +2,11 @@ import shutil
 
 import pytest
 from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QTreeWidget
 
+from fieldmark.resources.presets import PRESETS
 from fieldmark.review.desk import tables
-from tests.window.clerk import LEFT, PLAIN
+from tests.window.clerk import LEFT, PLAIN, pressing
 from tests.window.piles import SURE, UNSURE, make_pile, predict, typeset
 
 FIELDS = """
@@ -254,3 +256,34 @@ def test_the_editor_keeps_to_its_cell_when_the_columns_change_width(items):
     clerk.window.resize(1200, 768)
     cell = grid.rows.index(0, 0)
     clerk.wait(lambda: grid.editor.width() == grid.table.visualRect(cell).width() < before)
+
+
+def test_the_history_names_the_cell_or_row_that_a_step_changed(items):
+    clerk = items([ROWS[0], ["Invoice", "16", "1.25", "20.00"], ["Total", "17", "4.10", "131.70"], ROWS[2]])
+    clerk.tab_to("items/2/description")
+    clerk.press("Shift+F5")
+    clerk.tab_to("items/1/description")
+    clerk.click("hinges")
+    clerk.press("Ctrl+Z")
+
+    def read(dialog):
+        table = dialog.findChild(QTreeWidget)
+        lines = [table.topLevelItem(row) for row in range(table.topLevelItemCount())]
+        assert [[line.text(column) for column in range(2, 6)] for line in lines] == [
+            ["Description, row 2", "Undone", "Brass hinges", "Invoice"],
+            ["Description, row 2", "Fixed", "Invoice", "Brass hinges"],
+            ["Row 3", "Deleted", "Total · 17 · 4.10 · 131.70", ""],
+        ]
+        pressing("Close")(dialog)
+
+    clerk.through_dialogs("F3", read)
+
+
+def test_the_ready_made_invoice_fields_raise_no_alarm_over_a_discount(sit, tmp_path):
+    totals = {"net_total": "120.00", "tax_total": "24.00", "gross_total": "144.00"}
+    lines = ["Alder Ltd", "INV-7 of 14 March 2026", *ROWS, "Discount -11.70", *map(" ".join, totals.items())]
+    pile = make_pile(tmp_path, PRESETS["invoice"].read_text(encoding="utf-8"), [typeset(tmp_path / "a.pdf", lines)])
+    head = {"supplier": "Alder Ltd", "invoice_number": "INV-7", "invoice_date": "14 March 2026"}
+    clerk = sit(predict(pile, head | totals, {"items": ROWS}))
+    clerk.press("Ctrl+Return")
+    assert clerk.stored("a.pdf").entry.state == "confirmed"
