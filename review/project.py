@@ -11,11 +11,11 @@ from typing import Self
 from fieldmark.extraction.fields import Schema
 from fieldmark.extraction.fields_file import check_schema
 from fieldmark.review.batches import Batches
-from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.decisions.decisions import Decisions
 from fieldmark.review.decisions.history import History
 from fieldmark.review.decisions.log import EDITION, Log
 from fieldmark.review.decisions.predictions import Predictions
+from fieldmark.review.decisions.rulings import Rulings
 from fieldmark.review.decisions.splitting.splitting import Splitting
 from fieldmark.review.documents import removal
 from fieldmark.review.documents.documents import Documents

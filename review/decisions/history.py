@@ -1,8 +1,8 @@
 """Looking back through the log: undo and redo, who changed what, and how well the predictions served."""
 
 from fieldmark.extraction.answers import Answer, Prediction, TablePrediction
-from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.decisions.log import KINDS, Log, standing_in
+from fieldmark.review.decisions.rulings import Rulings
 from fieldmark.review.decisions.splitting.splitting import Splitting
 from fieldmark.review.documents.queue import Queue
 from fieldmark.review.records import CLAUSE, Change, Decided, Figures, Reversal, Ruling

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.review.clauses.rulings import Rulings
 from fieldmark.review.decisions.log import KINDS, Log
+from fieldmark.review.decisions.rulings import Rulings
 from fieldmark.review.decisions.splitting import pieces
 from fieldmark.review.decisions.splitting.names import named_part, part_name
 from fieldmark.review.decisions.splitting.pieces import Piece, Shelved
