@@ -1,6 +1,7 @@
 """What the background is doing, and what the desk makes of its reports."""
 
 from fieldmark.review import events
+from fieldmark.review.decisions.predictions import ACCEPT
 from fieldmark.review.desk import tables
 from fieldmark.review.desk.desk import Desk, Message
 from fieldmark.review.records import READ
@@ -78,8 +79,11 @@ class Activity:
     def _added(self, event: events.Added) -> None:
         self.to_read += len(event.documents)
         if event.replaced:
+            shown = self.desk.entry
             self.desk.lineup.drop(set(event.replaced))
             self._changed_elsewhere()
+            if shown and shown.id in event.replaced:
+                self.desk.say(_("{name} has grown in the watched folder, and is read again.").format(name=shown.name))
         if event.already:
             self.desk.say(ngettext("{n} file was here already.", "{n} files were here already.", len(event.already)))
         if event.approved and self.desk.entry:
@@ -142,6 +146,6 @@ class Activity:
             found = _("Sample of accepted documents: {wrong} of {values} values wrong ({share:.1%})")
             wrong, values = figures.sample_wrong, figures.sample_values
             parts.append(found.format(wrong=wrong, values=values, share=wrong / values))
-        elif project.settings.get("accept"):
+        elif project.settings.get(ACCEPT):
             parts.append(_("Accepting sure documents, none checked yet"))
         return parts

@@ -60,11 +60,14 @@ def test_a_file_that_grows_while_it_is_on_screen_is_shown_again_whole(sit, proje
     watch(clerk, scans)
     path = make_pdf(scans / "scan.pdf", ["First page"])
     clerk.wait(lambda: clerk.desk.sheet)
+    heard = []
+    clerk.desk.said.listen(lambda message: heard.append(message.text))
     with pymupdf.open(path) as pdf:
         pdf.new_page().insert_text((50, 50), "Second page")
         pdf.saveIncr()
     clerk.wait(lambda: clerk.desk.sheet and clerk.desk.entry.pages == 2)
     assert (names(clerk), clerk.desk.lineup.ids) == (["scan.pdf"], [clerk.desk.entry.id])
+    assert heard == ["scan.pdf has grown in the watched folder, and is read again."]
     assert not clerk.bench.trouble.isVisible()
 
 
