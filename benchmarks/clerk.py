@@ -25,7 +25,7 @@ def main() -> None:
     from replay.sitting import replay
     from replay.truth import read_values
 
-    from fieldmark.extraction.fields import load_schema
+    from fieldmark.extraction.fields_file import read_fields_file
     from fieldmark.review.project import Project
 
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("--shuffle", type=int, default=0, metavar="SEED", help="take other documents than the first")
     parser.add_argument("--thinking", type=float, default=0.8, help="seconds a stop; an action takes an eighth of it")
     options = parser.parse_args()
-    schema = load_schema(options.corpus / "fields.toml")
+    schema = read_fields_file(options.corpus / "fields.toml")
     true = list(read_values(options.corpus / "truth.csv", schema).items())
     if options.shuffle:
         random.Random(options.shuffle).shuffle(true)

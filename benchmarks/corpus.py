@@ -10,7 +10,8 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 from pathlib import Path
 
 from fieldmark.extraction.answers import SURE, Example, Extraction, Row
-from fieldmark.extraction.fields import Field, Schema, load_schema
+from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.extraction.study.candidates import key_of
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.documents.lessons import example
@@ -21,7 +22,7 @@ from fieldmark.review.spreadsheets.importing import import_values
 
 def load(corpus: Path) -> tuple[Schema, list[Example]]:
     """In the order of the documents' names."""
-    schema = load_schema(corpus / "fields.toml")
+    schema = read_fields_file(corpus / "fields.toml")
     with tempfile.TemporaryDirectory() as folder, Project.create(Path(folder) / "p.fieldmark", schema) as project:
         add_files(project, [corpus / "documents"])
         return schema, list(truths(project, corpus).values())

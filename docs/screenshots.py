@@ -19,7 +19,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 from fieldmark.app.window import theme
 from fieldmark.app.window.main import MainWindow
 from fieldmark.app.window.start import prepare
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.resources import SAMPLES
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
@@ -44,14 +44,14 @@ def invoices_under_way(folder: Path) -> Path:
             heading, *rows = csv.reader(source)
         with (folder / truth.name).open("w", encoding="utf-8", newline="") as target:
             csv.writer(target).writerows([heading, *(row for row in rows if row[0] in done)])
-    with Project.create(folder / "Demo invoices.fieldmark", load_schema(INVOICES / "fields.toml")) as project:
+    with Project.create(folder / "Demo invoices.fieldmark", read_fields_file(INVOICES / "fields.toml")) as project:
         add_files(project, files)
         import_values(project, folder / "truth.csv")
     return project.path
 
 
 def contracts(folder: Path) -> Path:
-    with Project.create(folder / "Demo contracts.fieldmark", load_schema(CONTRACTS / "fields.toml")) as project:
+    with Project.create(folder / "Demo contracts.fieldmark", read_fields_file(CONTRACTS / "fields.toml")) as project:
         add_files(project, [CONTRACTS / "reference"], reference=True)
         add_files(project, [CONTRACTS / "documents"])
     return project.path

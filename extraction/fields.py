@@ -5,7 +5,6 @@ import json
 from collections.abc import Iterable
 from dataclasses import MISSING, dataclass, field
 from dataclasses import fields as keys_of
-from pathlib import Path
 from typing import Any
 
 from fieldmark.extraction.answers import SURE
@@ -92,13 +91,6 @@ class Schema:
         """The way back from `described`. What a person wrote goes through `fields_file.check_schema` instead."""
         tables = {name: _fields(columns) for name, columns in top["tables"].items()}
         return cls(top["name"], top["locale"], tuple(top["rules"]), _fields(top["fields"]), tables)
-
-
-def load_schema(path: Path) -> Schema:
-    """Reads a fields file, or raises `FieldsError` with the place of each fault and its remedy."""
-    from fieldmark.extraction.fields_file import read_fields_file
-
-    return read_fields_file(path)
 
 
 def nearest(wrong: str, known: Iterable[str]) -> str:

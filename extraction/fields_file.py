@@ -49,6 +49,7 @@ Fault = tuple[str, str]
 
 
 def read_fields_file(path: Path) -> Schema:
+    """Raises `FieldsError` with the place of each fault and its remedy."""
     try:
         with path.open("rb") as file:
             data = file.read(LARGEST + 1)

@@ -7,7 +7,8 @@ from typing import NamedTuple
 from platformdirs import user_data_path
 
 from fieldmark.extraction.errors import FieldmarkError, WrongCallError
-from fieldmark.extraction.fields import Schema, load_schema, nearest
+from fieldmark.extraction.fields import Schema, nearest
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.resources import SAMPLES
 from fieldmark.review.adding.adding import store_files
 from fieldmark.review.documents.queue import Selection
@@ -39,7 +40,7 @@ def make_demo(name: str = "invoices") -> Path:
     """
     if name not in DEMOS:
         raise WrongCallError(f'There is no demo "{name}". {nearest(name, DEMOS)}')
-    parent, schema = user_data_path("Fieldmark", appauthor=False), load_schema(SAMPLES / name / "fields.toml")
+    parent, schema = user_data_path("Fieldmark", appauthor=False), read_fields_file(SAMPLES / name / "fields.toml")
     free = next(number for number in count(1) if not (parent / f"Demo {number}").exists())
     path, *earlier = (parent / f"Demo {number}" / f"Demo {name}.fieldmark" for number in range(free, 0, -1))
     latest, documents = next(filter(Path.exists, earlier), None), SAMPLES / name / "documents"

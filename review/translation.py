@@ -1,4 +1,7 @@
-"""Translation of what the clerk reads, through gettext catalogues in `resources/translations`."""
+"""Translation of what the clerk reads, through gettext. No catalogue has been made yet, so all is in English.
+
+One is taken up from `resources/translations/LANGUAGE/LC_MESSAGES/fieldmark.mo`.
+"""
 
 import gettext
 from collections.abc import Sequence

@@ -5,7 +5,7 @@ import tempfile
 
 import pytest
 
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from tests.samples import FIELDS, invoice_lines, make_pdf
 
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
@@ -55,7 +55,7 @@ def invoices(tmp_path_factory):
 def project(tmp_path, fields_file):
     from fieldmark.review.project import Project
 
-    with Project.create(tmp_path / "pile.fieldmark", load_schema(fields_file)) as project:
+    with Project.create(tmp_path / "pile.fieldmark", read_fields_file(fields_file)) as project:
         yield project
 
 
@@ -64,7 +64,7 @@ def _read_project_file(tmp_path_factory, fields_file, invoices):
     from fieldmark.review.adding.adding import add_files
     from fieldmark.review.project import Project
 
-    with Project.create(tmp_path_factory.mktemp("read") / "pile.fieldmark", load_schema(fields_file)) as project:
+    with Project.create(tmp_path_factory.mktemp("read") / "pile.fieldmark", read_fields_file(fields_file)) as project:
         add_files(project, invoices)
     return project.path
 

@@ -9,7 +9,8 @@ import tomllib
 from dataclasses import replace
 from pathlib import Path
 
-from fieldmark.extraction.fields import Schema, load_schema
+from fieldmark.extraction.fields import Schema
+from fieldmark.extraction.fields_file import read_fields_file
 
 PRESETS = {path.stem: path for path in sorted(Path(__file__).parent.glob("*.toml"))}
 """The fields files by name. They state no locale, since that is the user's to give."""
@@ -20,7 +21,7 @@ def preset_title(name: str) -> str:
 
 
 def load_preset(name: str, locale: str | None = None) -> Schema:
-    return replace(load_schema(PRESETS[name]), locale=locale or user_locale())
+    return replace(read_fields_file(PRESETS[name]), locale=locale or user_locale())
 
 
 def user_locale() -> str:

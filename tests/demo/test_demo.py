@@ -5,7 +5,7 @@ from fieldmark.app.cli import commands
 from fieldmark.extraction.answers import Example, Value
 from fieldmark.extraction.document import Document, Page
 from fieldmark.extraction.extractor import Extractor
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.extraction.locating import locate
 from fieldmark.extraction.reading.files import read_file
 from fieldmark.resources import SAMPLES
@@ -16,13 +16,13 @@ from fieldmark.review.storage.packing import pack_page
 from tests.demo.corpus import generate, rows
 
 INVOICES, PROPERTY = SAMPLES / "invoices", SAMPLES / "property"
-SCHEMA = load_schema(INVOICES / "fields.toml")
+SCHEMA = read_fields_file(INVOICES / "fields.toml")
 TRUTH = rows(INVOICES / "truth.csv")
 
 
 def examples_of(folder):
     """The text PDFs, as a clerk would confirm them."""
-    schema, examples = load_schema(folder / "fields.toml"), []
+    schema, examples = read_fields_file(folder / "fields.toml"), []
     for row in rows(folder / "truth.csv"):
         name = row["file"]
         if "scan" not in name:
@@ -123,7 +123,7 @@ def records():
 
 @pytest.mark.parametrize(("confirmed", "most_fixes"), [(0, 7), (1, 1), (2, 1)])
 def test_the_property_records_are_read_in_both_languages(records, confirmed, most_fixes):
-    extractor, waiting = Extractor(load_schema(PROPERTY / "fields.toml")), records[confirmed:]
+    extractor, waiting = Extractor(read_fields_file(PROPERTY / "fields.toml")), records[confirmed:]
     extractor.learn(records[:confirmed], [example.document for example in waiting])
     assert all(value.places for example in records for answer in example.fields.values() for value in answer)
     assert sum(fixes(extractor, example) for example in waiting) <= most_fixes

@@ -1,13 +1,13 @@
 import pymupdf
 
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from tests.demo.corpus import generate, rows
 
 
 def test_made_up_forms_vary_and_print_their_true_values(tmp_path):
     generate("forms.py", tmp_path, "--documents", "15", "--forms", "3")
     truth, stays = rows(tmp_path / "truth.csv"), rows(tmp_path / "truth.stays.csv")
-    assert set(truth[0]) == {"file", *load_schema(tmp_path / "fields.toml").fields}
+    assert set(truth[0]) == {"file", *read_fields_file(tmp_path / "fields.toml").fields}
     lengths = set()
     for row in truth:
         with pymupdf.open(tmp_path / "documents" / row["file"]) as pdf:

@@ -5,7 +5,7 @@ import runpy
 from functools import cache
 
 from fieldmark.app.window.actions import MENUS
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from tests.docs.pages import PAGES, ROOT, each
 
 every_page = each(PAGES.values())
@@ -68,7 +68,7 @@ def test_every_key_of_the_menus_is_in_the_manual():
 def test_fields_files_load(page, tmp_path):
     for text in page.fenced("toml"):
         (tmp_path / "fields.toml").write_text(text, encoding="utf-8")
-        assert set(load_schema(tmp_path / "fields.toml").fields) == set(re.findall(r"\[fields\.(\w+)\]", text))
+        assert set(read_fields_file(tmp_path / "fields.toml").fields) == set(re.findall(r"\[fields\.(\w+)\]", text))
 
 
 def test_the_readme_lists_every_page():

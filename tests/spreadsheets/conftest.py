@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from tests.samples import make_pdf
@@ -42,7 +42,7 @@ PAGES = {
 def _bills_file(tmp_path_factory):
     folder = tmp_path_factory.mktemp("bills")
     (folder / "fields.toml").write_text(FIELDS, encoding="utf-8")
-    with Project.create(folder / "bills.fieldmark", load_schema(folder / "fields.toml")) as project:
+    with Project.create(folder / "bills.fieldmark", read_fields_file(folder / "fields.toml")) as project:
         add_files(project, [make_pdf(folder / name, lines) for name, lines in PAGES.items()])
     return project.path
 

@@ -9,7 +9,7 @@ from fieldmark.app.window.planning.beginning import Beginning
 from fieldmark.app.window.planning.editor import FieldEditor
 from fieldmark.app.window.planning.marking import MarkingScreen
 from fieldmark.app.window.planning.sheets import HeadingsScreen
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.review.spreadsheets.arrangement import DOCUMENTS, remembered
 from tests.samples import invoice_lines, invoice_values, make_pdf
 from tests.starting.screens import choose, file, keys, through, words
@@ -134,12 +134,12 @@ def test_the_fields_are_saved_as_a_file_that_gives_the_same_fields(sit, bills, t
         editor.outline.tree.setFocus()
         keys("Return", ['Supplier "main" \\ 1'], "Ctrl+T", ["Line items"])()
         pressing("Save as a fields file…")(editor)
-        assert load_schema(tmp_path / "mine.toml") == editor.plan.schema()
+        assert read_fields_file(tmp_path / "mine.toml") == editor.plan.schema()
         editor.reject()
 
     clerk = sit(bills())
     through(clerk, "fields", (FieldEditor, edit), file(tmp_path / "mine"), (QMessageBox, pressing("Drop them")))
-    assert "line_items" in load_schema(tmp_path / "mine.toml").tables
+    assert "line_items" in read_fields_file(tmp_path / "mine.toml").tables
     assert not clerk.desk.project.schema.tables
 
 

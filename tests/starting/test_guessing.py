@@ -2,7 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from fieldmark.extraction.fields import Field, Schema, load_schema
+from fieldmark.extraction.fields import Field, Schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.extraction.values import conventions
 from fieldmark.resources.presets import PRESETS, load_preset
 from fieldmark.review.planning import keys, rule_wording
@@ -80,7 +81,7 @@ def test_a_saved_fields_file_gives_the_same_fields_in_the_same_order(tmp_path, p
     schema = load_preset(preset)
     schema = replace(schema, fields={"größe_m²": Field("größe_m²", "text", 'A "b" \\ c'), **schema.fields})
     save_fields_file(schema, tmp_path / "fields.toml")
-    assert load_schema(tmp_path / "fields.toml").to_json() == schema.to_json()
+    assert read_fields_file(tmp_path / "fields.toml").to_json() == schema.to_json()
 
 
 def test_an_export_of_ours_gives_its_fields_back(tmp_path):

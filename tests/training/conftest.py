@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.extraction.neural.kinds import FEWEST, ROLES
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.documents.models_folder import ModelsFolder
@@ -56,7 +56,7 @@ def _keyed(tmp_path_factory, fields_file):
     files = [make_pdf(folder / f"invoice-{n}.pdf", invoice_lines(n)) for n in range(CONFIRMED + 2)]
     rows = [["file", *invoice_values(0)], *([files[n].name, *invoice_values(n).values()] for n in range(CONFIRMED))]
     (folder / "keyed.csv").write_text("\n".join(map(",".join, rows)))
-    with Project.create(folder / "pile.fieldmark", load_schema(fields_file)) as project:
+    with Project.create(folder / "pile.fieldmark", read_fields_file(fields_file)) as project:
         add_files(project, files)
         import_values(project, folder / "keyed.csv")
     return project.path

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from fieldmark.extraction.fields import Field, FieldsError, Schema, load_schema
-from fieldmark.extraction.fields_file import check_schema
+from fieldmark.extraction.fields import Field, FieldsError, Schema
+from fieldmark.extraction.fields_file import check_schema, read_fields_file
 from fieldmark.extraction.rules import check
 
 GOOD = """\
@@ -32,7 +32,7 @@ type = "amount"
 def load(tmp_path, text, encoding="utf-8"):
     path = tmp_path / "fields.toml"
     path.write_bytes(text.encode(encoding))
-    return load_schema(path)
+    return read_fields_file(path)
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -106,10 +106,10 @@ def test_all_faults_are_told_at_once(tmp_path):
 
 def test_a_missing_or_binary_file_is_named(tmp_path):
     with pytest.raises(FieldsError, match=r"gone\.toml cannot be opened"):
-        load_schema(tmp_path / "gone.toml")
+        read_fields_file(tmp_path / "gone.toml")
     (tmp_path / "scan.png").write_bytes(bytes(range(256)) * 9)
     with pytest.raises(FieldsError, match=r"scan\.png is not"):
-        load_schema(tmp_path / "scan.png")
+        read_fields_file(tmp_path / "scan.png")
 
 
 KEYS = st.sampled_from(["fields", "tables", "a", "locale", "rules", *vars(Field("a", "text"))])

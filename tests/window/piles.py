@@ -4,7 +4,7 @@ import pymupdf
 
 from fieldmark.extraction import values
 from fieldmark.extraction.answers import Extraction, Prediction, TablePrediction, Value
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.review.adding.adding import add_files
 from fieldmark.review.project import Project
 from tests.window.clerk import span_of
@@ -55,7 +55,7 @@ def typeset(path, lines, rotation=0, spacing=24):
 
 def make_pile(folder, fields, files):
     (folder / "fields.toml").write_text(fields, encoding="utf-8")
-    with Project.create(folder / "pile.fieldmark", load_schema(folder / "fields.toml")) as project:
+    with Project.create(folder / "pile.fieldmark", read_fields_file(folder / "fields.toml")) as project:
         add_files(project, files)
     return project.path
 

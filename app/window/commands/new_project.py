@@ -13,7 +13,7 @@ from fieldmark.app.window.planning.editor import FieldEditor
 from fieldmark.app.window.planning.frame import wait_for
 from fieldmark.app.window.planning.sheets import HeadingsScreen, choose_sheets
 from fieldmark.extraction.errors import FieldmarkError
-from fieldmark.extraction.fields import load_schema
+from fieldmark.extraction.fields_file import read_fields_file
 from fieldmark.resources.presets import load_preset
 from fieldmark.review.planning import changing, languages
 from fieldmark.review.planning.from_project import plan_from_schema
@@ -54,7 +54,7 @@ def _plan(parent: QWidget, source: str, locale: str) -> Plan | None:
         return plan_from_schema(load_preset(source, locale))
     kinds = _("Fields files") + " (*.toml)"
     paths = dialogs.choose_files(parent, _("Choose a fields file"), kinds, QFileDialog.FileMode.ExistingFile)
-    return plan_from_schema(load_schema(paths[0])) if paths else None
+    return plan_from_schema(read_fields_file(paths[0])) if paths else None
 
 
 def _from_spreadsheet(parent: QWidget, locale: str) -> Plan | None:
