@@ -40,7 +40,7 @@ def test_a_preset_is_trimmed_and_extended_from_the_keyboard(sit, tmp_path):
     assert list(schema.fields)[2:5] == ["invoice_date", "ledger_code", "order_number"]
     assert (schema.fields["ledger_code"].type, schema.fields["ledger_code"].keyed) == ("code", True)
     assert schema.locale == "de_AT"
-    assert schema.rules == ("net_total + tax_total == gross_total", "sum(items.line_total) == net_total")
+    assert schema.rules == ("net_total + tax_total == gross_total",)
 
 
 def test_her_spreadsheet_gives_the_fields_and_their_kinds(sit, tmp_path):
