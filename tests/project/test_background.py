@@ -63,7 +63,7 @@ def test_a_correction_teaches_the_waiting_documents_but_leaves_the_one_on_screen
         read_project.decisions.decide(read_project.record(1), {"total": goods}, confirm=True)
         background.relearn()
 
-        assert inbox.until(events.Learned).documents == 1
+        assert inbox.until(events.Learned) == events.Learned(confirmed=1, begun=0)
         assert inbox.until(events.Predicted).documents == (5,)
         inbox.until_all_predicted(read_project)
         assert text_of(read_project.record(4).answers()["total"]) == "221.25"
