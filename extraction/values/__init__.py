@@ -49,7 +49,7 @@ def conventions(locale: str, text: str = "") -> Conventions:
     if not text:
         return usual
     text = plain(text)
-    return replace(with_dates_settled(usual, text), decimal=decimal_mark(text, locale))
+    return with_dates_settled(replace(usual, decimal=decimal_mark(text, locale)), text)
 
 
 def parse_typed(field: Field, typed: str, conventions: Conventions) -> str | None:

@@ -17,6 +17,7 @@ LONGEST = 120
 
 _TIME = re.compile(r"t?\d\d?[:.]\d\d(?::\d\d(?:\.\d+)?)? ?(?:[ap]\.?m\.?|uhr|h)? ?(?:z|utc|gmt|[+-]\d\d:?\d\d)?|z\b")
 _FILLERS = frozenset({"the", "this", "on", "at", "le", "den", "der", "am", "um", "г", "р", "года", "r", "ngày", "d"})
+_DOTTED = re.compile(r"\b\d\d?\.\d\d?\.(?:19|20)\d\d\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d")
 
 
@@ -33,7 +34,9 @@ def with_dates_settled(usual: Conventions, text: str) -> Conventions:
         if day := by_day or by_month:
             years[day[:4]] += 1
     year = int(years.most_common(1)[0][0]) if years else None
-    return replace(usual, day_first=votes > 0 if votes else usual.day_first, year=year)
+    # Where both are written so, as in most of Europe, the month never comes first.
+    continental = usual.decimal == "," and bool(_DOTTED.search(text))
+    return replace(usual, day_first=votes > 0 if votes else usual.day_first or continental, year=year)
 
 
 def _read(field: Field, text: str, conventions: Conventions) -> str | None:

@@ -206,6 +206,12 @@ def test_the_documents_other_dates_settle_day_and_month_before_the_locale_does()
     assert found(DATE, "2027-03-04 due 25/04/2027") == ["2027-03-04", "2027-04-25"]
 
 
+def test_a_dotted_date_among_decimal_commas_has_the_day_first_in_any_locale():
+    assert found(DATE, "05.08.2027\nTotal 1.234,50", "en_US") == ["2027-08-05"]
+    assert found(DATE, "05.08.2027\nTotal 1,234.50", "en_US") == ["2027-05-08"]
+    assert found(DATE, "05.08.2027 due 05.18.2027\nTotal 1.234,50", "en_US") == ["2027-05-08", "2027-05-18"]
+
+
 @pytest.mark.parametrize(
     ("locale", "text", "first"),
     [
