@@ -45,7 +45,7 @@ def reasons(
         ]
     said.append((found["sway"] > 1, "The model agrees."))
     said.append((found["sway"] < -1, "The model has doubts."))
-    said.append((likeness is None, "No document is confirmed yet, so this is a guess from the field's name."))
+    said.append((likeness is None, "This is a guess from the field's name, made before anything was confirmed."))
     said.append((likeness is not None and likeness < SAME_LAYOUT, "No confirmed document looks like this one."))
     return tuple(reason for holds, reason in said if holds)
 

@@ -1,12 +1,17 @@
 import pytest
 from PySide6.QtCore import QPointF, QRectF, Qt
-from PySide6.QtGui import QImage
+from PySide6.QtGui import QImage, QPainter
 from PySide6.QtTest import QTest
 
 from fieldmark.app.window.pages import pictures
 from fieldmark.app.window.pages.chips import place_chip
+from fieldmark.app.window.pages.frames import TILE, Frame
+from fieldmark.app.window.pages.pictures import Pictures
 from fieldmark.app.window.remembered import restore_shape
+from fieldmark.extraction.document import Page
+from fieldmark.extraction.reading.picture import Picture
 from fieldmark.review.desk.sheet import Spot
+from fieldmark.review.events import Rendered
 from tests.labels.settled import make_contract
 from tests.window.clerk import LEFT, PLAIN
 from tests.window.piles import BILL, BILL_FIELDS, RIGHT, UNSURE, make_pile, predict, typeset
@@ -198,3 +203,21 @@ def test_a_first_window_as_large_as_the_screen_is_maximised_so_that_its_status_l
     window.resize(window.screen().availableSize())
     restore_shape(window)
     assert window.isMaximized()
+
+
+@pytest.mark.parametrize("scrolled", [154, 155])
+def test_no_seam_opens_between_tiles_at_a_scale_of_150_percent(qapp, scrolled):
+    pictures = Pictures(background=None)
+    for width in range(730, 745):
+        frame = Frame(0, Page(595, 842, ()), QPointF(14, 14), width, 1.5)
+        tiles, (across, down) = frame.view(1, frame.rect, TILE), frame.pixels.toTuple()
+        for tile in tiles:
+            size = round(tile.clip.width * across), round(tile.clip.height * down)
+            pictures.hear(Rendered(tile, Picture(*size, 3 * size[0], bytes(3 * size[0] * size[1]))))
+        screen = QImage(100, 1200, QImage.Format.Format_RGB32)
+        screen.setDevicePixelRatio(1.5)
+        screen.fill(Qt.GlobalColor.black)
+        with QPainter(screen) as painter:
+            painter.translate(0, -scrolled)
+            pictures.paint(painter, frame, tiles)
+        assert {screen.pixelColor(50, y).name() for y in range(1200)} == {"#000000"}

@@ -87,6 +87,9 @@ class Pictures:
             page = (views[0].document, frame.number)
             stand_ins = [view for view in self._images if (view.document, view.page) == page]
         painter.save()
+        # At a scale such as 150% a page may begin in the middle of a pixel, which would open seams between its tiles.
+        device = painter.deviceTransform()
+        painter.translate(-(device.dx() % 1) / device.m11(), -(device.dy() % 1) / device.m22())
         painter.setTransform(frame.to_screen, combine=True)
         for view in (*sorted(stand_ins, key=lambda view: view.width), *sharp):
             box = view.clip or Box(0, 0, 1, 1)
