@@ -13,7 +13,7 @@ from fieldmark.review.background.background import Background
 from fieldmark.review.desk.notice import Notice
 from fieldmark.review.events import NotRendered, Rendered, View
 
-BUDGET = 100_000_000
+BUDGET = 50_000_000
 """Bytes. What is on screen or soon will be is kept even beyond it."""
 
 Need = Literal[
