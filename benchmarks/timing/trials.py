@@ -15,7 +15,7 @@ from timing.tables import Report, lasting, megabytes
 
 TAUGHT = 20
 """Documents that are imported before `extract`."""
-NOT_TIMED = {"models": "a download", "train": "see its own page"}
+NOT_TIMED = {"models": "a download", "train": "see the benchmarks"}
 
 Figures = dict[str, list[float]]
 
