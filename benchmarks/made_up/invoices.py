@@ -74,6 +74,8 @@ def main() -> None:
     parser.add_argument("--seed", type=int, default=0)
     options = parser.parse_args()
     fields = 'locale = "en_IE"\n' + PRESETS["invoice"].read_text(encoding="utf-8")
+    # These invoices have no discounts or shipping, so the demo can also show a rule over a table.
+    fields = fields.replace('gross_total",\n', 'gross_total",\n    "sum(items.line_total) == net_total",\n', 1)
     write_corpus(options.folder, fields, "items", samples(options.seed))
 
 
